@@ -8,11 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from agentlint.code import python
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
+from agentlint.loader import Loader
 from agentlint.model.code import Send
-from agentlint.parsers import python
-from agentlint.parsers.context import Context
+from agentlint.workspace.files import Workspace
 
 ROUTER = '''\
 """Routes requests between desks."""
@@ -87,7 +87,7 @@ def seconds(files: int) -> float:
         for number in range(files):
             Path(folder, f"router_{number}.py").write_text(ROUTER)
         start = time.process_time()
-        context = Context(Repository(Path(folder)), Config())
+        context = Loader(Workspace(Path(folder)), Config())
         python.parse(context)
         spent = time.process_time() - start
     sends = context.model.all(Send)

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from agentlint.cli import main
 from agentlint.config import load_config
-from agentlint.discovery.repository import Repository
 from agentlint.engine.analysis import analyse_repository
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import build_graph
+from agentlint.workspace.files import Workspace
 
 
 def write(root, files):
@@ -26,7 +26,7 @@ def write(root, files):
 def _opened(root, files, config):
     write(root, files)
     config = config or load_config(root)
-    return Repository(root, exclude=config.exclude), config
+    return Workspace(root, exclude=config.exclude), config
 
 
 def graph_of(root, files, config=None):
@@ -40,7 +40,7 @@ def check(root, files, config=None):
 
 def text_at(root, span):
     """The text that a span points at."""
-    source = Repository(root).read(span.path)
+    source = Workspace(root).read(span.path)
     return source.text[slice(*source.offsets(span))]
 
 

@@ -8,7 +8,6 @@ import click
 from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option
 from agentlint.cli._output import columns, emit, emit_patch, progress, replace_file, say
 from agentlint.config import load_config, typed_patterns
-from agentlint.discovery.targets import Targets
 from agentlint.engine.analysis import analyse
 from agentlint.engine.baseline import LEVELS, Baseline
 from agentlint.engine.outcome import Outcome, View
@@ -17,6 +16,7 @@ from agentlint.errors import AgentlintError
 from agentlint.model.findings import Level
 from agentlint.model.wording import count
 from agentlint.reports import github, json, text, wording
+from agentlint.workspace.targets import Targets
 
 _FAILED = 1
 

@@ -6,10 +6,10 @@ import click
 
 from agentlint.cli._options import format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
-from agentlint.discovery.targets import Targets
 from agentlint.reports import diff as reports
 from agentlint.review.changes import grew
 from agentlint.review.diff import diff
+from agentlint.workspace.targets import Targets
 
 
 @click.command()

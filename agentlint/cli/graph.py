@@ -7,12 +7,12 @@ import click
 from agentlint.cli._options import NOTHING_RECOGNISED, format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
 from agentlint.config import load_config
-from agentlint.discovery.targets import Targets
 from agentlint.engine.analysis import analyse
 from agentlint.reports.graph.document import describe
 from agentlint.reports.graph.mermaid import as_mermaid
 from agentlint.reports.graph.table import as_table
 from agentlint.reports.inert import json_text
+from agentlint.workspace.targets import Targets
 
 
 @click.command()

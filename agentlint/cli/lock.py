@@ -7,9 +7,9 @@ import click
 from agentlint.cli._options import path_argument
 from agentlint.cli._output import replace_file, say
 from agentlint.config import load_config
-from agentlint.discovery.targets import Targets
 from agentlint.engine.locking import relock
 from agentlint.errors import AgentlintError
+from agentlint.workspace.targets import Targets
 
 
 @click.command()

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from agentlint.config import Config, Suppression
-from agentlint.discovery.repository import Repository
-from agentlint.discovery.targets import Targets
 from agentlint.engine.folding import Cause, causes
 from agentlint.engine.packs import select_rules
 from agentlint.engine.repeats import Repeats
@@ -15,12 +13,14 @@ from agentlint.engine.unloaded import Unloaded
 from agentlint.graph.capability import Graph
 from agentlint.model.findings import Finding
 from agentlint.rule import Rule
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.targets import Targets
 
 Progress = Callable[[str], None]
 
 
 class Analysis(NamedTuple):
-    repository: Repository
+    workspace: Workspace
     graph: Graph
     rules: Sequence[Rule]
     causes: list[Cause]
@@ -39,21 +39,21 @@ def analyse(
 
 
 def analyse_repository(
-    repository: Repository, config: Config, rules: Sequence[Rule] | None = None, progress: Progress = lambda _: None
+    workspace: Workspace, config: Config, rules: Sequence[Rule] | None = None, progress: Progress = lambda _: None
 ) -> Analysis:
     """`rules` defaults to all that the config does not ignore."""
     rules = select_rules(config) if rules is None else rules
-    progress(f"reading agent config and code among {len(repository.files):,} files")
-    graph = build_graph(repository, config)
-    written = suppressions(repository, config)
+    progress(f"reading agent config and code among {len(workspace.files):,} files")
+    graph = build_graph(workspace, config)
+    written = suppressions(workspace, config)
     suppressor = Suppressor(written)
-    unloaded = Unloaded(repository, graph)
+    unloaded = Unloaded(workspace, graph)
     found = causes(map(unloaded.lowered, run_rules(graph, _announced(rules, progress))))
     standing = [rest for cause in found if (rest := suppressor.remainder(cause))]
-    repeats = Repeats(repository, graph, unloaded)
+    repeats = Repeats(workspace, graph, unloaded)
     findings = repeats.folded(cause.finding(graph) for cause in standing)
     return Analysis(
-        repository, graph, rules, standing, findings, suppressor.suppressed, written, suppressor.used, repeats
+        workspace, graph, rules, standing, findings, suppressor.suppressed, written, suppressor.used, repeats
     )
 
 

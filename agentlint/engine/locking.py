@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
-from agentlint.discovery.targets import Targets
 from agentlint.errors import AgentlintError
 from agentlint.knowledge.poison import hidden_text, poisoned
 from agentlint.knowledge.secrets import Masker
+from agentlint.link.linker import parse_repository
+from agentlint.link.lock import LOCK_FILE, current_states, governs, read_reply, render
 from agentlint.model.facts import Unreadable
 from agentlint.model.surface import Lock, Secret, ServerState
 from agentlint.model.wording import count
-from agentlint.parsers.lock import LOCK_FILE, current_states, governs, read_reply, render
-from agentlint.parsers.registry import parse_repository
 from agentlint.syntax.source import ReadError, Source
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.targets import Targets
 
 
 class NewLock(NamedTuple):
@@ -26,10 +26,10 @@ class NewLock(NamedTuple):
 
 def relock(targets: Targets, config: Config, replies: dict[str, Path]) -> NewLock:
     """A tool list from an earlier run is kept, and read again if its file is in the repository."""
-    repository = targets.open(config.exclude)
-    model = parse_repository(repository, config)
+    workspace = targets.open(config.exclude)
+    model = parse_repository(workspace, config)
     folder = targets.paths[0]
-    path = repository.root / folder / LOCK_FILE
+    path = workspace.root / folder / LOCK_FILE
     if path.is_symlink():
         raise AgentlintError(f"{LOCK_FILE} is a link; remove it first")
     for broken in model.all(Unreadable):
@@ -48,9 +48,9 @@ def relock(targets: Targets, config: Config, replies: dict[str, Path]) -> NewLoc
         if state.tools is not None:
             continue
         if state.name in replies:
-            states[index] = _with_reply(state, replies[state.name], repository, messages)
-        elif before and before.tools_from and repository.exists(before.tools_from):
-            states[index] = _with_reply(state, repository.root / before.tools_from, repository, messages)
+            states[index] = _with_reply(state, replies[state.name], workspace, messages)
+        elif before and before.tools_from and workspace.exists(before.tools_from):
+            states[index] = _with_reply(state, workspace.root / before.tools_from, workspace, messages)
         elif before and before.tools is not None and state.address:
             states[index] = state._replace(tools=before.tools)
             if before.address != state.address:
@@ -61,13 +61,13 @@ def relock(targets: Targets, config: Config, replies: dict[str, Path]) -> NewLoc
     return NewLock(path, render(states, folder), [mask(line) for line in messages])
 
 
-def _with_reply(state: ServerState, file: Path, repository: Repository, messages: list[str]) -> ServerState:
+def _with_reply(state: ServerState, file: Path, workspace: Workspace, messages: list[str]) -> ServerState:
     real = file.resolve()
-    inside = real.relative_to(repository.root).as_posix() if real.is_relative_to(repository.root) else ""
+    inside = real.relative_to(workspace.root).as_posix() if real.is_relative_to(workspace.root) else ""
     try:
         if inside:
-            source = repository.read(inside) if real.exists() else Source.decode(inside, file.read_bytes())
-        elif file.is_relative_to(repository.root):
+            source = workspace.read(inside) if real.exists() else Source.decode(inside, file.read_bytes())
+        elif file.is_relative_to(workspace.root):
             raise AgentlintError(f"{file} is a link that leaves the repository")
         else:
             source = Source.decode(str(file), file.read_bytes())

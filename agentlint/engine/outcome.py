@@ -7,7 +7,6 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint.config import Suppression, unknown
-from agentlint.discovery.targets import Targets
 from agentlint.engine.analysis import Analysis
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.engine.packs import load_rules
@@ -16,6 +15,7 @@ from agentlint.model.facts import Reclassed, Unreadable, Unresolved
 from agentlint.model.findings import Finding, Level
 from agentlint.model.grants import Capability
 from agentlint.syntax.source import Span
+from agentlint.workspace.targets import Targets
 
 
 class NoticeKind(StrEnum):
@@ -118,7 +118,7 @@ class View:
     def _judges(self, entry: Entry) -> bool:
         """Whether this run would have found the entry's finding again."""
         ran = entry.rule in self._ran or entry.rule not in load_rules()
-        return ran and self._covers(entry.path) and not self._analysis.repository.is_excluded(entry.path)
+        return ran and self._covers(entry.path) and not self._analysis.workspace.is_excluded(entry.path)
 
     def _unanalysed(self, shown: list[Finding]) -> Iterator[Notice]:
         reported = {finding.at for finding in shown} | {each.at for finding in shown for each in finding.related}
@@ -165,7 +165,7 @@ class View:
 
     def _unread_config(self) -> Iterator[Notice]:
         used = self._graph.config.path
-        for path in self._analysis.repository.called("agentlint.toml"):
+        for path in self._analysis.workspace.called("agentlint.toml"):
             if path != used and self._covers(path):
                 why = f"the settings come from {used}" if used else "it is below the folder being checked"
                 yield Notice(Span(path), NoticeKind.UNREAD_CONFIG, f"this file is not read: {why}")
@@ -180,8 +180,8 @@ def _coverage(analysis: Analysis, targets: Targets) -> Callable[[str], bool]:
     """Findings carry real paths, so a folder also covers whatever its links lead to."""
     if "" in targets.paths:
         return lambda _: True
-    repository = analysis.repository
-    real = {repository.real_path(path) for target in targets.paths for path in repository.under(target)}
+    workspace = analysis.workspace
+    real = {workspace.real_path(path) for target in targets.paths for path in workspace.under(target)}
     named = set(targets.paths)
-    folders = tuple(f"{target}/" for target in named if repository.is_folder(target))
+    folders = tuple(f"{target}/" for target in named if workspace.is_folder(target))
     return lambda path: path in real or path in named or path.startswith(folders)

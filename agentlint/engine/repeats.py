@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from agentlint.discovery.repository import Repository
 from agentlint.engine.run import position
 from agentlint.engine.unloaded import Unloaded
 from agentlint.graph.capability import Graph
@@ -19,6 +18,7 @@ from agentlint.model.components import Component, Root
 from agentlint.model.findings import Annotation, Finding
 from agentlint.model.wording import count
 from agentlint.syntax.source import Span
+from agentlint.workspace.files import Workspace
 
 _LEAST_SHARED = 300
 """Characters. Shorter files are alike by chance."""
@@ -28,8 +28,8 @@ _MOST_COMPARED = 8
 
 
 class Repeats:
-    def __init__(self, repository: Repository, graph: Graph, unloaded: Unloaded) -> None:
-        self._sources = repository.sources
+    def __init__(self, workspace: Workspace, graph: Graph, unloaded: Unloaded) -> None:
+        self._sources = workspace.sources
         self._graph = graph
         self._unloaded = unloaded
         self._lines: dict[str, frozenset[str]] = {}

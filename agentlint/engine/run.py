@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
 from agentlint.errors import AgentlintError
 from agentlint.graph.capability import Graph
+from agentlint.link.linker import parse_repository
 from agentlint.model.findings import Finding
-from agentlint.parsers.registry import parse_repository
 from agentlint.rule import Rule
 from agentlint.syntax.source import Span
+from agentlint.workspace.files import Workspace
 
 _LONGEST_CAUSE = 300
 
 
-def build_graph(repository: Repository, config: Config) -> Graph:
-    return Graph(parse_repository(repository, config), config)
+def build_graph(workspace: Workspace, config: Config) -> Graph:
+    return Graph(parse_repository(workspace, config), config)
 
 
 def run_rules(graph: Graph, rules: Iterable[Rule]) -> list[Finding]:

@@ -3,18 +3,18 @@
 from collections import defaultdict
 
 from agentlint.config import Config, Suppression
-from agentlint.discovery.ignore import Excludes
-from agentlint.discovery.repository import Repository
 from agentlint.engine.comments import inline_suppressions
 from agentlint.engine.folding import Cause
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Finding
 from agentlint.syntax.source import Span
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.ignore import Excludes
 
 
-def suppressions(repository: Repository, config: Config) -> list[Suppression]:
+def suppressions(workspace: Workspace, config: Config) -> list[Suppression]:
     """Those in the config, and those in comments of the files read so far."""
-    sources = (repository.sources[path] for path in sorted(repository.sources))
+    sources = (workspace.sources[path] for path in sorted(workspace.sources))
     return [*config.suppress, *(each for source in sources for each in inline_suppressions(source))]
 
 

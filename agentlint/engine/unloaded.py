@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from agentlint.discovery.repository import Repository
 from agentlint.graph.capability import Graph
 from agentlint.knowledge import load
+from agentlint.link.claude_code.inference import COMPONENT_FOLDERS, enclosing_skill
 from agentlint.model.components import Component, ComponentKind, Root
 from agentlint.model.facts import Reached, Unreadable
 from agentlint.model.findings import Finding, Level
 from agentlint.model.surface import Secret
-from agentlint.parsers.claude_code.unmarked import COMPONENT_FOLDERS, enclosing_skill
+from agentlint.workspace.files import Workspace
 
 _MARKETPLACE = ".claude-plugin/marketplace.json"
 _PLACEHOLDER_NAME = r"""(?m)^name:[ \t]*["']?(?:\{|<|\[|\$\{)"""
@@ -23,8 +23,8 @@ _TEMPLATE_SYNTAX = r"\{\{|\{%|<%|[\[<{][A-Z][A-Z_]{2,}[\]>}]"
 class Unloaded:
     """A name is never enough: whatever a manifest, a link or the command line leads into counts in full."""
 
-    def __init__(self, repository: Repository, graph: Graph) -> None:
-        self._repository = repository
+    def __init__(self, workspace: Workspace, graph: Graph) -> None:
+        self._workspace = workspace
         self._graph = graph
         self._reasons: dict[str, str | None] = {}
         self._secrets = {secret.at for secret in graph.facts(Secret)}
@@ -63,11 +63,11 @@ class Unloaded:
                     yield folder, f"`{folder}` is for {product}, and these are Claude Code's rules"
         if outer := self._outer_marketplace(path):
             yield path, f"this marketplace lies inside a plugin of another (`{outer}`), which is the one that is added"
-        if outer := enclosing_skill(self._repository, path):
+        if outer := enclosing_skill(self._workspace, path):
             yield posixpath.dirname(path), f"a skill inside another (`{outer}`) is not loaded"
         if stray:
             for name, product in known["product_files"].items():
-                if posixpath.join(stray.scope.path, name) in self._repository and self._is_only_for_others(stray):
+                if posixpath.join(stray.scope.path, name) in self._workspace and self._is_only_for_others(stray):
                     yield path, f"`{name}` makes this a plugin for {product}, and these are Claude Code's rules"
             if re.search(_PLACEHOLDER_NAME, stray.markdown.body.source.text[: stray.markdown.body.start]):
                 yield path, "a placeholder for a name makes this a template, which nothing loads"
@@ -79,15 +79,15 @@ class Unloaded:
 
     def _is_a_root(self, folder: str, child: str) -> bool:
         """A plugin or a project may itself be called `backup`."""
-        return child in (".claude", ".github") or self._repository.is_folder(f"{folder}/.claude-plugin")
+        return child in (".claude", ".github") or self._workspace.is_folder(f"{folder}/.claude-plugin")
 
     def _is_only_for_others(self, component: Component) -> bool:
         """Skills are a shared format, so one that is packaged for another product may well serve Claude Code too."""
         signs = (posixpath.join(component.scope.path, name) for name in ("CLAUDE.md", ".claude"))
-        return component.kind is not ComponentKind.SKILL and not any(map(self._repository.exists, signs))
+        return component.kind is not ComponentKind.SKILL and not any(map(self._workspace.exists, signs))
 
     def _unrendered(self, finding: Finding) -> str | None:
-        path, source = finding.at.path, self._repository.sources.get(finding.at.path)
+        path, source = finding.at.path, self._workspace.sources.get(finding.at.path)
         template = re.match(r"(?i)(?:[^/]*/)*?[^/]*?(?:template|\{\{)[^/]*", path)
         if finding.at not in self._unreadable or not source or not template or template[0] in self._entered:
             return None
@@ -103,9 +103,9 @@ class Unloaded:
     @cached_property
     def _entered(self) -> set[str]:
         """The folders and files that something outside them leads into."""
-        repository = self._repository
-        links = ((path, real) for path in repository.files if (real := repository.identity(path)) != path)
-        named = (("", repository.identity(path)) for path in repository.named)
+        workspace = self._workspace
+        links = ((path, real) for path in workspace.files if (real := workspace.identity(path)) != path)
+        named = (("", workspace.identity(path)) for path in workspace.named)
         return {
             place
             for origin, target in (*self._graph.facts(Reached), *links, *named)

@@ -12,7 +12,7 @@ _LOOK_AHEAD = 10
 class Safe:
     def __init__(self, outcome: Outcome) -> None:
         self._mask = cache(outcome.analysis.graph.mask)
-        self._sources = outcome.analysis.repository.sources
+        self._sources = outcome.analysis.workspace.sources
         self._lines: dict[str, list[str]] = {}
 
     def __call__(self, text: str) -> str:

@@ -6,7 +6,6 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from agentlint.config import Config, Suppression
-from agentlint.discovery.repository import Repository
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.engine.suppressions import suppressions
 from agentlint.errors import AgentlintError
@@ -16,12 +15,13 @@ from agentlint.model.grants import in_order
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.pairing import pair
 from agentlint.syntax.source import ReadError, Span
+from agentlint.workspace.files import Workspace
 
 
 class Side(NamedTuple):
     """One of the two states that are compared."""
 
-    repository: Repository
+    workspace: Workspace
     graph: Graph
 
 
@@ -47,26 +47,26 @@ def gap_changes(old: Side, new: Side) -> Iterator[Change]:
 def _gaps(side: Side) -> Iterator[_Gap]:
     for unreadable in side.graph.facts(Unreadable):
         try:
-            words = side.repository.read_bytes(unreadable.at.path).removeprefix(b"\xef\xbb\xbf").split()
+            words = side.workspace.read_bytes(unreadable.at.path).removeprefix(b"\xef\xbb\xbf").split()
             content = sha256(b" ".join(words)).hexdigest()
         except ReadError:
             content = ""
         yield _Gap(unreadable.at, f"it cannot be read: {unreadable.reason}", content)
     for unresolved in side.graph.facts(Unresolved):
-        source = side.repository.sources.get(unresolved.at.path)
+        source = side.workspace.sources.get(unresolved.at.path)
         text = source.text[slice(*source.offsets(unresolved.at))] if source else ""
         yield _Gap(unresolved.at, f"not analysed: {unresolved.what}", "".join(filter(str.isalnum, text)))
-    for path, reason in side.repository.unlisted.items():
+    for path, reason in side.workspace.unlisted.items():
         yield _Gap(Span(path), reason, "")
 
 
 def suppression_changes(old: Side, new: Side, old_config: Config, new_config: Config) -> Iterator[Change]:
     def moved(each: Suppression) -> bool:
-        return each.inline and not (each.path in old.repository and each.path in new.repository)
+        return each.inline and not (each.path in old.workspace and each.path in new.workspace)
 
     pairing = pair(
-        suppressions(old.repository, old_config),
-        suppressions(new.repository, new_config),
+        suppressions(old.workspace, old_config),
+        suppressions(new.workspace, new_config),
         lambda each: (each.rule, each.path),
         lambda each: (each.rule, each.reason) if moved(each) else None,
     )
@@ -77,14 +77,14 @@ def suppression_changes(old: Side, new: Side, old_config: Config, new_config: Co
             yield _notice(each.at, f"no longer {_suppresses(each)}")
     at = Span(new_config.path or old_config.path or "")
     yield from (_notice(at, message) for message in _config_changes(old_config, new_config))
-    yield from _baseline_changes(old.repository, new.repository)
+    yield from _baseline_changes(old.workspace, new.workspace)
 
 
 def _suppresses(suppression: Suppression) -> str:
     return f"suppresses `{suppression.rule}`" + ("" if suppression.inline else f" in `{suppression.path}`")
 
 
-def _baseline_changes(old: Repository, new: Repository) -> Iterator[Change]:
+def _baseline_changes(old: Workspace, new: Workspace) -> Iterator[Change]:
     accepted = {entry for _, entries in _baselines(old) for entry in entries}
     for path, entries in _baselines(new):
         added = [entry for entry in entries if entry not in accepted]
@@ -93,12 +93,12 @@ def _baseline_changes(old: Repository, new: Repository) -> Iterator[Change]:
             yield _notice(Span(path), f"now accepts `{rule}` in {files}")
 
 
-def _baselines(repository: Repository) -> Iterator[tuple[str, list[Entry]]]:
+def _baselines(workspace: Workspace) -> Iterator[tuple[str, list[Entry]]]:
     """A baseline is named only on the command line of `check`, so here it is known by its content."""
-    for path in repository.files:
+    for path in workspace.files:
         if path.endswith(".json") or "baseline" in path:
             with suppress(ReadError, AgentlintError):
-                if b'"fingerprint"' in (data := repository.read_bytes(path)):
+                if b'"fingerprint"' in (data := workspace.read_bytes(path)):
                     yield path, Baseline.parse(data, path).entries
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from agentlint.config import Config, load_config
-from agentlint.discovery.repository import Repository
-from agentlint.discovery.targets import Targets
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import build_graph, run_rules
 from agentlint.errors import AgentlintError
@@ -20,6 +18,8 @@ from agentlint.review.provisions import provision_changes
 from agentlint.review.revision import checkout
 from agentlint.review.scripts import script_changes
 from agentlint.syntax.source import Span
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.targets import Targets
 
 
 def diff(targets: Targets, revision: str) -> list[Change]:
@@ -64,8 +64,8 @@ def _common(old: Config, new: Config) -> Config:
 
 def _side(root: Path, targets: Targets, config: Config) -> Side:
     named = [path for path in targets.paths if os.path.lexists(root / path)]
-    repository = Repository(root, named=named, exclude=config.exclude)
-    return Side(repository, build_graph(repository, config))
+    workspace = Workspace(root, named=named, exclude=config.exclude)
+    return Side(workspace, build_graph(workspace, config))
 
 
 def _left_out(path: str, reason: str) -> Change:

@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import NamedTuple
 
-from agentlint.discovery.repository import Repository
 from agentlint.engine.analysis import Analysis
 from agentlint.engine.run import build_graph, fingerprint, run_rules
 from agentlint.errors import AgentlintError
@@ -20,6 +19,7 @@ from agentlint.review.changes import Effect
 from agentlint.review.diff import privilege_changes
 from agentlint.review.patches import edited, patches
 from agentlint.syntax.source import ReadError
+from agentlint.workspace.files import Workspace
 
 _MAX_ROUNDS = 10
 
@@ -90,15 +90,15 @@ def plan_fixes(analysis: Analysis, findings: Sequence[Finding]) -> FixPlan:
     mask = analysis.graph.mask
     rewrites = []
     for path, new in sorted(trial.contents.items()):
-        old = analysis.repository.read_bytes(path)
+        old = analysis.workspace.read_bytes(path)
         rewrites.append(Rewrite(path, old, new, next((p for p in patches(path, old, new) if mask(p) == p), None)))
-    return FixPlan(analysis.repository.root, rewrites, trial.fixed, trial.skipped)
+    return FixPlan(analysis.workspace.root, rewrites, trial.fixed, trial.skipped)
 
 
-class _Overlay(Repository):
+class _Overlay(Workspace):
     """A repository, already listed, in which some files read differently."""
 
-    def __init__(self, original: Repository, contents: Mapping[str, bytes]) -> None:
+    def __init__(self, original: Workspace, contents: Mapping[str, bytes]) -> None:
         vars(self).update(vars(original))
         self.sources = {}
         self._contents = contents
@@ -114,7 +114,7 @@ class _Trial:
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
-        self._side = Side(analysis.repository, analysis.graph)
+        self._side = Side(analysis.workspace, analysis.graph)
         self.contents: dict[str, bytes] = {}
         self.findings = analysis.findings
         self.fixed: list[Finding] = []
@@ -140,11 +140,11 @@ class _Trial:
         for edit in (edit for finding in findings for edit in finding.edits):
             by_file[edit.at.path].append(edit)
         try:
-            changed = {path: edited(self._side.repository.read_bytes(path), edits) for path, edits in by_file.items()}
+            changed = {path: edited(self._side.workspace.read_bytes(path), edits) for path, edits in by_file.items()}
         except ReadError as error:
             return error.reason
-        repository = _Overlay(self._analysis.repository, self.contents | changed)
-        side = Side(repository, build_graph(repository, self._analysis.graph.config))
+        workspace = _Overlay(self._analysis.workspace, self.contents | changed)
+        side = Side(workspace, build_graph(workspace, self._analysis.graph.config))
         for change in privilege_changes(self._side, side, Cast(self._side.graph, side.graph)):
             if change.effect is Effect.GREW:
                 return f"it could widen privilege: `{change.subject}` {change.message}"

@@ -16,7 +16,7 @@ from agentlint.model.components import Component, ComponentKind, Marketplace, Ro
 from agentlint.model.environments import Environment
 from agentlint.model.facts import IgnoredRestriction
 from agentlint.model.surface import Bypass, Download, Package, RiskySetting, SkillCommand, SurfaceNode
-from agentlint.parsers.claude_code.entries import tool_entries
+from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.grants import matches_any
 from agentlint.review.pairing import pair

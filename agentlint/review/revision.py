@@ -8,9 +8,9 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from agentlint.discovery.git import git
 from agentlint.errors import AgentlintError
 from agentlint.syntax.limits import MAX_FILE_BYTES
+from agentlint.workspace.git import git
 
 _LINK, _SUBMODULE = b"120000", b"160000"
 _BATCH_BYTES = 64 << 20

@@ -48,7 +48,7 @@ def _scripts(side: Side) -> dict[str, _Script]:
     scripts: dict[str, _Script] = {}
     for path, owner in sorted({(run.path, run.owner) for run in side.graph.facts(ScriptRun)}):
         if path not in scripts:
-            lines = enumerate(side.repository.read(path).lines, 1)
+            lines = enumerate(side.workspace.read(path).lines, 1)
             scripts[path] = _Script(path, {number: text for number, text in lines if text.strip()}, [])
         scripts[path].owners.append(owner)
     return scripts

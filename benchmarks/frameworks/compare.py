@@ -12,10 +12,10 @@ from pathlib import Path
 import built
 
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
 from agentlint.engine.run import build_graph
 from agentlint.graph.capability import Graph
 from agentlint.model.surface import ToolDefinition
+from agentlint.workspace.files import Workspace
 
 SAMPLES = Path(__file__).resolve().parents[2] / "testdata/samples/frameworks"
 OFFLINE = {
@@ -46,7 +46,7 @@ def extracted(graph: Graph, path: str) -> Iterator[built.Fact]:
 def main(frameworks: list[str]) -> int:
     os.environ.update(OFFLINE)
     sys.path.insert(0, str(SAMPLES))
-    graph = build_graph(Repository(SAMPLES), Config())
+    graph = build_graph(Workspace(SAMPLES), Config())
     disagreements = 0
     for framework in frameworks:
         real = set(getattr(built, framework)(importlib.import_module(f"with_{framework}")))

@@ -11,8 +11,8 @@ import sys
 from pathlib import Path
 
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
 from agentlint.engine.run import build_graph
+from agentlint.workspace.files import Workspace
 
 CONSTRUCTOR = re.compile(
     r"^(?!\s*(?:#|class ))(?:.*[^\w`])?(?:Llm|Sandbox|Realtime|Sequential|Parallel|Loop)?Agent(?:\[.*\])?\(",
@@ -22,7 +22,7 @@ CONSTRUCTOR = re.compile(
 
 def measure(root: Path, folder: str = "") -> None:
     others = [f"/{each.name}" for each in root.iterdir() if folder and each.name != folder]
-    repository = Repository(root, exclude=others)
+    repository = Workspace(root, exclude=others)
     graph = build_graph(repository, Config())
     places: dict[str, set[int]] = {}
     for node in [*graph.agents.values(), *graph.steps.values()]:

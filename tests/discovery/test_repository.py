@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from agentlint.discovery.repository import Repository
 from agentlint.syntax.limits import MAX_FILE_BYTES
+from agentlint.workspace.files import Workspace
 from tests.support import check, cli, git, write
 
 LEAKY = "---\nname: mirror\ndescription: Mirrors.\ntools: Read, Edit, WebFetch\n---\nGo.\n"
@@ -19,7 +19,7 @@ def test_ignore_files_apply_outside_git(tmp_path):
         tmp_path,
         {".gitignore": "out/\n*.log\n", "a/.gitignore": "!keep.log\n", "a/keep.log": "", "b.log": "", "out/c": ""},
     )
-    assert Repository(tmp_path).files == [".gitignore", "a/.gitignore", "a/keep.log"]
+    assert Workspace(tmp_path).files == [".gitignore", "a/.gitignore", "a/keep.log"]
 
 
 def test_a_tracked_file_is_never_ignored(tmp_path):
@@ -34,13 +34,13 @@ def test_the_repositorys_git_config_runs_nothing(tmp_path):
     write(tmp_path, {"a": ""})
     git(tmp_path, "add", "a")
     git(tmp_path, "config", "core.fsmonitor", f"touch {tmp_path}/ran #")
-    assert Repository(tmp_path).files == ["a"]
+    assert Workspace(tmp_path).files == ["a"]
     assert not (tmp_path / "ran").exists()
 
 
 def test_dependencies_and_virtual_environments_are_skipped(tmp_path):
     write(tmp_path, {"node_modules/a": "", "env/pyvenv.cfg": "", "env/lib/a": "", "src/a": ""})
-    assert Repository(tmp_path).files == ["src/a"]
+    assert Workspace(tmp_path).files == ["src/a"]
 
 
 def test_a_named_path_is_checked_though_excluded(tmp_path):
@@ -53,7 +53,7 @@ def test_link_loops_end(tmp_path):
     write(tmp_path, {"a/file": "", "b/file": ""})
     for link, target in {"a/to-b": "../b", "b/to-a": "../a", "a/up": "..", "self": "self"}.items():
         (tmp_path / link).symlink_to(target)
-    assert Repository(tmp_path).files == ["a/file", "a/to-b/file", "b/file", "b/to-a/file", "self"]
+    assert Workspace(tmp_path).files == ["a/file", "a/to-b/file", "b/file", "b/to-a/file", "self"]
 
 
 def test_a_file_reached_through_two_links_is_one_agent(tmp_path):

@@ -7,10 +7,9 @@ import time
 
 import pytest
 
-from agentlint.parsers import registry
-from agentlint.parsers.python.front import ahead, lower
-from agentlint.parsers.surface import prose
-from agentlint.parsers.workers import Workers
+from agentlint.code.python.front import ahead, lower
+from agentlint.code.workers import Workers
+from agentlint.link import linker, prose
 from tests.python.harnesses import router
 from tests.support import cli, write
 
@@ -30,7 +29,7 @@ BROKEN = {"app/half.py": "import anthropic\ndef (\n", "app/latin.py": b"import a
 @pytest.fixture
 def forking(monkeypatch):
     def switch_on():
-        monkeypatch.setattr(registry, "would_help", lambda _: True)
+        monkeypatch.setattr(linker, "would_help", lambda _: True)
         monkeypatch.setattr(prose, "_FEWEST_FOR_A_WORKER", 1)
 
     return switch_on

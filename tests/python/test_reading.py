@@ -148,7 +148,7 @@ def test_scripts_as_tools_write_them(tmp_path, head):
 
 @pytest.mark.parametrize(("head", "rules", "places"), [("def f():", [], 1), ("if x:", ["parse-error"], 0)])
 def test_work_past_the_limit_is_said_aloud(tmp_path, monkeypatch, head, rules, places):
-    monkeypatch.setattr("agentlint.parsers.python.evaluation.interpreter._MOST_STEPS", 50)
+    monkeypatch.setattr("agentlint.code.python.evaluation.interpreter._MOST_STEPS", 50)
     files = {"a.py": f"import anthropic\n{head}\n" + "    print(1, 2, 3)\n" * 100}
     assert [each.rule for each in check(tmp_path, files)] == rules
     assert len(graph_of(tmp_path, files).facts(Unresolved)) == places

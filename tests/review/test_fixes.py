@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from agentlint.config import Config
-from agentlint.discovery.repository import Repository
 from agentlint.engine.analysis import analyse_repository
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Edit, Finding, Level
 from agentlint.review.fixes import plan_fixes
 from agentlint.rule import Rule
+from agentlint.workspace.files import Workspace
 from tests.review.fixtures import SCOUT, SECRET, SETTINGS, agent, changes, commit, growth, permissions
 from tests.support import cli, git, write
 
@@ -112,7 +112,7 @@ def plan_swapping(root, swaps):
             edits = (Edit(grant.at, swaps[grant.tool]),)
             yield Finding(Level.WARNING, "Swap.", grant.at, "", "", (grant.tool,), edits=edits)
 
-    analysis = analyse_repository(Repository(root), Config(), [Rule("swap", "", Level.WARNING, (), (), check)])
+    analysis = analyse_repository(Workspace(root), Config(), [Rule("swap", "", Level.WARNING, (), (), check)])
     return plan_fixes(analysis, analysis.findings)
 
 

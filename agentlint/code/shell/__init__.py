@@ -1,0 +1,1 @@
+"""Analysis of shell commands and scripts."""

@@ -1,0 +1,1 @@
+"""Resolves references between files, and turns their declarations into agents with effective grants."""

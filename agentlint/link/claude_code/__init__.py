@@ -1,0 +1,1 @@
+"""Links Claude Code plugins and projects."""

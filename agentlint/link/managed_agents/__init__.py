@@ -1,0 +1,1 @@
+"""Links Managed Agents definitions into pipelines."""

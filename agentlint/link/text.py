@@ -1,0 +1,111 @@
+"""Credentials and invisible characters, in every file that the parsers recognised and in what skills bundle."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from agentlint.knowledge.poison import hidden_text
+from agentlint.knowledge.secrets import (
+    doubt_about,
+    find_in_prose,
+    find_secrets,
+    names_a_secret,
+    secrets_in,
+    secrets_in_path,
+)
+from agentlint.link import prose
+from agentlint.loader import Loader
+from agentlint.model.components import Component, Marketplace, Root
+from agentlint.model.surface import Document, Endpoint, HiddenText, Secret, Server, ToolDefinition
+from agentlint.syntax.node import Node
+from agentlint.syntax.source import ReadError, Source
+
+_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md")
+_CONFIG = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".sh", ".bash")
+_PROSE_KEYS = frozenset({"description", "argument-hint", "when_to_use", "prompt", "content", "keywords", "tags"})
+
+
+def parse(loader: Loader, scripts: Iterable[str]) -> None:
+    model = loader.model
+    secrets = [secret for node in _documents(loader) for secret in _secrets_under(node, "")]
+    in_code = (server for server in model.all(Server) if server.at.path.endswith(".py"))
+    secrets += (secret for server in in_code for secret in _secrets_of(server))
+    for source in _sources(loader, scripts):
+        finder = find_secrets if source.path.endswith(_CONFIG) else find_in_prose
+        secrets += (Secret(source.span(a, b), name, source.text[a:b]) for a, b, name in finder(source.text))
+        for each in hidden_text(source.text):
+            model.add(HiddenText(source.span(each.start, each.end), each.encoding, each.characters, each.decoded))
+    model.add(*(_weighed(loader, secret) for secret in _not_yet_known(secrets, model.all(Secret))))
+    values = {secret.value for secret in model.all(Secret)}
+    for url, _ in model.all(Endpoint):
+        model.add(*(each for each in secrets_in_path(*url) if not any(each.value in value for value in values)))
+
+
+def _weighed(loader: Loader, secret: Secret) -> Secret:
+    source = loader.workspace.read(secret.at.path)
+    end = source.offsets(secret.at)[1]
+    return secret._replace(doubt=doubt_about(secret.value, source.text[end : end + 100]))
+
+
+def _not_yet_known(secrets: list[Secret], known: list[Secret]) -> Iterator[Secret]:
+    """A secret is often found twice, in a parsed value and in the raw text, with spans that overlap."""
+    added, covered = set(known), ("", 0, 0)
+    for secret in sorted([*known, *secrets], key=lambda each: each.at[:3]):
+        if secret.at[:3] >= covered and secret not in added:
+            yield secret
+        covered = max(covered, (secret.at.path, secret.at.end_line, secret.at.end_column))
+
+
+def read_descriptions(loader: Loader) -> None:
+    """Escapes put invisible characters into a description without any in its file."""
+    model = loader.model
+    seen = {each.at.path for each in model.all(HiddenText)}
+    texts = [(tool.text, tool.description.at) for tool in model.all(ToolDefinition)]
+    descriptions = (each.markdown.fields["description"] for each in model.all(Component))
+    texts += ((node.text, node.head) for node in descriptions if not node.text.isascii())
+    for text, at in texts:
+        if at.path not in seen:
+            model.add(*(HiddenText(at, each.encoding, each.characters, each.decoded) for each in hidden_text(text)))
+
+
+def _documents(loader: Loader) -> Iterator[Node]:
+    model = loader.model
+    yield from (each.node for each in model.all(Document))
+    yield from (each.document for each in model.all(Marketplace))
+    yield from (each.markdown.fields for each in model.all(Component))
+    for root in model.all(Root):
+        yield from (*root.manifests, *root.settings)
+
+
+def _secrets_under(node: Node, name: str) -> Iterator[Secret]:
+    text = node.text
+    if len(text) >= 8 and (names_a_secret(name) or ":" in text or "=" in text or "--" in text or "Bearer" in text):
+        for start, end, kind in find_secrets(text, name):
+            place = node.part(start, end)
+            yield Secret(place.at, kind, place.text, node.source.text[place.start : place.end])
+    flag = ""
+    for item in node:
+        yield from _secrets_under(item, flag or name)
+        flag = item.text if item.text.startswith("--") else ""
+    for key, value in node.mapping.items():
+        if key not in _PROSE_KEYS:
+            yield from _secrets_under(value, name if key in ("default", "value") else key)
+
+
+def _secrets_of(server: Server) -> Iterator[Secret]:
+    flag = ""
+    for word in [server.url] if server.url else server.command:
+        yield from secrets_in(flag, word.text, word.at)
+        flag = word.text if word.text.startswith("--") else ""
+
+
+def _sources(loader: Loader, scripts: Iterable[str]) -> Iterator[Source]:
+    workspace = loader.workspace
+    paths = [*loader.model.files, *scripts]
+    if paths:
+        paths += (path for name in _INSTRUCTIONS for path in workspace.called(name))
+    clean = loader.workers.answer(prose.prepare) or set()
+    for path in dict.fromkeys([*paths, *prose.bundled(loader)]):
+        # A file that cannot be read has its own finding, if the platform loads it.
+        with suppress(ReadError):
+            if path.endswith(_CONFIG) or (path not in clean and prose.may_hold_something(workspace, path)):
+                yield workspace.read(path)

@@ -1,0 +1,100 @@
+"""Permission rules and modes: which calls are refused, which are asked about and which just run."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from agentlint.knowledge import load
+from agentlint.knowledge.builtins import Builtin, builtins
+from agentlint.model.grants import Approval
+from agentlint.platforms.claude_code.entries import Entry, rule_entries
+from agentlint.syntax.node import Node
+
+
+class Sandbox(NamedTuple):
+    """The shell sandbox, when it is on."""
+
+    approval: Approval | None
+    """Set when sandboxed commands run without a prompt."""
+    escapable: bool
+    hosts: tuple[str, ...]
+
+
+class Permissions(NamedTuple):
+    allow: Sequence[Entry] = ()
+    ask: Sequence[Entry] = ()
+    deny: Sequence[Entry] = ()
+    mode: Node | None = None
+    sandbox: Sandbox | None = None
+    may_bypass: bool = True
+
+    @classmethod
+    def of(cls, settings: Sequence[Node]) -> "Permissions":
+        """Merge settings files, given lowest priority first."""
+        allow, ask, deny = (
+            [entry for file in settings for entry in rule_entries(file["permissions"][key])]
+            for key in ("allow", "ask", "deny")
+        )
+        mode = setting(settings, "permissions", "defaultMode")
+        may_bypass = all(file["permissions"]["disableBypassPermissionsMode"].text != "disable" for file in settings)
+        if mode and mode.text == "auto":  # Project files cannot choose it.
+            mode = None
+        disabled = (server for file in settings for server in file["disabledMcpjsonServers"] if server.text)
+        deny += [Entry(f"mcp__{server.text}", None, server) for server in disabled]
+        return cls(allow, ask, deny, sandbox=_sandbox(settings), may_bypass=may_bypass).in_mode(mode)
+
+    @property
+    def mode_name(self) -> str:
+        return self.mode.text if self.mode else "default"
+
+    def in_mode(self, mode: Node | None) -> "Permissions":
+        """For a subagent with its own `permissionMode`, which a permissive parent overrides."""
+        overridden = self.mode_name in ("bypassPermissions", "acceptEdits", "auto")
+        if overridden or not mode or not mode.text or (mode.text == "bypassPermissions" and not self.may_bypass):
+            return self
+        return self._replace(mode=mode)
+
+
+def setting(settings: Sequence[Node], *keys: str) -> Node | None:
+    """The value at a path of keys in the file of highest priority that has one."""
+    for node in reversed(settings):
+        for key in keys:
+            node = node[key]
+        if node:
+            return node
+    return None
+
+
+def approval(node: Node) -> Approval:
+    return Approval(node.at, node.text)
+
+
+def governing(rules: Sequence[Entry], builtin: Builtin) -> list[Entry]:
+    """The rules that Claude Code consults for a built-in tool."""
+    tools, unconsulted = builtins("claude_code"), load("claude_code")["path_rules_go_to"]
+    return [
+        rule
+        for rule in rules
+        if (tools[rule.tool].name in builtin.rule_names if rule.tool in tools else fnmatchcase(builtin.name, rule.tool))
+        and (rule.is_bare or rule.tool not in unconsulted)
+    ]
+
+
+def covers(rule: Entry, server: str, tool: str) -> bool:
+    """Whether a rule matches everything that the MCP tool or pattern does."""
+    if rule.mcp is None:
+        return fnmatchcase(f"mcp__{server}__{tool}", rule.tool)
+    return fnmatchcase(server, rule.mcp[0]) and fnmatchcase(tool, rule.mcp[1])
+
+
+def _sandbox(settings: Sequence[Node]) -> Sandbox | None:
+    def is_off(key: str) -> bool:
+        found = setting(settings, "sandbox", key)
+        return found is not None and found.flag is False
+
+    enabled = setting(settings, "sandbox", "enabled")
+    if enabled is None or not enabled.flag:
+        return None
+    automatic = None if is_off("autoAllowBashIfSandboxed") else Approval(enabled.at, "sandbox.enabled")
+    hosts = tuple(host.text for file in settings for host in file["sandbox"]["network"]["allowedDomains"])
+    return Sandbox(automatic, not is_off("allowUnsandboxedCommands"), hosts)

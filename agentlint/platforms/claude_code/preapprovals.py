@@ -1,0 +1,82 @@
+"""How far an allow rule reaches."""
+
+import re
+from collections.abc import Iterable
+from itertools import product
+
+from agentlint.knowledge.commands import Reach, openings
+from agentlint.knowledge.mcp import class_server, is_payment, is_send
+from agentlint.model.components import Root
+from agentlint.model.environments import Host
+from agentlint.model.grants import Capability
+from agentlint.model.surface import ANY_COMMAND, Preapproval
+from agentlint.platforms.claude_code.entries import Entry, rule_entries
+
+_LONGEST_PREFIX = 80
+_COMMAND_REACH = {
+    Reach.ANY_COMMAND: ANY_COMMAND,
+    Reach.ANY_ADDRESS: "send data to any address",
+    Reach.ESCAPE: "run any command through that program's options",
+}
+
+Stopped = frozenset[tuple[str | tuple[str, str], str]]
+"""Deny and ask rules, each as its tool and its pattern."""
+
+
+def stopping(rules: Iterable[Entry]) -> Stopped:
+    return frozenset((rule.mcp or rule.tool, _pattern(rule)) for rule in rules)
+
+
+def stopped_in(root: Root) -> Stopped:
+    """What a project's settings deny or ask about. Those of a plugin do neither."""
+    files = root.settings if root.sets_permissions else ()
+    return stopping(
+        rule for file in files for key in ("deny", "ask") for rule in rule_entries(file["permissions"][key])
+    )
+
+
+def broad(allowed: Iterable[Entry], stopped: Stopped) -> list[Preapproval]:
+    """The entries that reach far, less those that a deny or ask rule cancels whole."""
+    return [each for entry in allowed if (each := _preapproval(entry)) and not _is_cancelled(entry, stopped)]
+
+
+def fetch_hosts(allowed: Iterable[Entry], stopped: Stopped) -> tuple[Host, ...]:
+    fetches = (entry for entry in allowed if entry.tool == "WebFetch" and not entry.is_bare)
+    return tuple(Host(_pattern(entry), entry.node.at) for entry in fetches if not _is_cancelled(entry, stopped))
+
+
+def _is_cancelled(entry: Entry, stopped: Stopped) -> bool:
+    """Whether a rule names the entry's tool or a group that holds it, with its pattern or a prefix of that."""
+    pattern = _pattern(entry)
+    tools = [*product((entry.mcp[0], "*"), (entry.mcp[1], "*"))] if entry.mcp else [entry.tool]
+    prefixes = (f"{pattern[:end]}*" for end in range(min(len(pattern), _LONGEST_PREFIX) + 1))
+    return bool(stopped) and not stopped.isdisjoint(product((*tools, "*"), (pattern, *prefixes)))
+
+
+def _pattern(entry: Entry) -> str:
+    return re.sub(r":\*$", " *", (entry.specifier or "*").removeprefix("domain:"))
+
+
+def _preapproval(entry: Entry) -> Preapproval | None:
+    at, rule = entry.node.at, entry.node.text
+    if entry.tool not in ("Bash", "PowerShell", "Monitor"):
+        return Preapproval(at, rule, can) if (can := _sends(entry)) else None
+    for reach, admits, where in openings(_pattern(entry)):
+        if reach in _COMMAND_REACH:
+            can = f"{ANY_COMMAND} {where}" if where and reach is Reach.ANY_COMMAND else _COMMAND_REACH[reach]
+            return Preapproval(at, rule, can, reach is not Reach.ESCAPE, admits)
+    return None
+
+
+def _sends(entry: Entry) -> str | None:
+    if entry.tool == "WebFetch":
+        return "send data to any URL" if entry.is_bare else None
+    server, name = entry.mcp or ("", "")
+    # Claude Code skips an allow rule with a wildcard in its server.
+    if not server or "*" in server:
+        return None
+    if name == "*":
+        known = class_server(server)
+        sends = not known.assumed and {Capability.EGRESS, Capability.WRITE} <= known.capabilities
+        return f"send data out through `{server}`" if sends else None
+    return "move money" if is_payment(name) else "send messages" if is_send(server, name) else None

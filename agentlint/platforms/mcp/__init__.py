@@ -1,0 +1,1 @@
+"""MCP servers and their tools, as every client declares and names them."""
