@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from agentlint.knowledge import load
-from agentlint.model.grants import NOTHING, Capabilities, Capability
+from agentlint.model.grants import NETWORK, NOTHING, Capabilities, Capability
 
 _WORD = r"""(?:\\.?|[^\s"'\\]|"(?:\\.?|[^"\\])*+"?|'[^']*+'?)++"""
 _MAX_WORDS = 32
@@ -20,8 +21,17 @@ class Reach(Enum):
     ANY_ADDRESS = "any address"
     ESCAPE = "escape"
     """A program that some arguments turn into a shell."""
-    SENDS = "sends"
-    WRITES = "writes"
+    ONE_JOB = "one job"
+    """A command of `data/command_tools.yaml`."""
+
+
+class CommandTool(NamedTuple):
+    """A command with one job, classed like a tool."""
+
+    phrase: str
+    capabilities: Capabilities
+    service: str
+    """Whose credential it uses: `github`, `git`, `clouds`; or `local`."""
 
 
 class Opening(NamedTuple):
@@ -30,20 +40,29 @@ class Opening(NamedTuple):
     """Completes "The wildcard admits ...", when the pattern does not make that plain."""
     where: str = ""
     """Where the command runs, when not on this machine."""
+    tool: CommandTool | None = None
+    """Set for `ONE_JOB`."""
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self.tool.capabilities if self.tool else _CAPABILITIES[self.reach]
 
 
 _CAPABILITIES = {
-    Reach.ANY_COMMAND: {Capability.EXEC},
-    Reach.ANY_ADDRESS: {Capability.INGEST, Capability.EGRESS},
-    Reach.ESCAPE: {Capability.WRITE},
-    Reach.SENDS: {Capability.WRITE, Capability.EGRESS},
-    Reach.WRITES: {Capability.WRITE},
+    Reach.ANY_COMMAND: frozenset({Capability.EXEC}),
+    Reach.ANY_ADDRESS: NETWORK,
+    Reach.ESCAPE: frozenset({Capability.WRITE}),
 }
 
 
 def command_reach(specifier: str) -> Capabilities:
     """What a `Bash(specifier)` pre-approval lets an agent do unattended. `exec` implies the rest."""
-    return NOTHING.union(*(_CAPABILITIES[each.reach] for each in openings(specifier)))
+    return NOTHING.union(*(each.capabilities for each in openings(specifier)))
+
+
+def command_tools(specifier: str) -> list[CommandTool]:
+    """The commands with one job that a pattern admits."""
+    return [each.tool for each in openings(specifier) if each.tool]
 
 
 @cache
@@ -56,8 +75,7 @@ def openings(specifier: str) -> tuple[Opening, ...]:
     while words and re.match(r"\w+=", words[0]):
         del words[0]
     if not after:
-        writes = any(_after(phrase, words) is not None for phrase in phrases("writes"))
-        return (Opening(Reach.WRITES),) if writes else ()
+        return tuple(_exact(words[:_MAX_WORDS]))
     if not words:
         return (Opening(Reach.ANY_COMMAND, "any program" if specifier.strip("* ") else ""),)
     found = _open_ended(words[:_MAX_WORDS], cut=cut)
@@ -145,8 +163,45 @@ def _open_ended(words: list[str], *, cut: bool) -> Iterator[Opening]:
         operands = _operands(known, rest)
         if operands is not None and not (known.get("one_host") and len(operands) > cut):
             yield Opening(Reach.ANY_ADDRESS, "further arguments, such as another address" if operands else admits)
-    for group, reach in (("escapes", Reach.ESCAPE), ("sends", Reach.SENDS), ("writes", Reach.WRITES)):
-        yield from (Opening(reach, admits) for _, _, admits in _fitting(group, words, cut))
+    yield from (Opening(Reach.ESCAPE, admits) for _, _, admits in _fitting("escapes", words, cut))
+    words = _without_global_options(words)
+    for phrase, tool in _tools_of(program_name(words[0])):
+        if _after(phrase, words) is not None:
+            yield Opening(Reach.ONE_JOB, tool=tool)
+        elif _leads_to(phrase, words, cut):
+            yield Opening(Reach.ONE_JOB, f"`{tool.phrase}`", tool=tool)
+
+
+def _exact(words: list[str]) -> Iterator[Opening]:
+    """A command without a wildcard has no argument to put data or an address in."""
+    words = words and _without_global_options(words)
+    for phrase, tool in _tools_of(program_name(words[0])) if words else ():
+        if _after(phrase, words) is not None and (kept := tool.capabilities - {Capability.EGRESS}):
+            yield Opening(Reach.ONE_JOB, tool=tool._replace(capabilities=kept))
+
+
+def _without_global_options(words: list[str]) -> list[str]:
+    """`git -C app push` as `git push`."""
+    program = program_name(words[0])
+    rest = None if is_one_of(program, "shells", "interpreters") else _operands(options(program), words[1:])
+    return words if rest is None else [words[0], *rest]
+
+
+@cache
+def _tools_of(program: str) -> list[tuple[tuple[str, ...], CommandTool]]:
+    """The commands of the program, or of a longer name that a wildcard could make of it."""
+    return [(phrase, tool) for phrase, tool in _command_tools().items() if phrase[0].startswith(program)]
+
+
+@cache
+def _command_tools() -> dict[tuple[str, ...], CommandTool]:
+    return {
+        phrase: CommandTool(" ".join(phrase), frozenset(map(Capability, can.split())), service)
+        for service, classes in load("command_tools").items()
+        for can, commands in classes.items()
+        for command in commands
+        for phrase in product(*(word.split("|") for word in command.split()))
+    }
 
 
 def _interpreted(known: dict[str, Any], words: list[str], admits: str, *, cut: bool) -> Iterator[Opening]:

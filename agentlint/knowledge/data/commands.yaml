@@ -1,4 +1,5 @@
 # What shell commands can do. A phrase is a program, or a program and its subcommands.
+# Commands with one job, such as `gh issue view`, are in command_tools.yaml.
 
 # They read a script of shell commands.
 shells: [sh, bash, zsh, dash, ksh, ash, fish]
@@ -61,6 +62,12 @@ options:
   docker-compose exec: *exec
   docker-compose run: *exec
   kubectl exec: {where: in a pod, operands: 1, values: [-n, -c, --namespace, --container, --context]}
+  git: {values: [-C, -c, --git-dir, --work-tree]}
+  gh: &forge {values: [-R, --repo]}
+  glab: *forge
+  aws: {values: [--profile, --region, --output]}
+  gcloud: {values: [--project, --account]}
+  kubectl: {values: [-n, --namespace, --context, --kubeconfig]}
   curl: {inert: [-V]}
   ssh: {inert: [-V]}
   nc: &socket {one_host: true, values: [-w, -p, -s, -i, -q]}
@@ -77,11 +84,6 @@ fetchers: [curl, wget, http, https, xh, fetch, invoke-webrequest, invoke-restmet
 # They are not meant to run other code, but some arguments make them.
 escapes: [git -c, git config, awk, gawk, make, npm install, npm i, pnpm add, yarn add, pip install, uv pip install,
   uv add, go run, cargo install, gh alias, gh extension, psql, mysql, sqlite3]
-sends: [git push, gh api, gh gist, gh pr create, gh pr comment, gh pr review, gh issue create, gh issue comment,
-  gh release create, npm publish, aws s3, gsutil, mail, sendmail]
-writes: [rm, rmdir, mv, cp, tee, dd, ln, chmod, chown, truncate, install, patch, sed, tar, unzip, git add, git apply,
-  git checkout, git clean, git commit, git merge, git rebase, git reset, git restore, git rm, gh pr merge,
-  gh pr edit, gh issue edit, kubectl apply, kubectl delete, terraform apply]
 
 # Programs that start another, each with its flags that take a value. `operands` come before the other program.
 wrappers:

@@ -61,7 +61,7 @@ def _preapproval(entry: Entry) -> Preapproval | None:
     at, rule = entry.node.at, entry.node.text
     if entry.tool not in ("Bash", "PowerShell", "Monitor"):
         return Preapproval(at, rule, can) if (can := _sends(entry)) else None
-    for reach, admits, where in openings(_pattern(entry)):
+    for reach, admits, where, _ in openings(_pattern(entry)):
         if reach in _COMMAND_REACH:
             can = f"{ANY_COMMAND} {where}" if where and reach is Reach.ANY_COMMAND else _COMMAND_REACH[reach]
             return Preapproval(at, rule, can, reach is not Reach.ESCAPE, admits)
