@@ -57,7 +57,8 @@ _CAPABILITIES = {
 
 def command_reach(specifier: str) -> Capabilities:
     """What a `Bash(specifier)` pre-approval lets an agent do unattended. `exec` implies the rest."""
-    return NOTHING.union(*(each.capabilities for each in openings(specifier)))
+    reach = NOTHING.union(*(each.capabilities for each in openings(specifier)))
+    return _CAPABILITIES[Reach.ANY_COMMAND] if Capability.EXEC in reach else reach
 
 
 def command_tools(specifier: str) -> list[CommandTool]:

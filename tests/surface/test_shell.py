@@ -226,7 +226,7 @@ def test_a_long_chain_is_not_deep(tmp_path):
         ("docker compose exec -T web php artisan test:*", ""),
         ("docker compose exec -T web php:*", "exec"),
         ("kubectl exec -n shop web -- *", "exec"),
-        ("kubectl exec -n shop web -- cat *", ""),
+        ("kubectl exec -n shop web -- cat *", "read"),
         ("nc -z localhost:*", ""),
         ("nc -z:*", "egress ingest"),
         ("curl --version:*", ""),
