@@ -1,0 +1,1 @@
+"""What coding clients share: a main conversation, permission rules, a sandbox, hooks and skills."""
