@@ -104,8 +104,7 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
     gaps = [(each.at, each.what) for each in graph.facts(Unresolved)]
     gaps += [(each.at, f"the file cannot be read: {each.reason}") for each in graph.facts(Unreadable)]
     agents = [graph.agents[node] for node in sorted(shown & graph.agents.keys())]
-    # Each agent of a pipeline declares the servers that it uses, and one node stands for them all.
-    distinct = {(node.scope, node.kind, node.name, node.target): node for node in graph.facts(SurfaceNode)}.values()
+    distinct = {node.id: node for node in shared_nodes(graph).values()}.values()
     uses = list(_uses(agents, distinct))
     used = {edge["target"] for edge in uses}
     surface = [_surface(node) for node in distinct if node.id in used or covers(node.at.path)]
@@ -117,6 +116,13 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
         "unresolved": [{"what": what, "location": location(at)} for at, what in sorted(set(gaps)) if covers(at.path)],
     }
     return masked(document, graph)
+
+
+def shared_nodes(graph: Graph) -> dict[str, SurfaceNode]:
+    """The node that is drawn for each id. Each agent of a pipeline declares its servers, and one stands for all."""
+    keys = {node.id: (node.scope, node.kind, node.name, node.target) for node in graph.facts(SurfaceNode)}
+    drawn = {keys[node.id]: node for node in graph.facts(SurfaceNode)}
+    return {node: drawn[key] for node, key in keys.items()}
 
 
 def masked(data: T, graph: Graph) -> T:
@@ -159,7 +165,7 @@ def _nodes(graph: Graph, edges: list[Edge], shown: set[str]) -> Iterable[NodeEnt
             "id": node,
             "kind": "step" if step else "hub",
             "name": graph.name(node),
-            "scope": _scope((step or placed[neighbours[node]]).scope),
+            "scope": scope_entry((step or placed[neighbours[node]]).scope),
             "location": location(step.at) if step else None,
             "target": None,
         }
@@ -170,7 +176,7 @@ def _surface(node: SurfaceNode) -> NodeEntry:
         "id": node.id,
         "kind": node.kind.value,
         "name": node.name,
-        "scope": _scope(node.scope),
+        "scope": scope_entry(node.scope),
         "location": location(node.at),
         "target": node.target,
     }
@@ -194,7 +200,7 @@ def _agent(agent: Agent) -> AgentEntry:
         "id": agent.id,
         "name": agent.name,
         "platform": agent.platform,
-        "scope": _scope(agent.scope),
+        "scope": scope_entry(agent.scope),
         "location": location(agent.at),
         "capabilities": _names(each for grant in grants for each in grant.capabilities),
         "unattended": _names(each for grant in grants if grant.unattended for each in grant.capabilities),
@@ -231,7 +237,7 @@ def _edge(edge: Edge) -> EdgeEntry:
     }
 
 
-def _scope(scope: Scope) -> ScopeEntry:
+def scope_entry(scope: Scope) -> ScopeEntry:
     return {"kind": scope.kind.value, "name": scope.name, "path": scope.path}
 
 

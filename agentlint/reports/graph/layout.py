@@ -9,8 +9,8 @@ from networkx.utils import UnionFind
 
 from agentlint.reports.graph.document import EdgeEntry
 
-CARD_WIDTH, CARD_HEIGHT = 224, 60
-_COLUMN, _ROW = CARD_WIDTH + 112, CARD_HEIGHT + 18
+CARD_WIDTH, CARD_HEIGHT = 216, 58
+_COLUMN, _ROW = CARD_WIDTH + 86, CARD_HEIGHT + 18
 _BEND = 0.3
 """The share of a row that an edge takes as it passes through a layer."""
 _MOST_ROUTED = 250

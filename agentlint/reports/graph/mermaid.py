@@ -11,7 +11,7 @@ def as_mermaid(document: Document) -> str:
     ids: dict[str, str] = {}
     lines = ["flowchart LR"]
     for number, group in enumerate(groups(document)):
-        lines.append(f'  subgraph s{number}["{group.scope["kind"]} {_text(group.scope["name"])}"]')
+        lines.append(f'  subgraph s{number}["{group.scope["kind"]} {_text(group.title)}"]')
         for agent in group.agents:
             ids[agent["id"]] = f"n{len(ids)}"
             lines.append(f'    {ids[agent["id"]]}["{_text(agent["name"])}<br>{_capabilities(agent)}"]')

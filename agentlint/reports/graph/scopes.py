@@ -12,6 +12,8 @@ class Group(NamedTuple):
     scope: ScopeEntry
     agents: list[AgentEntry]
     nodes: list[NodeEntry]
+    title: str = ""
+    """The scope's name, after as many of its folders as it takes to tell it from the others."""
 
 
 def groups(document: Document) -> list[Group]:
@@ -25,7 +27,27 @@ def groups(document: Document) -> list[Group]:
         group(agent["scope"]).agents.append(agent)
     for node in document["nodes"]:
         group(node["scope"]).nodes.append(node)
-    return [found[key] for key in sorted(found, key=lambda key: (not found[key].agents, key))]
+    ordered = [found[key] for key in sorted(found, key=lambda key: (not found[key].agents, key))]
+    titles = _titles([each.scope for each in ordered])
+    return [each._replace(title=title) for each, title in zip(ordered, titles, strict=True)]
+
+
+def _titles(scopes: list[ScopeEntry]) -> list[str]:
+    titles = [scope["name"] for scope in scopes]
+    unused = [_qualifiers(scope) for scope in scopes]
+    while True:
+        uses = Counter((scope["kind"], title) for scope, title in zip(scopes, titles, strict=True))
+        alike = [n for n, scope in enumerate(scopes) if uses[scope["kind"], titles[n]] > 1 and unused[n]]
+        if not alike:
+            return titles
+        for n in alike:
+            titles[n] = f"{unused[n].pop()}/{titles[n]}"
+
+
+def _qualifiers(scope: ScopeEntry) -> list[str]:
+    """The parts of a scope's path, less a last one that only repeats its name."""
+    parts = scope["path"].split("/") if scope["path"] else []
+    return parts[:-1] if parts and scope["name"] in (parts[-1], parts[-1].rpartition(".")[0]) else parts
 
 
 def drawn_edges(document: Document) -> dict[int, EdgeEntry]:

@@ -1,4 +1,4 @@
-// The right panel: what is known about the chosen agent, node or finding.
+// The details panel: what is known about the chosen node or finding.
 
 const ORIGINS = {
   named: "Named at",
@@ -6,9 +6,10 @@ const ORIGINS = {
   default: "On by default at",
   server: "Comes with the whole server at",
 };
+const KEYS = { "/": "Search", "j k": "Next and previous finding", "↑ ↓": "Move in a list", Enter: "Open", Esc: "Close, and go back to the list" };
 
-function section(title, rows) {
-  return rows.length ? [element("h3", "", title), ...rows] : [];
+function section(title, parts) {
+  return parts.length ? [element("h3", "", title), ...parts] : [];
 }
 
 function nodeLink(node) {
@@ -31,45 +32,75 @@ function grantRow(tool) {
 }
 
 function edgeRow(edge, node) {
-  const end = (id) => (id === node.id ? node.name : nodeLink(nodes.get(id)));
+  const end = (id) => (id === node.id ? node.name : nodeLink(nodeOf(id)));
   const sentence = [end(edge.source), element("span", "soft", ` ${edge.kind.replaceAll("-", " ")} `), end(edge.target)];
   return element("div", "row", element("div", "", sentence), element("div", "soft", gateOf(edge), place(edge.location)));
 }
 
+function findingRow(finding) {
+  const made = findingButton(finding);
+  fill(made.lastChild, prose(finding.message));
+  return made;
+}
+
+function abilityRow(node, name) {
+  const gate = holds(node, name);
+  return element("div", "ability", chips([name], node.unattended), ` ${CAPABILITIES[name]}`, element("span", "soft", `: ${GATES[gate]}`));
+}
+
 function nodeDetails(node) {
-  const byDanger = (node.tools ?? []).toSorted((one, other) => other.capabilities.length - one.capabilities.length);
+  const danger = (tool) => tool.capabilities.length + (tool.unattended && tool.capabilities.length ? 0.5 : 0);
+  const { title, scope } = node.group;
   return [
     element("h2", "", node.name),
-    element("div", "soft", `${node.platform ?? node.kind}, in ${node.scope.kind} ${node.scope.name}`),
+    element("div", "soft", node.platform ?? node.kind, scope.kind && `, in ${scope.kind} ${title}`),
     node.location && place(node.location),
     node.target && element("p", "", element("code", "", node.target)),
-    ...section("Findings", node.findings.map(findingButton)),
-    ...section("Grants", byDanger.map(grantRow)),
-    ...section("Edges", node.edges.map((edge) => edgeRow(edge, node))),
+    section("Can", (node.capabilities ?? []).map((name) => abilityRow(node, name))),
+    section("Findings", node.findings.map(findingRow)),
+    section("Tools", (node.tools ?? []).toSorted(descending(danger)).map(grantRow)),
+    section("Connections", node.edges.map((edge) => edgeRow(edge, node))),
   ];
 }
 
 function findingDetails(finding) {
-  const steps = finding.flow.map((step) => element("li", "", prose(step.label), place(step.location)));
+  const near = ({ path, line }) => place({ path: path === finding.location.path ? path.split("/").at(-1) : path, line });
+  const remark = (tag, className) => (each) => element(tag, className, prose(each.label), near(each.location));
+  const subject = (node) => element("div", "row", nodeLink(node), element("span", "soft", ` ${node.kind} in ${node.group.title}`));
   return [
     element("div", `level ${finding.level}`, finding.level),
     element("h2", "", finding.rule),
     place(finding.location),
     element("p", "", prose(finding.message)),
-    ...section("Path", steps.length ? [element("ol", "", steps)] : []),
-    ...section("Fix", [element("div", "", prose(finding.fix))]),
-    ...section("Involves", finding.nodes.map((node) => element("div", "row", nodeLink(node)))),
+    section("Fix", [element("div", "", prose(finding.fix))]),
+    section("Path", finding.flow.length ? [element("ol", "", finding.flow.map(remark("li", "")))] : []),
+    section("About", finding.nodes.map(subject)),
+    section("See also", finding.related.map(remark("div", "row"))),
   ];
 }
 
-function overview() {
-  const count = (name) => data.agents.filter((agent) => agent.capabilities.includes(name)).length;
-  const share = (name) => element("div", "row", element("b", `cap ${name}`, name), ` ${plural(count(name), "agent")}`);
-  const gap = ({ what, location }) => element("div", "row", prose(what), place(location));
+function toolbar(finding) {
+  const index = shownFindings.indexOf(finding);
+  const step = (offset, label) => {
+    const made = button("link", () => stepFinding(offset), label);
+    made.disabled = !shownFindings[index + offset];
+    return made;
+  };
+  const steps = index >= 0 && [step(-1, "Previous"), element("span", "soft", `${index + 1} of ${shownFindings.length}`), step(1, "Next")];
+  return element("div", "toolbar", button("link close", () => choose(), "‹ Close"), steps);
+}
+
+function help() {
+  const key = ([keys, effect]) => element("div", "row", element("kbd", "", keys), effect);
   return [
     element("h2", "", "What could each agent reach?"),
-    element("p", "soft", "Choose an agent to see where its grants come from, or a finding to see its path."),
-    ...section("Capabilities", CAPABILITIES.map(share)),
-    ...section("Not analysed", data.unresolved.map(gap)),
+    element("p", "soft", "Choose an agent to see where its tools come from, or a finding to see its path. The address of this page keeps the view."),
+    section("Keys", Object.entries(KEYS).map(key)),
   ];
+}
+
+function showDetails({ node, finding }) {
+  const parts = node ? nodeDetails(node) : finding && findingDetails(finding);
+  fill(byId("details"), parts ? [toolbar(finding), ...parts] : help()).scrollTop = 0;
+  byId("details").querySelector("h2").tabIndex = -1;
 }

@@ -1,34 +1,22 @@
-// The data, and the pieces that every panel is made of. Text only ever enters the page as text nodes.
-"use strict";
+// The pieces that every panel is made of. Text only ever enters the page as text nodes.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const CAPABILITIES = ["ingest", "read", "write", "egress", "exec"];
-const nodes = new Map([...data.agents, ...data.nodes].map((node) => [node.id, { ...node, edges: [], findings: [] }]));
-const nodesAt = new Map([...nodes.values()].filter((node) => node.location).map((node) => [spot(node.location), node]));
-
-for (const edge of data.edges) {
-  for (const id of new Set([edge.source, edge.target])) nodes.get(id).edges.push(edge);
-}
-for (const finding of data.findings) {
-  const involved = finding.agents.map((id) => nodes.get(id)).filter(Boolean);
-  finding.nodes = involved.length ? involved : [nodesAt.get(spot(finding.location))].filter(Boolean);
-  for (const node of finding.nodes) node.findings.push(finding);
-}
-
-function spot({ path, line, column }) {
-  return `${path}:${line}:${column}`;
-}
+const byId = (id) => document.getElementById(id);
 
 /** Control and invisible characters, spelled out so that they cannot disguise a name. */
 function visible(text) {
   return text.replace(/[\p{C}\p{Default_Ignorable_Code_Point}]/gu, (char) => `\\u{${char.codePointAt(0).toString(16)}}`);
 }
 
+function fill(parent, ...children) {
+  parent.replaceChildren();
+  for (const child of children.flat(2).filter(Boolean)) parent.append(typeof child === "string" ? visible(child) : child);
+  return parent;
+}
+
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   made.className = className;
-  made.append(...children.flat().filter(Boolean).map((child) => (typeof child === "string" ? visible(child) : child)));
-  return made;
+  return fill(made, ...children);
 }
 
 function button(className, action, ...children) {
@@ -50,14 +38,31 @@ function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A node's or a tool's capabilities: filled where nobody is asked. */
 function chips(capabilities, unattended) {
-  const chip = (name) => element("b", `cap ${name} ${unattended.includes(name) ? "" : "asks"}`, name);
+  const chip = (name) => {
+    const asks = !unattended.includes(name);
+    const made = element("b", `cap ${name} ${asks ? "asks" : ""}`, name);
+    made.title = `${CAPABILITIES[name]}. ${asks ? "A person is" : "Nobody is"} asked.`;
+    return made;
+  };
   return capabilities.length ? element("span", "caps", capabilities.map(chip)) : element("span", "soft", "no capabilities");
 }
 
-function findingButton(finding) {
-  const about = finding.nodes.map((node) => node.name).join(", ") || finding.location.path;
-  const level = element("span", "level", finding.level);
-  const parts = [level, element("b", "", finding.rule), element("span", "soft", about)];
-  return button(`finding ${finding.level}`, () => choose({ finding }), parts);
+/** "2 errors", "1 warning". */
+function levelCounts(some, levels = ["error", "warning"]) {
+  return levels.flatMap((level) => {
+    const count = some.filter((finding) => finding.level === level).length;
+    return count ? [element("span", `level ${level}`, plural(count, level)), " "] : [];
+  });
+}
+
+/** What a node is, in a few words. */
+function summaryOf(node) {
+  if (node.kind === "hub") return plural(node.edges.length, "edge");
+  return [node.kind, node.target ?? (node.kind === "file" && node.location.path)].filter(Boolean).join(": ");
+}
+
+function gateOf(edge) {
+  return edge.guards.length ? `gated by ${edge.guards.join(", ")}` : "ungated";
 }
