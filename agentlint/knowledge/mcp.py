@@ -49,7 +49,7 @@ def class_tool(server: str, name: str, address: str = "") -> Tool:
 def _reading(server: str, address: str) -> Capabilities:
     """What is left of a server in its read-only mode."""
     product = identify(server, address)
-    return product.reading if product else _ON_ANY_SERVER["read"]
+    return product.reading | (product.can & _ON_ANY_SERVER["read"]) if product else _ON_ANY_SERVER["read"]
 
 
 def _class_by_name(server: str, name: str, address: str) -> Tool:
@@ -72,8 +72,8 @@ def _class_by_name(server: str, name: str, address: str) -> Tool:
 
 
 def is_payment(name: str) -> bool:
-    """Whether a tool's name says that it moves money."""
-    return "pay" in actions(words(name))
+    """Whether a tool moves money, going by its name."""
+    return "pay" in actions(words(name)) or name in load("mcp_verbs")["paying tools"].split()
 
 
 def is_send(server: str, name: str, address: str = "") -> bool:
@@ -84,6 +84,8 @@ def is_send(server: str, name: str, address: str = "") -> bool:
 def _on_product(action: str, product: Product, parts: list[str]) -> Capabilities:
     stays_inside = Capability.EGRESS not in product.can and set(parts).isdisjoint(load("mcp_verbs")["outward"].split())
     if action in ("read", "fetch"):  # A known product fetches its own records.
+        return product.reading
+    if action == "visit" and product.can.isdisjoint(capabilities("egress exec")):  # `get_file_url` returns a URL.
         return product.reading
     if action == "write" or (action in ("send", "release") and stays_inside):
         return product.writing

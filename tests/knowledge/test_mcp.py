@@ -47,6 +47,28 @@ EVERYTHING = "ingest read write egress"
         ("exa", "web_search_exa", "ingest"),
         ("fetch", "fetch", "ingest egress"),
         ("playwright", "browser_navigate", "ingest egress"),
+        ("playwright", "browser_tabs", "ingest egress"),
+        ("playwright", "browser_select_option", "write egress"),
+        ("playwright", "browser_take_screenshot", "ingest write"),
+        ("playwright", "browser_file_upload", "read write egress"),
+        ("chrome-devtools", "take_heapsnapshot", "ingest write"),
+        ("chrome-devtools", "navigate_page", EVERYTHING),
+        ("chrome-devtools", "close_page", ""),
+        ("supabase", "execute_sql", EVERYTHING),
+        ("supabase", "list_tables", "read"),
+        ("supabase", "get_project_url", "read"),
+        ("supabase", "query_logs", "ingest read"),
+        ("slack", "conversations_unreads", "ingest read"),
+        ("stripe", "stripe_api_write", "write egress"),
+        ("perplexity", "perplexity_ask", "ingest"),
+        ("duckduckgo", "fetch_content", "ingest egress"),
+        ("gmail", "create_filter", "write egress"),
+        ("ms-365", "create-mail-folder", "write"),
+        ("ms-365", "create-calendar-event", "write egress"),
+        ("desktop-commander", "read_file", "ingest read egress"),
+        ("serena", "activate_project", "read"),
+        ("repomix", "pack_remote_repository", "ingest egress"),
+        ("figma", "get_image_url", "ingest read"),
         ("ide", "executeCode", "exec"),
         ("mine", "run_command", "exec"),
         ("mine", "fetch_url", "ingest egress"),
@@ -111,6 +133,7 @@ def test_a_lookalike_is_unknown(server, address):
 def test_sending_and_paying():
     names = ["create_refund", "pay_invoice", "qbo_payroll_run", "list_payments", "create_payment_link", "send_sms"]
     assert [name for name in names if is_payment(name)] == names[:3]
+    assert is_payment("stripe_api_write")
     assert [name for name in [*names, "create_draft", "frobnicate"] if is_send("mine", name)] == ["send_sms"]
 
 

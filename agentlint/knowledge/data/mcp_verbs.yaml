@@ -57,6 +57,9 @@ objects:
   - {verbs: run, with: sql query cypher graphql, means: query}
   - {verbs: run, with: bash cmd code command javascript js python script shell terminal, means: shell}
 
+# Tools that move money, though their names do not say so.
+paying tools: stripe_api_write
+
 # On a product with no egress, a comment or an upload stays inside. A name with one of these words leaves it anyway.
 outward: email forward invitation invite mail publish send share sms
 
