@@ -1,4 +1,4 @@
-"""What a schema's regular expression lets through, worked out from its structure. It is never run."""
+"""What a regular expression lets through, worked out from its structure. It is never run."""
 
 import importlib
 import re
@@ -11,6 +11,11 @@ _parser = importlib.import_module("re._parser")
 _SPACES, _LETTERS = " \t\n", "eE"
 _SENTENCE_REPEATS = 4
 _LONGEST = 20_000
+_MOST_GLOBS = 500
+SOME_TEXT = "\0"
+"""In a glob made from a regular expression: text that varies, but cannot hold further words."""
+_START, _END, _BOUNDARY = "\1", "\2", "\3"
+_ANCHORS = {"AT_BEGINNING": _START, "AT_END": _END, "AT_BOUNDARY": _BOUNDARY}
 _CATEGORIES = {"DIGIT": str.isdigit, "SPACE": str.isspace, "WORD": str.isalnum}
 
 
@@ -20,17 +25,68 @@ def admits_prose(pattern: str, *, anchored: bool = False) -> bool:
 
     JSON Schema searches for a pattern; pass `anchored` for a full match. A pattern that cannot be read admits prose.
     """
-    if len(pattern) > _LONGEST:
-        return True
-    translated = re.sub(r"\(\?<(?=[A-Za-z])", "(?P<", re.sub(r"\\p\{[LN]\w*\}", r"\\w", pattern))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            items = list(_parser.parse(translated))
+        items = _parse(pattern)
         if not anchored and not (_anchored(items, 0, "AT_BEGINNING") and _anchored(items, -1, "AT_END")):
             return True
         return any(_repeats_prose(op, argument) for op, argument in _walk(items))
     except (re.error, RecursionError, OverflowError):
         return True
+
+
+@cache
+def globs_of(pattern: str) -> tuple[str, ...] | None:
+    """What a search for the pattern finds, as globs over the whole text. None when it cannot be spelled out.
+
+    `*` stands for any text, and a literal one is escaped. Lookarounds are left out, which only widens the globs.
+    """
+    try:
+        spellings = _spell(_parse(pattern))
+    except (re.error, RecursionError, OverflowError):
+        return None
+    opened = (f"*{each}*".rpartition(_START)[2].partition(_END)[0] for each in spellings)
+    worded = (re.sub(f"{_BOUNDARY}\\*", " *", each.replace(f"*{_BOUNDARY}", "*")) for each in opened)
+    return tuple(dict.fromkeys(re.sub(r"(?<!\\)\*+", "*", each.replace(_BOUNDARY, "")) for each in worded))
+
+
+def _parse(pattern: str) -> list[Any]:
+    if len(pattern) > _LONGEST:
+        raise OverflowError
+    translated = re.sub(r"\(\?<(?=[A-Za-z])", "(?P<", re.sub(r"\\p\{[LN]\w*\}", r"\\w", pattern))
+    with warnings.catch_warnings(action="ignore"):
+        return list(_parser.parse(translated))
+
+
+def _spell(items: Any) -> list[str]:
+    spellings = [""]
+    for op, argument in items:
+        endings = _spell_one(op, argument)
+        if len(spellings) * len(endings) > _MOST_GLOBS:
+            raise OverflowError
+        spellings = [start + end for start in spellings for end in endings]
+    return spellings
+
+
+def _spell_one(op: Any, argument: Any) -> list[str]:
+    match op.name:
+        case "LITERAL":
+            return [chr(argument).replace("*", r"\*")]
+        case "AT":
+            return [_ANCHORS.get(argument.name.removesuffix("_STRING"), "")]
+        case "ASSERT" | "ASSERT_NOT":
+            return [""]
+        case "BRANCH" | "SUBPATTERN" | "ATOMIC_GROUP":
+            return [each for child in _children(op, argument) for each in _spell(child)]
+        case "IN" if all(kind.name == "LITERAL" for kind, _ in argument):
+            return [each for item in argument for each in _spell_one(*item)]
+        case "IN" if _matches(op, argument, " ") and not _matches(op, argument, "e"):
+            return [" "]
+    if not op.name.endswith("_REPEAT"):
+        return [SOME_TEXT]
+    if _repeats_prose(op, argument):
+        return ["*"]
+    once = _spell(argument[2])
+    return [""] * (argument[0] == 0) + (once if argument[1] == 1 or once == [" "] else [SOME_TEXT])
 
 
 def _children(op: Any, argument: Any) -> list[Any]:

@@ -48,6 +48,12 @@ class Sandbox(NamedTuple):
     opened_by: Approval | None = None
     """The setting that lets commands reach any host."""
 
+    @classmethod
+    def of(cls, hosts: Sequence[Host], opened_by: Approval | None = None, *, writes: bool = True) -> "Sandbox":
+        """A list of hosts that holds `*` opens the network too."""
+        anywhere = (Approval(host.at, host.name) for host in hosts if host.name in ("*", "0.0.0.0/0"))
+        return cls(writes, tuple(hosts), opened_by or next(anywhere, None))
+
 
 class Policy(NamedTuple):
     client: str

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from agentlint.knowledge import load
 from agentlint.model.environments import Host
-from agentlint.model.grants import Approval
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Sandbox, mcp_pattern, written
 from agentlint.platforms.clients.settings import lookup, merged, strings
 from agentlint.syntax.node import Node
@@ -60,7 +59,7 @@ def _sandbox(config: Node) -> Sandbox:
     if not has_proxy(config):
         return Sandbox(writes, opened_by=written(switch, "network access"))
     hosts = tuple(Host(name, domains.key_at(name)) for name, each in domains.mapping.items() if each.text == "allow")
-    return Sandbox(writes, hosts, next((Approval(host.at, "*") for host in hosts if host.name == "*"), None))
+    return Sandbox.of(hosts, writes=writes)
 
 
 def network(config: Node) -> tuple[Node, Node]:
