@@ -8,15 +8,24 @@ inputs:
   path:
     description: The folder or file to check.
     default: "."
+  config:
+    description: A settings file to use instead of the repository's own.
+    default: ""
+  no-config:
+    description: Whether to ignore the repository's own settings, baseline and suppression comments (true or false).
+    default: "false"
   baseline:
-    description: A file written by `agentlint check --write-baseline`. The findings in it are not reported.
+    description: A file written by `agentlint check --write-baseline`. By default the one that the settings name.
     default: ""
   min-severity:
-    description: The lowest level to report (note, warning or error).
-    default: warning
+    description: The lowest level to report (note, warning or error). By default as in the settings, or warning.
+    default: ""
   fail-on:
-    description: The lowest level that fails the job (note, warning, error or never).
-    default: warning
+    description: The lowest level that fails the job (note, warning, error or never). By default as in the settings, or warning.
+    default: ""
+  strict:
+    description: Whether the job fails when something was not checked (true or false). By default as in the settings.
+    default: ""
   base:
     description: The revision to compare with. By default the base of the pull request, or the commit before the push.
     default: ""
@@ -67,30 +76,39 @@ runs:
       env:
         AGENTLINT: ${{ steps.install.outputs.command }}
         TARGET: ${{ inputs.path }}
+        CONFIG: ${{ inputs.config }}
+        NO_CONFIG: ${{ inputs.no-config }}
+        STRICT: ${{ inputs.strict }}
         BASELINE: ${{ inputs.baseline }}
         MIN_SEVERITY: ${{ inputs.min-severity }}
         FAIL_ON: ${{ inputs.fail-on }}
         UPLOAD: ${{ inputs.upload-sarif }}
         FAIL_ON_GROWTH: ${{ inputs.fail-on-growth }}
       run: |
-        for switch in "$UPLOAD" "$FAIL_ON_GROWTH"; do
+        for switch in "$UPLOAD" "$FAIL_ON_GROWTH" "$NO_CONFIG" "${STRICT:-false}"; do
           if [ "$switch" != true ] && [ "$switch" != false ]; then
-            echo "::error title=agentlint::upload-sarif and fail-on-growth must each be true or false."
+            echo "::error title=agentlint::upload-sarif, fail-on-growth, no-config and strict must each be true or false."
             exit 2
           fi
         done
-        options=("--min-severity=$MIN_SEVERITY" "--fail-on=$FAIL_ON")
+        options=(check)
+        [ -z "$CONFIG" ] || options+=("--config=$CONFIG")
+        [ "$NO_CONFIG" != true ] || options+=(--no-config)
+        [ "$STRICT" != true ] || options+=(--strict)
+        [ "$STRICT" != false ] || options+=(--no-strict)
+        [ -z "$MIN_SEVERITY" ] || options+=("--min-severity=$MIN_SEVERITY")
+        [ -z "$FAIL_ON" ] || options+=("--fail-on=$FAIL_ON")
         [ -z "$BASELINE" ] || options+=("--baseline=$BASELINE")
         sarif="$(mktemp -d "$RUNNER_TEMP/agentlint.XXXXXX")/agentlint.sarif"
         status=0
-        "$AGENTLINT" check "${options[@]}" --format=sarif --output="$sarif" -- "$TARGET" || status=$?
+        "$AGENTLINT" "${options[@]}" --format=sarif --output="$sarif" -- "$TARGET" || status=$?
         if [ ! -s "$sarif" ]; then
           exit 2
         fi
         # Without an upload, annotations are the only way for findings to reach the pull request.
         format=text
         [ "$UPLOAD" = true ] || format=github
-        "$AGENTLINT" check "${options[@]}" --format="$format" -- "$TARGET" || true
+        "$AGENTLINT" "${options[@]}" --format="$format" -- "$TARGET" || true
         printf 'sarif-file=%s\nstatus=%s\n' "$sarif" "$status" >> "$GITHUB_OUTPUT"
 
     - id: diff

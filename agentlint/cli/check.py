@@ -2,16 +2,16 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option
 from agentlint.cli._output import columns, emit, emit_patch, progress, replace_file, say
-from agentlint.config import load_config, typed_patterns
-from agentlint.engine.analysis import analyse
-from agentlint.engine.baseline import LEVELS, Baseline
+from agentlint.config.settings import FAIL_ON, LEVELS
+from agentlint.engine.baseline import Baseline
 from agentlint.engine.outcome import Outcome, View
-from agentlint.engine.packs import select_rules
+from agentlint.engine.policy import Flags, Policy
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Level
 from agentlint.model.wording import count
@@ -32,17 +32,16 @@ def _rule_ids(_context: click.Context, _option: click.Parameter, values: tuple[s
 @format_option("text", "json", "sarif", "github")
 @output_option
 @click.option("--min-severity", type=click.Choice(list(LEVELS)), help="The lowest level to show.  [default: warning]")
-@click.option(
-    "--fail-on",
-    type=click.Choice([*LEVELS, "never"]),
-    default="warning",
-    help="The lowest level that gives exit status 1.  [default: warning]",
-)
+@click.option("--fail-on", type=click.Choice(FAIL_ON), help="The lowest level that fails.  [default: warning]")
+@click.option("--strict/--no-strict", default=None, help="Also fail when something was not checked.")
+@click.option("--config", type=FILE, help="Use these settings instead of the repository's.")
+@click.option("--no-config", is_flag=True, help="Ignore the repository's settings, baseline and suppression comments.")
 @click.option("--select", metavar="RULES", multiple=True, callback=_rule_ids, help="Run only these, comma-separated.")
 @click.option("--ignore", metavar="RULES", multiple=True, callback=_rule_ids, help="Do not run these.")
 @click.option("--exclude", metavar="GLOB", multiple=True, help="Leave out what this gitignore pattern matches.")
 @click.option("--allow-empty", is_flag=True, help="Exit 0 when there is nothing to check.")
 @click.option("--baseline", type=FILE, help="Report only findings that are not in this file.")
+@click.option("--no-baseline", is_flag=True, help="Ignore the baseline that the config names.")
 @click.option("--write-baseline", type=FILE, help="Accept today's findings, and record them in this file.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that have one right answer, then report the rest.")
 @click.option("--dry-run", is_flag=True, help="Print those fixes as a patch, and change nothing.")
@@ -51,55 +50,61 @@ def command(
     paths: tuple[Path, ...],
     form: str,
     output: Path | None,
-    min_severity: str | None,
-    fail_on: str,
-    select: list[str],
-    ignore: list[str],
-    exclude: tuple[str, ...],
     allow_empty: bool,
-    baseline: Path | None,
     write_baseline: Path | None,
     fix: bool,
     dry_run: bool,
     verbose: bool,
+    **given: Any,
 ) -> None:
     """Report what each agent could reach if it obeyed an attacker.
 
-    Each PATH (by default, this folder) is judged with the whole repository around it.
+    Each PATH (by default, this folder) is judged with the whole repository around it. A flag wins over the config.
 
     \b
-    Exit status: 0 passed, 1 findings at or above --fail-on,
-    2 bad usage or a failure, 3 nothing to check.
+    Exit status: 0 passed, 1 findings at or above --fail-on (or, with --strict,
+    something not checked), 2 bad usage or a failure, 3 nothing to check.
     """
     if dry_run and (write_baseline or (form != "text" and not output)):
         raise click.UsageError("--dry-run prints a patch: it cannot write a baseline, and --format needs --output")
-    if output and os.path.realpath(output) in [os.path.realpath(each) for each in (baseline, write_baseline) if each]:
-        raise click.UsageError("--output would overwrite the baseline")
-    failing = LEVELS.get(fail_on)
-    least = LEVELS[min_severity or ("note" if fail_on == "note" else "warning")]
-    targets = Targets.find(paths)
-    config = load_config(targets.root, targets.paths)
-    config = config._replace(exclude=config.exclude + typed_patterns(exclude, targets.root))
-    rules = select_rules(config, select, ignore)
-    accepted = Baseline.read(baseline) if baseline else Baseline()
+    flags = Flags(**given)
+    _keep_apart(output, flags.baseline, write_baseline)
+    if write_baseline and not os.path.exists(write_baseline):  # noqa: PTH110 - Path.exists raises on a long name
+        flags = flags._replace(no_baseline=True)  # The config may name the one that is about to be written.
+    policy = Policy.load(Targets.find(paths), flags)
+    config = policy.config
+    _keep_apart(output, config.baseline)
 
     def look() -> View:
         with progress() as step:
-            return View(analyse(targets, config, rules, step), targets)
+            return policy.view(progress=step)
 
     view = look()
-    if (fix or dry_run) and _fix(view.outcome(least, accepted), dry_run):
+    if (fix or dry_run) and _fix(policy.outcome(view), dry_run):
         view = look()
     if write_baseline:
-        accepted = _record(view, least if failing is None else min(least, failing), write_baseline)
-    outcome = view.outcome(least, accepted)
+        least = config.least if config.failing is None else min(config.least, config.failing)
+        policy = policy._replace(baseline=_record(view, least, write_baseline))
+    outcome = policy.outcome(view)
     if output or not dry_run:
         emit(_render(outcome, form, verbose, output), output)
     if output or dry_run or (outcome.empty and form in ("json", "sarif")):
         say(wording.verdict(outcome))
-    if failing is not None and outcome.reaches(failing):
-        if all(finding.level < failing for finding in outcome.findings):
-            say(f"Hidden findings fail this run. Pass --fail-on {least!s} to fail only on those shown.")
+    _exit(policy, outcome, allow_empty)
+
+
+def _keep_apart(output: Path | None, *baselines: Path | None) -> None:
+    if output and os.path.realpath(output) in [os.path.realpath(each) for each in baselines if each]:
+        raise click.UsageError("--output would overwrite the baseline")
+
+
+def _exit(policy: Policy, outcome: Outcome, allow_empty: bool) -> None:
+    if policy.fails_on_findings(outcome):
+        if not outcome.findings:
+            say(f"Hidden findings fail this run. Pass --fail-on {policy.config.least!s} to fail only on those shown.")
+        raise SystemExit(_FAILED)
+    if policy.fails_on_gaps(outcome):
+        say("This run is strict, and fails because something was not checked.")
         raise SystemExit(_FAILED)
     if outcome.empty and not allow_empty:
         raise SystemExit(NOTHING_RECOGNISED)

@@ -1,5 +1,7 @@
 """The report for programs."""
 
+from collections import Counter
+
 from agentlint import __version__
 from agentlint.engine.outcome import Outcome
 from agentlint.engine.run import fingerprint
@@ -28,6 +30,7 @@ def render(outcome: Outcome) -> str:
                 "agents_with_shell_or_all_tools": summary.unconfined,
                 "shown": {str(level): sum(each.level is level for each in outcome.findings) for level in Level},
                 "hidden": {str(level): summary.hidden[level] for level in Level},
+                "by_rule": dict(sorted(Counter(finding.rule for finding in outcome.findings).items())),
                 "suppressed": summary.suppressed,
                 "baselined": summary.baselined,
                 "config": summary.config and safe.exact(summary.config),

@@ -14,6 +14,7 @@ from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.grants import in_order
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.pairing import pair
+from agentlint.review.policy import weakenings
 from agentlint.syntax.source import ReadError, Span
 from agentlint.workspace.files import Workspace
 
@@ -103,6 +104,7 @@ def _baselines(workspace: Workspace) -> Iterator[tuple[str, list[Entry]]]:
 
 
 def _config_changes(old: Config, new: Config) -> Iterator[str]:
+    yield from weakenings(old, new)
     lists = (
         ("excludes", old.exclude, new.exclude),
         ("ignores", old.ignore, new.ignore),

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from agentlint.config import Config, load_config
+from agentlint.config import Config, load_config, read_file
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import build_graph, run_rules
 from agentlint.errors import AgentlintError
@@ -28,7 +29,7 @@ def diff(targets: Targets, revision: str) -> list[Change]:
         changes = [_left_out(path, reason) for path, reason in copy.missing.items()]
         new_config = load_config(targets.root, targets.paths)
         try:
-            old_config = load_config(copy.root, targets.paths)
+            old_config = load_config(targets.root, targets.paths, partial(read_file, copy.root))
         except AgentlintError as error:
             old_config = Config()
             changes.append(_left_out(new_config.path or "agentlint.toml", str(error)))

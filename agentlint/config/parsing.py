@@ -1,59 +1,37 @@
-"""agentlint's own settings."""
+"""Reading and checking one settings file."""
 
 import os
-import posixpath
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from agentlint.config.settings import FAIL_ON, LEVELS, Suppression
 from agentlint.errors import AgentlintError
 from agentlint.model.grants import Capabilities, Capability
-from agentlint.syntax.limits import MAX_FILE_BYTES
-from agentlint.syntax.source import ReadError, Source, Span
+from agentlint.syntax.source import Source, Span
 from agentlint.syntax.toml import refuse_excess
 
-_KEYS = ("exclude", "ignore", "allowed-mcp-servers", "tools", "suppress")
 _SUPPRESS_KEYS = ("rule", "path", "reason")
 
 
-class Suppression(NamedTuple):
-    rule: str
+class Layer(NamedTuple):
+    """What one file sets."""
+
     path: str
-    """A gitignore pattern; for a comment, the file that holds it."""
-    reason: str
-    at: Span
-    inline: bool = False
+    settings: dict[str, Any]
+    """Fields of `Config`."""
+    extends: tuple[str, ...]
+    extends_at: Span
+
+    def placed(self, at: Span) -> "Layer":
+        """With its suppressions moved to `at`: an extended file may lie where no report can point."""
+        moved = tuple(each._replace(at=at) for each in self.settings.get("suppress", ()))
+        return self._replace(settings=self.settings | {"suppress": moved})
 
 
-class Config(NamedTuple):
-    exclude: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    allowed_mcp_servers: tuple[str, ...] | None = None
-    tools: Mapping[str, Capabilities] = MappingProxyType({})
-    """Tool names or globs, with what the user says they can do."""
-    suppress: tuple[Suppression, ...] = ()
-    path: str | None = None
-    """The file that these settings came from."""
-
-
-def load_config(root: Path, paths: Sequence[str] = ()) -> Config:
-    """The settings at `root`, or else the first on the way down to the folder that holds all of `paths`."""
-    parts = posixpath.commonpath(paths).split("/") if paths else []
-    for depth in range(len(parts) + 1):
-        for name in ("agentlint.toml", "pyproject.toml"):
-            path = posixpath.join(*parts[:depth], name)
-            try:
-                if (source := _read(root, path)) and (config := parse_config(source)):
-                    return config
-            except ReadError as error:
-                raise AgentlintError(str(error)) from None
-    return Config()
-
-
-def parse_config(source: Source) -> Config | None:
-    """None for a `pyproject.toml` with no `[tool.agentlint]`."""
+def parse_layer(source: Source, folder: str) -> Layer | None:
+    """None for a `pyproject.toml` with no `[tool.agentlint]`. Patterns count from `folder`."""
     import tomllib
 
     refuse_excess(source)
@@ -63,7 +41,7 @@ def parse_config(source: Source) -> Config | None:
             table = _table(table.get("tool", {}), "tool").get("agentlint")
         elif "agentlint" in _table(table.get("tool", {}), "tool"):
             raise ValueError("settings go at the top level here; `[tool.agentlint]` is for pyproject.toml")
-        return None if table is None else _config(table, source)
+        return None if table is None else _layer(table, source, folder)
     except (ValueError, RecursionError) as error:
         raise AgentlintError(f"{source.path}: {error}") from None
 
@@ -92,37 +70,45 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {what} `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
 
 
-def _read(root: Path, path: str) -> Source | None:
-    file = root / path
-    if not os.path.lexists(file):
-        return None
-    try:
-        if not file.is_file() or not file.resolve().is_relative_to(root.resolve()):
-            if file.name == "pyproject.toml":
-                return None
-            raise AgentlintError(f"{path} is not a regular file inside the repository")
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise AgentlintError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB")
-        data = file.read_bytes()
-    except OSError as error:
-        raise AgentlintError(f"cannot read {path}: {error.strerror}") from None
-    # Another tool's pyproject.toml is not ours to reject.
-    return Source.decode(path, data) if file.name != "pyproject.toml" or b"agentlint" in data else None
+def _layer(table: object, source: Source, folder: str) -> Layer:
+    readers: dict[str, Callable[[object, str], object]] = {
+        "extends": _strings,
+        "exclude": lambda value, key: tuple(_from_root(folder, pattern) for pattern in _strings(value, key)),
+        "ignore": _strings,
+        "allowed-mcp-servers": _strings,
+        "fail-on": lambda value, key: _choice(value, key, FAIL_ON),
+        "min-severity": lambda value, key: _choice(value, key, LEVELS),
+        "strict": _flag,
+        "baseline": _file_name,
+        "severity": lambda value, key: {
+            rule: LEVELS[_choice(level, f"{key}.{rule}", LEVELS)] for rule, level in _table(value, key).items()
+        },
+        "tools": lambda value, key: {name: _capabilities(name, held) for name, held in _table(value, key).items()},
+        "suppress": lambda value, _: _suppressions(value, source, folder),
+    }
+    written = _table(table, "tool.agentlint", list(readers))
+    settings: dict[str, Any] = {key.replace("-", "_"): readers[key](value, key) for key, value in written.items()}
+    key = re.search(r"(?m)^extends\b", source.text)
+    extends = settings.pop("extends", ())
+    return Layer(source.path, settings, extends, source.span(*key.span()) if key else Span(source.path))
 
 
-def _config(value: object, source: Source) -> Config:
-    table = _table(value, "tool.agentlint", _KEYS)
-    folder = posixpath.dirname(source.path)
-    servers = table.get("allowed-mcp-servers")
-    tools = _table(table.get("tools", {}), "tools")
-    return Config(
-        exclude=tuple(_from_root(folder, pattern) for pattern in _strings(table.get("exclude", []), "exclude")),
-        ignore=_strings(table.get("ignore", []), "ignore"),
-        allowed_mcp_servers=None if servers is None else _strings(servers, "allowed-mcp-servers"),
-        tools={name: _capabilities(name, held) for name, held in tools.items()},
-        suppress=_suppressions(table.get("suppress", []), source),
-        path=source.path,
-    )
+def _choice(value: object, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"`{name}` must be one of {', '.join(choices)}")
+    return value
+
+
+def _flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"`{name}` must be true or false")
+    return value
+
+
+def _file_name(value: object, name: str) -> str:
+    if not isinstance(value, str) or not value or "\0" in value:
+        raise ValueError(f"`{name}` must be the path of a file")
+    return value
 
 
 def _table(value: object, name: str, keys: Sequence[str] = ()) -> dict[str, Any]:
@@ -149,7 +135,7 @@ def _capabilities(tool: str, value: object) -> Capabilities:
     return frozenset(map(Capability, names))
 
 
-def _suppressions(value: object, source: Source) -> tuple[Suppression, ...]:
+def _suppressions(value: object, source: Source, folder: str) -> tuple[Suppression, ...]:
     if not isinstance(value, list):
         raise ValueError("`suppress` must be a list of tables: write `[[suppress]]`")
     header = r"^[ \t]*\[\[[ \t]*(?:tool\.agentlint\.)?suppress[ \t]*\]\]"
@@ -161,7 +147,7 @@ def _suppressions(value: object, source: Source) -> tuple[Suppression, ...]:
         rule, path, reason = (entry.get(key, "") for key in _SUPPRESS_KEYS)
         if not (rule and path and all(isinstance(each, str) for each in entry.values())):
             raise ValueError(f"the `[[suppress]]` at line {at.line} needs `rule`, `path` and `reason`, each a string")
-        found.append(Suppression(rule, _from_root(posixpath.dirname(source.path), path), reason.strip(), at))
+        found.append(Suppression(rule, _from_root(folder, path), reason.strip(), at))
     return tuple(found)
 
 
