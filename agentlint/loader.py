@@ -1,19 +1,18 @@
-"""What every parser works with."""
+"""Opens files for the linker and the code analyser, and records what was read and what could not be."""
 
-from collections.abc import Callable
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from agentlint.code.workers import Workers
 from agentlint.config import Config
-from agentlint.model.facts import Reclassed, Unreadable
-from agentlint.model.grants import Tool
+from agentlint.model.facts import NOT_ANALYSED, Reason, Unreadable, Unresolved
 from agentlint.model.store import Model
+from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.frontmatter import Markdown, parse_markdown
-from agentlint.syntax.node import Node
-from agentlint.syntax.source import LimitError, ReadError, Source
+from agentlint.syntax.source import ReadError, Source
 from agentlint.workspace.files import Workspace
 
-NOT_ANALYSED = "agentlint has not analysed it, though the platform may load it."
+T = TypeVar("T")
 
 
 class Loader:
@@ -23,55 +22,47 @@ class Loader:
         self.model = Model()
         self.workers = Workers()
         self.current_file = ""
-        """The file last opened, to name if a parser crashes."""
+        """The file last opened, to name after a crash."""
         self._markdown: dict[str, Markdown] = {}
 
     def peek(self, path: str, size: int = -1) -> bytes:
-        """A look at a file that may be anyone's: empty when unreadable, and without NULs so that UTF-16 shows."""
+        """A file's bytes, to see whether it matters: empty when unreadable, and without NULs so that UTF-16 shows."""
         self.current_file = path
         try:
             return self.workspace.read_bytes(path, size).replace(b"\0", b"")
         except ReadError:
             return b""
 
-    def markdown(self, source: Source) -> Markdown:
-        """The file as Claude Code reads it, parsed once."""
-        self.current_file = source.path
+    def markdown(self, path: str) -> Markdown:
+        """The file with its frontmatter, parsed once. Raises `ReadError`."""
+        self.current_file = path
+        source = self.workspace.read(path)
         if source.path not in self._markdown:
             self._markdown[source.path] = parse_markdown(source)
         return self._markdown[source.path]
 
-    def read(self, path: str, kind: str) -> Source | None:
-        """A file that is known to be agent config. One that cannot be read is recorded as such."""
+    def parse(self, path: str, kind: str, syntax: Callable[[Source], T], effect: Reason = NOT_ANALYSED) -> T | None:
+        """A file that is known to be config of this `kind`. `effect` is what its platform does with a broken one."""
         self.current_file = path
         try:
-            source = self.workspace.read(path)
+            parsed = syntax(source := self.workspace.read(path))
         except ReadError as error:
-            self.unreadable(error, kind, NOT_ANALYSED)
+            self.unreadable(error, kind, effect)
             return None
         self.model.recognise(source.path, kind)
-        return source
+        return parsed
 
-    def parse(self, path: str, kind: str, syntax: Callable[[Source], Node], consequence: str) -> Node | None:
-        """Likewise, parsed. `consequence` is a sentence: what the platform does with a broken one."""
-        source = self.read(path, kind)
-        try:
-            return syntax(source) if source else None
-        except ReadError as error:
-            self.unreadable(error, kind, consequence)
-            return None
+    def declare(self, path: str, kind: str, declarations: Iterable[object]) -> None:
+        """Add a file's declarations. It counts as a file of this `kind` only if it has some."""
+        found = list(declarations)
+        self.model.add(*found)
+        if not all(isinstance(each, Unresolved) for each in found):
+            self.model.recognise(self.workspace.identity(path), kind)
 
-    def unreadable(self, error: ReadError, kind: str, consequence: str, fix: str = "Correct the syntax.") -> None:
-        if isinstance(error, LimitError):
-            consequence, fix = NOT_ANALYSED, "Make it a plain UTF-8 file within agentlint's limits, or exclude it."
+    def unreadable(self, error: ReadError, kind: str, effect: Reason = NOT_ANALYSED) -> None:
         self.model.recognise(error.at.path, kind)
-        self.model.add(Unreadable(error.at, error.reason, consequence, fix))
+        self.model.add(Unreadable.of(error, effect))
 
-    def overridden(self, tool: Tool, *names: str) -> Tool:
-        """The tool as the user's `[tools]` table classes it under any of its names. The longest pattern wins."""
-        table = self.config.tools
-        patterns = [pattern for pattern in table if any(fnmatchcase(name, pattern) for name in names)]
-        if not patterns:
-            return tool
-        self.model.add(*map(Reclassed, patterns))
-        return Tool(table[max(patterns, key=lambda pattern: ("*" not in pattern, len(pattern)))], tool.kind)
+    def catalog(self) -> ToolCatalog:
+        """What is known so far about tools."""
+        return ToolCatalog(self.model, self.config.tools)

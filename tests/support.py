@@ -6,11 +6,10 @@ from textwrap import dedent
 
 from click.testing import CliRunner
 
+from agentlint.check.analysis import analyse_workspace, build_graph
 from agentlint.cli import main
 from agentlint.config import load_config
-from agentlint.engine.analysis import analyse_repository
 from agentlint.engine.packs import load_rules
-from agentlint.engine.run import build_graph
 from agentlint.workspace.files import Workspace
 
 
@@ -35,7 +34,7 @@ def graph_of(root, files, config=None):
 
 def check(root, files, config=None):
     """The findings of every rule at every level, folded and in order."""
-    return analyse_repository(*_opened(root, files, config), list(load_rules().values())).findings
+    return analyse_workspace(*_opened(root, files, config), list(load_rules().values())).findings
 
 
 def text_at(root, span):

@@ -16,7 +16,9 @@ FAMILIES = {
     "flow": "Privilege and flow",
     "structure": "Structure",
     "harness": "Harness code",
-    "surface": "Surface and supply chain",
+    "permissions": "Permissions",
+    "supply_chain": "Supply chain",
+    "content": "Secrets and injected text",
 }
 FILE = re.compile(r'^(`{3,})\w* title="([^"]+)"\n(.*?)^\1$', re.MULTILINE | re.DOTALL)
 

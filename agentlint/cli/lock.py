@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from agentlint.check.locking import relock
 from agentlint.cli._options import path_argument
 from agentlint.cli._output import replace_file, say
 from agentlint.config import load_config
-from agentlint.engine.locking import relock
 from agentlint.errors import AgentlintError
 from agentlint.workspace.targets import Targets
 

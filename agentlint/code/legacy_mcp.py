@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from agentlint.loader import Loader
-from agentlint.model.surface import LegacyMcp
+from agentlint.model.servers import LegacyMcp
 from agentlint.syntax.source import ReadError
 
 _FEATURES = {

@@ -49,21 +49,18 @@ def load_named_config(file: Path, root: Path, paths: Sequence[str] = ()) -> Conf
     raise AgentlintError(f"{file} has no `[tool.agentlint]`")
 
 
-def read_file(root: Path, path: str) -> bytes | None:
-    """A `Read` for the disk. It follows no link out of `root`."""
-    file = root / path
-    if not os.path.lexists(file):
+def read_file(storage: Storage, path: str) -> bytes | None:
+    """A `Read` for a storage. It follows no link out of the root."""
+    if not storage.exists(path):
         return None
     try:
-        if not file.is_file() or not file.resolve().is_relative_to(root.resolve()):
-            if file.name == "pyproject.toml":
-                return None
-            raise AgentlintError(f"{path} is not a regular file inside the repository")
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise AgentlintError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB")
-        return file.read_bytes()
-    except OSError as error:
-        raise AgentlintError(f"cannot read {path}: {error.strerror}") from None
+        if (real := storage.resolve(path)) is None or storage.is_folder(real):
+            raise ReadError(Span(path), "it is not a regular file inside the repository")
+        return storage.read(real)
+    except ReadError as error:
+        if path.endswith("pyproject.toml"):
+            return None
+        raise AgentlintError(f"cannot read {path}: {error.reason}") from None
 
 
 def _folders_above(paths: Sequence[str]) -> list[str]:
@@ -74,7 +71,7 @@ def _folders_above(paths: Sequence[str]) -> list[str]:
 class _Files:
     def __init__(self, root: Path, read: Read | None) -> None:
         self.root = root.resolve()
-        self._read = read or partial(read_file, root)
+        self._read = read or partial(read_file, Disk(root))
 
     def load(self, file: Path, folder: str) -> Config | None:
         """`file` on top of all that it extends. The patterns of each count from `folder`."""
@@ -106,7 +103,7 @@ class _Files:
 
     def _layer(self, file: Path, folder: str) -> Layer | None:
         name = self._name(file)
-        data = self._read(name) if file.is_relative_to(self.root) else read_file(Path(file.anchor), name)
+        data = self._read(name) if file.is_relative_to(self.root) else read_file(Disk(Path(file.anchor)), name)
         # Another tool's pyproject.toml is not ours to reject.
         if data is None or (file.name == "pyproject.toml" and b"agentlint" not in data):
             return None

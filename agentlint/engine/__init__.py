@@ -1,1 +1,1 @@
-"""From a repository to its findings. The engine knows no rule by name."""
+"""Runs rules over the graph, then groups, suppresses and baselines their findings. It knows no rule by name."""

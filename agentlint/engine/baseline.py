@@ -59,6 +59,16 @@ class Baseline:
     def dumps(self) -> str:
         return json.dumps({"version": VERSION, "findings": [each._asdict() for each in self.entries]}, indent=2) + "\n"
 
+    def upgraded(self, findings: Iterable[Finding], mask: Masker) -> "Baseline":
+        """The baseline with each entry that an earlier release wrote for one of these findings in today's form."""
+        renamed = {fingerprint(f._replace(identity=f.former_identity)): f for f in findings if f.former_identity}
+        return Baseline(
+            Entry.of(renamed[each.fingerprint], mask)._replace(level=each.level)
+            if each.fingerprint in renamed
+            else each
+            for each in self.entries
+        )
+
     def known(self, findings: Iterable[Finding], mask: Masker) -> set[str]:
         """The fingerprints of the findings that are accepted. One that has become graver is not.
 

@@ -1,29 +1,23 @@
-"""Building the graph, and running rules over it."""
+"""Running rules over the graph."""
 
 import traceback
 from collections import Counter
 from collections.abc import Iterable
 from hashlib import sha256
 
-from agentlint.config import Config
 from agentlint.errors import AgentlintError
 from agentlint.graph.capability import Graph
-from agentlint.link.linker import parse_repository
-from agentlint.model.findings import Finding
+from agentlint.model.files import LoadStatus
+from agentlint.model.findings import Finding, Level
 from agentlint.rule import Rule
 from agentlint.syntax.source import Span
-from agentlint.workspace.files import Workspace
 
 _LONGEST_CAUSE = 300
 
 
-def build_graph(workspace: Workspace, config: Config) -> Graph:
-    return Graph(parse_repository(workspace, config), config)
-
-
 def run_rules(graph: Graph, rules: Iterable[Rule]) -> list[Finding]:
-    """Findings of every level, not yet folded: in order, without duplicates, each with an identity of its own."""
-    findings = [finding for rule in rules for finding in _run(rule, graph)]
+    """Findings of every level, not yet grouped: in order, without duplicates, each with an identity of its own."""
+    findings = [_by_status(finding, graph) for rule in rules for finding in _run(rule, graph)]
     return _numbered(sorted(_distinct(findings), key=position))
 
 
@@ -49,6 +43,14 @@ def _run(rule: Rule, graph: Graph) -> list[Finding]:
         ) from error
 
 
+def _by_status(finding: Finding, graph: Graph) -> Finding:
+    """In a file that nothing loads, a finding is a note that says why."""
+    file = graph.sources.get(finding.at.path)
+    if not file or file.status is not LoadStatus.UNREFERENCED or finding.level is Level.NOTE or finding.even_unloaded:
+        return finding
+    return finding._replace(level=Level.NOTE, message=f"{finding.message} This is only a note, since {file.why}.")
+
+
 def _whereabouts(error: BaseException) -> str:
     """The file that the innermost frames were looking at, going by their variables."""
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
@@ -63,7 +65,7 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
     kept: list[Finding] = []
     index: dict[object, int] = {}
     for finding in sorted(findings, key=lambda each: (-each.level, position(each))):
-        keys = [(finding.rule, finding.at, finding.folds_into, name) for name in (finding.identity, finding.message)]
+        keys = [(finding.rule, finding.at, finding.setting, name) for name in (finding.identity, finding.message)]
         first = next((index[key] for key in keys if key in index), None)
         if first is None:
             index.update(dict.fromkeys(keys, len(kept)))
@@ -76,9 +78,15 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
 def _numbered(findings: list[Finding]) -> list[Finding]:
     """A second finding with the first one's identity must not pass for it in a baseline."""
     seen: Counter[object] = Counter()
-    numbered = []
-    for finding in findings:
-        key = finding.rule, finding.at.path, finding.identity
-        seen[key] += 1
-        numbered.append(finding._replace(identity=(*finding.identity, f"#{seen[key]}")) if seen[key] > 1 else finding)
-    return numbered
+
+    def numbered(finding: Finding, identity: tuple[str, ...]) -> tuple[str, ...]:
+        seen[key := (finding.rule, finding.at.path, identity)] += 1
+        return (*identity, f"#{seen[key]}") if seen[key] > 1 else identity
+
+    return [
+        each._replace(
+            identity=numbered(each, each.identity),
+            former_identity=each.former_identity and numbered(each, each.former_identity),
+        )
+        for each in findings
+    ]

@@ -2,20 +2,12 @@
 
 from collections import defaultdict
 
-from agentlint.config import Config, Suppression
-from agentlint.engine.comments import inline_suppressions
-from agentlint.engine.folding import Cause
+from agentlint.config import Suppression
+from agentlint.engine.causes import Cause
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Finding
 from agentlint.syntax.source import Span
-from agentlint.workspace.files import Workspace
 from agentlint.workspace.ignore import Excludes
-
-
-def suppressions(workspace: Workspace, config: Config) -> list[Suppression]:
-    """Those in the config, and those in comments of the files read so far."""
-    sources = (workspace.sources[path] for path in sorted(workspace.sources))
-    return [*config.suppress, *(each for source in sources for each in inline_suppressions(source))]
 
 
 class Suppressor:
@@ -38,7 +30,7 @@ class Suppressor:
         """Suppressing a setting's finding covers all that folds into it; suppressing an agent's covers that agent."""
         folded: list[Finding] = []
         for finding in cause.folded:
-            silenced = self._matches(finding.rule, finding.at, finding.folds_into or finding.at)
+            silenced = self._matches(finding.rule, finding.at, finding.setting or finding.at)
             (self.suppressed if silenced else folded).append(finding)
         if cause.own and self._matches(cause.own.rule, cause.own.at):
             self.suppressed.append(cause.own)

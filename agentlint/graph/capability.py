@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from agentlint.config import Config
 from agentlint.knowledge.secrets import Masker
-from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, Step, local_grants
+from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, WorkflowStep, local_grants
+from agentlint.model.files import File
 from agentlint.model.grants import Capability, Grant
 from agentlint.model.schemas import ReplyCheck
 from agentlint.model.store import Model
-from agentlint.model.surface import Secret
+from agentlint.model.text import Secret
 
 if TYPE_CHECKING:
     import networkx
@@ -19,7 +20,7 @@ T = TypeVar("T")
 
 
 class Graph:
-    """Agents with their effective grants, the edges between them, and every other fact that the parsers found.
+    """Agents with their effective grants, the edges between them, and every other fact about the repository.
 
     Nodes are agents, steps and hubs. A hub stands for "any agent of this scope" or for a pipeline's shared files,
     which keeps the number of edges linear.
@@ -29,8 +30,9 @@ class Graph:
         self._model = model
         self.config = config
         self.files = model.files
+        self.sources = {file.source.path: file for file in model.all(File)}
         self.agents: dict[str, Agent] = {agent.id: agent for agent in model.all(Agent)}
-        self.steps: dict[str, Step] = {step.id: step for step in model.all(Step)}
+        self.steps: dict[str, WorkflowStep] = {step.id: step for step in model.all(WorkflowStep)}
         self.pipelines: list[Pipeline] = model.all(Pipeline)
         self.hubs: dict[str, str] = {}
         """Each hub's id, with what to call it."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from agentlint.knowledge import load
 from agentlint.knowledge.hosts import is_loopback
-from agentlint.model.surface import Secret
+from agentlint.model.text import Secret
 from agentlint.syntax.source import Span
 
 _TOKEN_CHARACTERS = bytes(chr(byte).isalnum() or chr(byte) in "_-" for byte in range(128)).ljust(256, b"\0")

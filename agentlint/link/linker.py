@@ -5,18 +5,22 @@ from agentlint.code.python.front import ahead
 from agentlint.code.workers import would_help
 from agentlint.config import Config
 from agentlint.errors import AgentlintError
-from agentlint.link import launches, lock, prose, text
-from agentlint.link.claude_code import agents, layout, servers
+from agentlint.link import clients, lock, prose, text
+from agentlint.link.claude_code import agents, layout, scopes
+from agentlint.link.commands import Commands
 from agentlint.link.managed_agents import pipelines
+from agentlint.link.status import file_statuses
+from agentlint.link.suppressions import inline_suppressions
 from agentlint.loader import Loader
+from agentlint.model.facts import Unresolved
+from agentlint.model.files import File
 from agentlint.model.store import Model
-from agentlint.platforms import copilot, dags
-from agentlint.platforms.claude_code import hooks, marketplaces, settings, skills
-from agentlint.platforms.mcp import clients
+from agentlint.platforms import dags
+from agentlint.syntax.source import ReadError, Span
 from agentlint.workspace.files import Workspace
 
 
-def parse_repository(workspace: Workspace, config: Config) -> Model:
+def link(workspace: Workspace, config: Config) -> Model:
     loader = Loader(workspace, config)
     try:
         _link(loader)
@@ -24,26 +28,46 @@ def parse_repository(workspace: Workspace, config: Config) -> Model:
         raise
     except Exception as error:
         where = f" on {loader.current_file}" if loader.current_file else ""
-        raise AgentlintError(f"internal failure: a parser crashed{where}: {error!r}") from error
+        raise AgentlintError(f"internal failure: reading crashed{where}: {error!r}") from error
     finally:
         loader.workers.stop()
     return loader.model
 
 
 def _link(loader: Loader) -> None:
-    if parallel := would_help(loader.workspace):
+    """Servers and their tools come before the agents that hold them, and secrets after every file."""
+    workspace, model = loader.workspace, loader.model
+    model.add(*(Unresolved(Span(path), f"this folder was not read: {why}") for path, why in workspace.unlisted.items()))
+    if parallel := would_help(workspace):
         ahead.start(loader)
-    layout.parse(loader)
+    layout.load_roots(loader)
     if parallel:
         prose.start(loader)
-    for module in (servers, clients, lock, python, dags, pipelines, agents, copilot, settings, marketplaces):
-        module.parse(loader)
-    runner = launches.Launches(loader)
-    hooks.parse(loader, runner)
-    skills.parse(loader, runner)
-    runner.read_declared()
+    scopes.load_scopes(loader)
+    projects = clients.read_projects(loader)
+    lock.load_locks(loader)
+
+    python.parse(loader)
     legacy_mcp.parse(loader)
-    text.parse(loader, runner.scripts)
-    runner.add_nodes()
+    _load_dags(loader)
+    pipelines.link_pipelines(loader)
+    agents.link_agents(loader)
+    clients.resolve_projects(loader, projects)
+
+    commands = Commands(loader)
+    commands.analyse()
+    text.scan_files(loader, commands.scripts)
+    model.add(*commands.nodes())
     lock.compare(loader)
-    text.read_descriptions(loader)
+    text.scan_descriptions(loader)
+    model.add(*file_statuses(workspace, model))
+    model.add(*(each for file in model.all(File) for each in inline_suppressions(file.source)))
+
+
+def _load_dags(loader: Loader) -> None:
+    for path in filter(dags.may_be_a_plan, loader.workspace.ending(".yaml", ".yml")):
+        try:
+            if b"depends_on" in loader.peek(path):
+                loader.declare(path, "DAG", dags.read_dags(loader.workspace.read(path)))
+        except ReadError as error:
+            loader.model.add(Unresolved(error.at, f"a file with `depends_on` could not be read: {error.reason}"))

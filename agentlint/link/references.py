@@ -4,8 +4,10 @@ import posixpath
 from collections.abc import Iterable
 
 from agentlint.loader import Loader
-from agentlint.model.facts import Dangling, Reached, Unresolved
+from agentlint.model.facts import Dangling, Unresolved
+from agentlint.model.files import Reached
 from agentlint.syntax.node import Node
+from agentlint.syntax.source import resolve_path
 
 _MAX_CANDIDATES = 200
 
@@ -13,14 +15,14 @@ _MAX_CANDIDATES = 200
 def follow(loader: Loader, folder: str, reference: Node, what: str, owner: str) -> str | None:
     """The file or folder that `reference` names from `folder`. When there is none to read, the reason is recorded."""
     workspace, written = loader.workspace, reference.text
-    path = workspace.resolve(folder, written)
+    path = resolve_path(folder, written)
     if "$" in written:
         loader.model.add(Unresolved(reference.at, f"the {what} `{written}` is chosen at deploy time"))
     elif path is None:
         loader.model.add(Dangling(reference.at, what, written, owner=owner, outside=True))
     elif not workspace.exists(path):
         nearby = _neighbours(loader, folder, path, written)
-        loader.model.add(Dangling(reference.at, what, written, nearby, owner, cause=f"no file {path}"))
+        loader.model.add(Dangling(reference.at, what, written, nearby, owner, group=f"no file {path}"))
     elif not workspace.is_excluded(path + "/" * workspace.is_folder(path)):
         loader.model.add(Reached(reference.at.path, workspace.identity(path)))
         return path

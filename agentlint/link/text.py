@@ -1,4 +1,4 @@
-"""Credentials and invisible characters, in every file that the parsers recognised and in what skills bundle."""
+"""Credentials and invisible characters, in every file that was recognised and in what skills bundle."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,7 +15,8 @@ from agentlint.knowledge.secrets import (
 from agentlint.link import prose
 from agentlint.loader import Loader
 from agentlint.model.components import Component, Marketplace, Root
-from agentlint.model.surface import Document, Endpoint, HiddenText, Secret, Server, ToolDefinition
+from agentlint.model.servers import Endpoint, Server, ToolDefinition
+from agentlint.model.text import Document, HiddenText, Secret
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import ReadError, Source
 
@@ -24,7 +25,7 @@ _CONFIG = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".sh", ".bash")
 _PROSE_KEYS = frozenset({"description", "argument-hint", "when_to_use", "prompt", "content", "keywords", "tags"})
 
 
-def parse(loader: Loader, scripts: Iterable[str]) -> None:
+def scan_files(loader: Loader, scripts: Iterable[str]) -> None:
     model = loader.model
     secrets = [secret for node in _documents(loader) for secret in _secrets_under(node, "")]
     in_code = (server for server in model.all(Server) if server.at.path.endswith(".py"))
@@ -34,13 +35,13 @@ def parse(loader: Loader, scripts: Iterable[str]) -> None:
         secrets += (Secret(source.span(a, b), name, source.text[a:b]) for a, b, name in finder(source.text))
         for each in hidden_text(source.text):
             model.add(HiddenText(source.span(each.start, each.end), each.encoding, each.characters, each.decoded))
-    model.add(*(_weighed(loader, secret) for secret in _not_yet_known(secrets, model.all(Secret))))
+    model.add(*(_with_doubt(loader, secret) for secret in _not_yet_known(secrets, model.all(Secret))))
     values = {secret.value for secret in model.all(Secret)}
     for url, _ in model.all(Endpoint):
         model.add(*(each for each in secrets_in_path(*url) if not any(each.value in value for value in values)))
 
 
-def _weighed(loader: Loader, secret: Secret) -> Secret:
+def _with_doubt(loader: Loader, secret: Secret) -> Secret:
     source = loader.workspace.read(secret.at.path)
     end = source.offsets(secret.at)[1]
     return secret._replace(doubt=doubt_about(secret.value, source.text[end : end + 100]))
@@ -55,7 +56,7 @@ def _not_yet_known(secrets: list[Secret], known: list[Secret]) -> Iterator[Secre
         covered = max(covered, (secret.at.path, secret.at.end_line, secret.at.end_column))
 
 
-def read_descriptions(loader: Loader) -> None:
+def scan_descriptions(loader: Loader) -> None:
     """Escapes put invisible characters into a description without any in its file."""
     model = loader.model
     seen = {each.at.path for each in model.all(HiddenText)}

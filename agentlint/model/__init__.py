@@ -1,1 +1,1 @@
-"""What parsers find out and rules judge. Nothing here reads a file or gives a verdict."""
+"""Plain data types: what platforms declare, the linker resolves and rules judge."""

@@ -103,7 +103,7 @@ class Edge(NamedTuple):
     """The framework intends loops along this edge, so it is never part of a `cycle`."""
 
 
-class Step(NamedTuple):
+class WorkflowStep(NamedTuple):
     """A node of a DAG or workflow that is not itself an agent. Text passes through it."""
 
     id: str

@@ -1,4 +1,4 @@
-"""Parsed config files, for the parsers that each read one aspect of them."""
+"""Claude Code's plugins and projects, and the agents, skills and commands in them."""
 
 from enum import StrEnum
 from typing import NamedTuple

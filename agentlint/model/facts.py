@@ -1,34 +1,51 @@
-"""Things that any parser may observe. Sentences in them are for people: plain text, with code in backticks."""
+"""Facts about config that does not work as written. Rules turn them into findings."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from agentlint.model.agents import Scope
 from agentlint.model.findings import Edit
-from agentlint.model.grants import Capabilities, Tool
-from agentlint.syntax.source import Span
+from agentlint.syntax.source import LimitError, ReadError, Span
+
+
+@dataclass(frozen=True, init=False)
+class Reason:
+    """A platform's behaviour, with the names that it involves here.
+
+    The rule that reports the fact has a table with a row for each `key`, which is written `platform.behaviour`.
+    A name is a string, a tuple of strings, or another `Reason` that details this one.
+    """
+
+    key: str
+    names: "tuple[tuple[str, str | tuple[str, ...] | Reason], ...]"
+
+    def __init__(self, key: str, /, **names: "str | tuple[str, ...] | Reason") -> None:
+        vars(self).update(key=key, names=tuple(names.items()))
+
+
+NOT_ANALYSED = Reason("agentlint.not-analysed")
 
 
 class Unreadable(NamedTuple):
     """A file that cannot be read as its platform reads it."""
 
     at: Span
-    reason: str
-    consequence: str
-    """A sentence: what the platform does then."""
-    fix: str = "Correct the file."
+    error: str
+    effect: Reason
+    """What the platform does with such a file."""
+
+    @classmethod
+    def of(cls, error: ReadError, effect: Reason) -> "Unreadable":
+        """A file past agentlint's own limits may well load, so `effect` does not apply to it."""
+        return cls(error.at, error.reason, NOT_ANALYSED if isinstance(error, LimitError) else effect)
 
 
 class Rejected(NamedTuple):
-    """Something that the platform would reject or drop."""
+    """Something that the platform rejects or drops."""
 
     at: Span
-    problem: str
-    """A sentence, with what the platform does then."""
-    fix: str
-    minor: bool = False
-    """The platform carries on, with no more privilege than was meant."""
-    cause: str = ""
-    """See `Finding.cause`."""
+    reason: Reason
+    group: str = ""
+    """Shared by the facts that one edit corrects, such as the entries of one list."""
 
 
 class Dangling(NamedTuple):
@@ -44,15 +61,8 @@ class Dangling(NamedTuple):
     """Who holds the reference: an agent's or a plugin's name."""
     outside: bool = False
     """It leads out of the repository, where agentlint does not look."""
-    cause: str = ""
-    """See `Finding.cause`."""
-
-
-class Reached(NamedTuple):
-    """A file or folder that a platform is led to, by the path of the file or folder that leads there."""
-
-    origin: str
-    target: str
+    group: str = ""
+    """As `Rejected.group`."""
 
 
 class IgnoredRestriction(NamedTuple):
@@ -61,9 +71,7 @@ class IgnoredRestriction(NamedTuple):
     at: Span
     subject: str
     """The agent, skill, hook or rule that it is about."""
-    problem: str
-    """A sentence: what was written, and what the platform does instead."""
-    fix: str
+    reason: Reason
     edits: tuple[Edit, ...] = ()
     """The change that gives what the author meant, when there is exactly one."""
 
@@ -82,31 +90,6 @@ class Unresolved(NamedTuple):
 
     at: Span
     what: str
-
-
-class ServerTool(NamedTuple):
-    """A tool that an MCP server is known to offer, from its Python source or the lock file."""
-
-    server: str
-    name: str
-    capabilities: Capabilities
-    from_body: bool
-    """The capabilities come from reading the tool's code. Otherwise they are the server's claims, which only add."""
-    scope: Scope | None = None
-    """Where the server is declared under this name; None for anywhere."""
-    path: str = ""
-    """The file that builds the server, when it is in the repository."""
-    body: Tool | None = None
-    """All that reading its code showed, with what was assumed."""
-
-
-class ServerAddress(NamedTuple):
-    """How a scope reaches a server. It identifies a known product that goes by another name."""
-
-    scope: Scope
-    server: str
-    address: str
-    """A URL or a command line."""
 
 
 class Reclassed(NamedTuple):

@@ -54,11 +54,18 @@ class Finding(NamedTuple):
     """Ids of the agents involved, the acting one first."""
     confidence: Confidence = Confidence.HIGH
     assumptions: tuple[str, ...] = ()
-    folds_into: Span | None = None
-    """The setting that is the real cause. The finding at that span absorbs this one."""
+    cause: Span | str = ""
+    """Findings with one cause are shown as one. A span is the setting at fault; a string names any other mistake."""
     edits: tuple[Edit, ...] = ()
     """What `--fix` applies."""
     rule: str = ""
     """Filled in by the engine."""
-    cause: str = ""
-    """Names the one mistake behind several findings, across the repository. The gravest is shown for them all."""
+    former_identity: tuple[str, ...] = ()
+    """The identity that earlier releases wrote into baselines, where it differs."""
+    even_unloaded: bool = False
+    """It keeps its level in a file that nothing loads."""
+
+    @property
+    def setting(self) -> Span | None:
+        """The setting at fault, when that is the cause."""
+        return self.cause if isinstance(self.cause, Span) else None

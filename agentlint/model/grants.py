@@ -59,7 +59,7 @@ class Tool(NamedTuple):
     """What a sandbox denies the code that it runs."""
 
 
-class Origin(StrEnum):
+class GrantOrigin(StrEnum):
     NAMED = "named"
     INHERITED = "inherited"
     DEFAULT = "default"
@@ -85,7 +85,7 @@ class Grant(NamedTuple):
     capabilities: Capabilities
     kind: ToolKind
     unattended: bool
-    origin: Origin = Origin.NAMED
+    origin: GrantOrigin = GrantOrigin.NAMED
     implied: Capabilities = NOTHING
     """The part of `capabilities` that only follows from `exec`."""
     approval: Approval | None = None
@@ -113,7 +113,7 @@ class Grant(NamedTuple):
         at: Span,
         *,
         unattended: bool,
-        origin: Origin = Origin.NAMED,
+        origin: GrantOrigin = GrantOrigin.NAMED,
         approval: Approval | None = None,
     ) -> "Grant":
         """A grant of all that `tool` can do, with what `exec` implies."""
@@ -130,4 +130,4 @@ class Grant(NamedTuple):
 
     def names(self, capability: Capability) -> bool:
         """Whether the author wrote this capability down, as opposed to its being implied."""
-        return self.origin is Origin.NAMED and capability in self.capabilities and capability not in self.implied
+        return self.origin is GrantOrigin.NAMED and capability in self.capabilities and capability not in self.implied

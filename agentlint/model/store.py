@@ -1,4 +1,4 @@
-"""Everything that the parsers found in one repository."""
+"""All that is known about one repository."""
 
 from collections import defaultdict
 from typing import Any, TypeVar

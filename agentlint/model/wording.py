@@ -9,6 +9,10 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}"
 
 
+def capitalised(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
+
+
 def joined(phrases: Iterable[str]) -> str:
     """a, b and c."""
     distinct = list(dict.fromkeys(phrases))

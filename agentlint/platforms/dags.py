@@ -3,31 +3,28 @@
 from collections.abc import Iterator
 
 from agentlint.knowledge import load
-from agentlint.loader import Loader
-from agentlint.model.agents import Edge, EdgeKind, Scope, ScopeKind, Step
+from agentlint.model.agents import Edge, EdgeKind, Scope, ScopeKind, WorkflowStep
 from agentlint.model.facts import Dangling, Unresolved
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import ReadError, Span
+from agentlint.syntax.source import Source, Span
 from agentlint.syntax.yaml import parse_yaml
 
 _Nodes = dict[str, tuple[Span, Node]]
 
 
-def parse(loader: Loader) -> None:
-    for path in loader.workspace.ending(".yaml", ".yml"):
-        # CI systems keep their own `depends_on` files in dot folders.
-        in_dot_folder = any(part.startswith(".") and part != ".claude" for part in path.split("/"))
-        if in_dot_folder or "compose" in path.rpartition("/")[2] or b"depends_on" not in loader.peek(path):
-            continue
-        try:
-            document = parse_yaml(loader.workspace.read(path))
-        except ReadError as error:
-            loader.model.add(Unresolved(error.at, f"a file with `depends_on` could not be read: {error.reason}"))
-            continue
-        if document.mapping.keys().isdisjoint(load("dags")["foreign_document_keys"]):
-            for label, nodes in _graphs(document):
-                if _is_an_agent_plan(f"{path} {label}", nodes):
-                    _add(loader, Scope(ScopeKind.PROGRAM, label or path, document.source.path), nodes)
+def may_be_a_plan(path: str) -> bool:
+    """CI systems keep their own `depends_on` files in dot folders."""
+    in_dot_folder = any(part.startswith(".") and part != ".claude" for part in path.split("/"))
+    return not in_dot_folder and "compose" not in path.rpartition("/")[2]
+
+
+def read_dags(source: Source) -> Iterator[object]:
+    """Raises `ReadError`."""
+    document = parse_yaml(source)
+    if document.mapping.keys().isdisjoint(load("dags")["foreign_document_keys"]):
+        for label, nodes in _graphs(document):
+            if _is_an_agent_plan(f"{source.path} {label}", nodes):
+                yield from _steps(Scope(ScopeKind.PROGRAM, label or source.path, source.path), nodes)
 
 
 def _graphs(document: Node) -> Iterator[tuple[str, _Nodes]]:
@@ -68,16 +65,15 @@ def _is_an_agent_plan(where: str, nodes: _Nodes) -> bool:
     return is_linked and "command" not in keys and any(word in where.lower() for word in signs["plan_words"])
 
 
-def _add(loader: Loader, scope: Scope, nodes: _Nodes) -> None:
-    loader.model.recognise(scope.path, "DAG")
+def _steps(scope: Scope, nodes: _Nodes) -> Iterator[object]:
     prefix, names = f"{scope.path}::{scope.name}::", tuple(nodes)
     for name, (at, node) in nodes.items():
-        loader.model.add(Step(prefix + name, name, at, scope))
+        yield WorkflowStep(prefix + name, name, at, scope)
         for need in _needs(node):
             target = str(need.value)
             if target in nodes:
-                loader.model.add(Edge(EdgeKind.DEPENDS, prefix + name, prefix + target, need.at))
+                yield Edge(EdgeKind.DEPENDS, prefix + name, prefix + target, need.at)
             elif "{" in target or "$" in target or "*" in target:
-                loader.model.add(Unresolved(need.at, f"what `{name}` depends on is chosen at run time"))
+                yield Unresolved(need.at, f"what `{name}` depends on is chosen at run time")
             else:
-                loader.model.add(Dangling(need.at, "DAG node", target, names, name))
+                yield Dangling(need.at, "DAG node", target, names, name)

@@ -1,13 +1,12 @@
 """Checking a document's shape against a JSON Schema."""
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from agentlint.knowledge import load
-from agentlint.loader import Loader
-from agentlint.model.facts import Rejected
-from agentlint.model.wording import listing
+from agentlint.model.facts import Reason, Rejected
 from agentlint.syntax.node import Node
 
 if TYPE_CHECKING:
@@ -16,16 +15,16 @@ if TYPE_CHECKING:
 _NOUNS = {"array": "a list", "object": "a mapping", "string": "a string", "boolean": "true or false", "null": ""}
 
 
-def check_shape(loader: Loader, node: Node, name: str, consequence: str, *, minor: bool = False) -> None:
-    """Record where `node` departs from `knowledge/data/shapes/<name>.yaml`. `consequence` is a sentence."""
+def check_shape(node: Node, name: str, effect: str, **names: str) -> Iterator[Rejected]:
+    """Where `node` departs from `knowledge/data/shapes/<name>.yaml`. `effect` is the key of the `Reason`."""
     shape = load(f"shapes/{name}")
     if shape.keys() != {"properties"} or not shape["properties"].keys().isdisjoint(node.mapping):
-        _record(loader, node, _errors(name, json.dumps(node.plain())), consequence, minor)
+        yield from _rejections(node, _errors(name, json.dumps(node.plain())), effect, names)
 
 
-def check_json_schema(loader: Loader, node: Node, schema: Any, consequence: str) -> None:
-    """Record where `schema`, the data read from `node`, is not a valid JSON Schema."""
-    _record(loader, node, _errors(None, json.dumps(schema)), consequence, minor=True)
+def check_json_schema(node: Node, schema: Any, effect: str, **names: str) -> Iterator[Rejected]:
+    """Where `schema`, the data read from `node`, is not a valid JSON Schema."""
+    return _rejections(node, _errors(None, json.dumps(schema)), effect, names)
 
 
 @cache
@@ -37,38 +36,36 @@ def _errors(name: str | None, document: str) -> "list[ValidationError]":
     return [best_match([error]) for error in validator.iter_errors(json.loads(document))]
 
 
-def _record(loader: Loader, node: Node, errors: "list[ValidationError]", consequence: str, minor: bool) -> None:
+def _rejections(node: Node, errors: "list[ValidationError]", effect: str, names: dict[str, str]) -> Iterator[Rejected]:
     for error in {(tuple(error.absolute_path), error.validator): error for error in errors}.values():
         path = tuple(error.absolute_path)
-        subject = next((f"`{step}`" for step in reversed(path) if isinstance(step, str)), "the document")
+        keys = [step for step in path if isinstance(step, str)]
+        subject = Reason("shape.key", name=keys[-1]) if keys else Reason("shape.document")
         if path and isinstance(path[-1], int):
-            subject = f"an entry of {subject}"
-        problem, fix = _describe(error, subject)
-        sentence = f"{problem[0].upper()}{problem[1:]}. {consequence}"
-        # The entries of a list that are all wrong in one way are mended together.
-        cause = f"{node.at} {[step for step in path if isinstance(step, str)]} {problem}"
-        loader.model.add(Rejected(node.follow(path).head, sentence, fix, minor, cause))
+            subject = Reason("shape.entry", of=subject)
+        mismatch = _mismatch(error, subject)
+        yield Rejected(
+            node.follow(path).head, Reason(effect, **names, mismatch=mismatch), f"{node.at} {keys} {mismatch}"
+        )
 
 
-def _describe(error: "ValidationError", subject: str) -> tuple[str, str]:
-    """The problem and its fix. jsonschema's own message would quote the value, which may be long or secret."""
+def _mismatch(error: "ValidationError", subject: Reason) -> Reason:
+    """It leaves out the value, which may be long or secret."""
     wanted: Any = error.validator_value
     match str(error.validator):
         case "required":
             present: Any = error.instance
-            missing = listing(key for key in wanted if key not in present)
-            return f"{subject} lacks {missing}", f"Add {missing}."
+            return Reason("shape.required", subject=subject, keys=tuple(key for key in wanted if key not in present))
         case "type":
-            nouns = [_NOUNS.get(kind, "a number") for kind in ([wanted] if isinstance(wanted, str) else wanted)]
-            expected = " or ".join(filter(None, nouns))
-            return f"{subject} must be {expected}", f"Write it as {expected}."
+            nouns = (_NOUNS.get(kind, "a number") for kind in ([wanted] if isinstance(wanted, str) else wanted))
+            return Reason("shape.type", subject=subject, expected=" or ".join(filter(None, nouns)))
         case "enum":
-            choices = ", ".join(f"`{json.dumps(choice).strip(chr(34))}`" for choice in wanted if choice is not None)
-            return f"{subject} has a value that is not allowed", f"Use one of {choices}."
+            choices = tuple(json.dumps(choice).strip('"') for choice in wanted if choice is not None)
+            return Reason("shape.enum", subject=subject, choices=choices)
         case "minItems" | "minLength" if wanted == 1:
-            return f"{subject} is empty", "Fill it in or remove it."
+            return Reason("shape.empty", subject=subject)
         case "not":
-            return f"{subject} has both {listing(wanted['required'])}", "Keep one of them."
+            return Reason("shape.exclusive", subject=subject, keys=tuple(wanted["required"]))
         case "maxItems":
-            return f"{subject} has more than {wanted} entries", f"Keep at most {wanted}."
-    return f"{subject} is not valid here", "Correct the value."
+            return Reason("shape.too-many", subject=subject, most=str(wanted))
+    return Reason("shape.invalid", subject=subject)

@@ -1,6 +1,6 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
-from agentlint.engine.outcome import Outcome
+from agentlint.check.outcome import Outcome
 from agentlint.model.findings import Finding, Level
 from agentlint.reports import wording
 from agentlint.reports.inert import workflow_command

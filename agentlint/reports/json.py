@@ -3,7 +3,7 @@
 from collections import Counter
 
 from agentlint import __version__
-from agentlint.engine.outcome import Outcome
+from agentlint.check.outcome import Outcome
 from agentlint.engine.run import fingerprint
 from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.reports.inert import json_text

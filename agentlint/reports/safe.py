@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from agentlint.engine.outcome import Outcome
+from agentlint.check.outcome import Outcome
 from agentlint.reports.inert import clipped, visible
 
 _LOOK_AHEAD = 10

@@ -10,7 +10,7 @@ import attrs
 import sarif_om as om
 
 from agentlint import __version__
-from agentlint.engine.outcome import NoticeKind, Outcome
+from agentlint.check.outcome import NoticeKind, Outcome
 from agentlint.engine.run import fingerprint, position
 from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.model.wording import count

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from agentlint.engine.outcome import Notice, Outcome
+from agentlint.check.outcome import Notice, Outcome
 from agentlint.model.findings import Confidence, Finding, Level
 from agentlint.model.wording import count
 from agentlint.reports import wording

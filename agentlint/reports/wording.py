@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from agentlint.engine.outcome import Notice, NoticeKind, Outcome
+from agentlint.check.outcome import Notice, NoticeKind, Outcome
 from agentlint.model.findings import Finding, Level
 from agentlint.model.wording import count
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from agentlint.config import Config, Suppression
 from agentlint.engine.baseline import Baseline, Entry
-from agentlint.engine.suppressions import suppressions
 from agentlint.errors import AgentlintError
 from agentlint.graph.capability import Graph
 from agentlint.model.facts import Unreadable, Unresolved
@@ -52,7 +51,7 @@ def _gaps(side: Side) -> Iterator[_Gap]:
             content = sha256(b" ".join(words)).hexdigest()
         except ReadError:
             content = ""
-        yield _Gap(unreadable.at, f"it cannot be read: {unreadable.reason}", content)
+        yield _Gap(unreadable.at, f"it cannot be read: {unreadable.error}", content)
     for unresolved in side.graph.facts(Unresolved):
         source = side.workspace.sources.get(unresolved.at.path)
         text = source.text[slice(*source.offsets(unresolved.at))] if source else ""
@@ -66,8 +65,8 @@ def suppression_changes(old: Side, new: Side, old_config: Config, new_config: Co
         return each.inline and not (each.path in old.workspace and each.path in new.workspace)
 
     pairing = pair(
-        suppressions(old.workspace, old_config),
-        suppressions(new.workspace, new_config),
+        [*old_config.suppress, *old.graph.facts(Suppression)],
+        [*new_config.suppress, *new.graph.facts(Suppression)],
         lambda each: (each.rule, each.path),
         lambda each: (each.rule, each.reason) if moved(each) else None,
     )

@@ -1,43 +1,42 @@
 """How effective privilege changed between a git revision and the working tree."""
 
-import os
 from collections.abc import Iterable, Iterator
-from functools import partial
-from pathlib import Path
 
+from agentlint.check.analysis import build_graph
 from agentlint.config import Config, load_config, read_file
 from agentlint.engine.packs import load_rules
-from agentlint.engine.run import build_graph, run_rules
+from agentlint.engine.run import run_rules
 from agentlint.errors import AgentlintError
 from agentlint.knowledge.secrets import Masker
-from agentlint.model.surface import Secret
+from agentlint.model.text import Secret
 from agentlint.review.agents import Cast, agent_changes
 from agentlint.review.blind_spots import Side, gap_changes, suppression_changes
 from agentlint.review.changes import Change, Effect, Kind
 from agentlint.review.paths import path_changes
 from agentlint.review.provisions import provision_changes
-from agentlint.review.revision import checkout
 from agentlint.review.scripts import script_changes
 from agentlint.syntax.source import Span
 from agentlint.workspace.files import Workspace
+from agentlint.workspace.revision import Revision
+from agentlint.workspace.storage import Disk, Storage
 from agentlint.workspace.targets import Targets
 
 
 def diff(targets: Targets, revision: str) -> list[Change]:
     """The changes that touch the targets: growth first, and with secrets masked."""
-    with checkout(targets.root, revision) as copy:
-        changes = [_left_out(path, reason) for path, reason in copy.missing.items()]
-        new_config = load_config(targets.root, targets.paths)
-        try:
-            old_config = load_config(targets.root, targets.paths, partial(read_file, copy.root))
-        except AgentlintError as error:
-            old_config = Config()
-            changes.append(_left_out(new_config.path or "agentlint.toml", str(error)))
-        config = _common(old_config, new_config)
-        old, new = _side(copy.root, targets, config), _side(targets.root, targets, config)
-        cast = Cast(old.graph, new.graph)
-        changes += privilege_changes(old, new, cast)
-        changes += suppression_changes(old, new, old_config, new_config)
+    earlier = Revision(targets.root, revision)
+    changes = [_left_out(path, reason) for path, reason in earlier.missing.items()]
+    new_config = load_config(targets.root, targets.paths)
+    try:
+        old_config = load_config(targets.root, targets.paths, partial(read_file, earlier))
+    except AgentlintError as error:
+        old_config = Config()
+        changes.append(_left_out(new_config.path or "agentlint.toml", str(error)))
+    config = _common(old_config, new_config)
+    old, new = _side(earlier, targets, config), _side(Disk(targets.root), targets, config)
+    cast = Cast(old.graph, new.graph)
+    changes += privilege_changes(old, new, cast)
+    changes += suppression_changes(old, new, old_config, new_config)
     rules = load_rules().values()
     changes += list(path_changes(cast, run_rules(old.graph, rules), run_rules(new.graph, rules), changes))
     asked = [change for change in changes if any(map(targets.covers, _files(change, new)))]
@@ -63,9 +62,8 @@ def _common(old: Config, new: Config) -> Config:
     return Config(exclude=exclude, tools={name: held | new.tools.get(name, held) for name, held in old.tools.items()})
 
 
-def _side(root: Path, targets: Targets, config: Config) -> Side:
-    named = [path for path in targets.paths if os.path.lexists(root / path)]
-    workspace = Workspace(root, named=named, exclude=config.exclude)
+def _side(storage: Storage, targets: Targets, config: Config) -> Side:
+    workspace = Workspace(storage, named=list(filter(storage.exists, targets.paths)), exclude=config.exclude)
     return Side(workspace, build_graph(workspace, config))
 
 

@@ -3,14 +3,14 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
 from typing import NamedTuple
 
-from agentlint.engine.analysis import Analysis
-from agentlint.engine.run import build_graph, fingerprint, run_rules
+from agentlint.check.analysis import Analysis, build_graph
+from agentlint.engine.run import fingerprint, run_rules
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Edit, Finding
 from agentlint.review.agents import Cast
@@ -19,7 +19,6 @@ from agentlint.review.changes import Effect
 from agentlint.review.diff import privilege_changes
 from agentlint.review.patches import edited, patches
 from agentlint.syntax.source import ReadError
-from agentlint.workspace.files import Workspace
 
 _MAX_ROUNDS = 10
 
@@ -95,20 +94,6 @@ def plan_fixes(analysis: Analysis, findings: Sequence[Finding]) -> FixPlan:
     return FixPlan(analysis.workspace.root, rewrites, trial.fixed, trial.skipped)
 
 
-class _Overlay(Workspace):
-    """A repository, already listed, in which some files read differently."""
-
-    def __init__(self, original: Workspace, contents: Mapping[str, bytes]) -> None:
-        vars(self).update(vars(original))
-        self.sources = {}
-        self._contents = contents
-
-    def read_bytes(self, path: str, size: int = -1) -> bytes:
-        if (data := self._contents.get(self.real_path(path))) is None:
-            return super().read_bytes(path, size)
-        return data if size < 0 else data[:size]
-
-
 class _Trial:
     """The repository with the fixes accepted so far."""
 
@@ -143,7 +128,7 @@ class _Trial:
             changed = {path: edited(self._side.workspace.read_bytes(path), edits) for path, edits in by_file.items()}
         except ReadError as error:
             return error.reason
-        workspace = _Overlay(self._analysis.workspace, self.contents | changed)
+        workspace = self._analysis.workspace.changed(self.contents | changed)
         side = Side(workspace, build_graph(workspace, self._analysis.graph.config))
         for change in privilege_changes(self._side, side, Cast(self._side.graph, side.graph)):
             if change.effect is Effect.GREW:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from agentlint.model.agents import Agent
-from agentlint.model.grants import HARMFUL, NOTHING, Capabilities, Capability, Grant, Origin, ToolKind, in_order
+from agentlint.model.grants import HARMFUL, NOTHING, Capabilities, Capability, Grant, GrantOrigin, ToolKind, in_order
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.syntax.source import Span
 
 _LOCAL = (ToolKind.FILE, ToolKind.SHELL, ToolKind.WEB)
-_HOW = {Origin.INHERITED: "inherited", Origin.DEFAULT: "on by default", Origin.SERVER: "a whole server"}
+_HOW = {GrantOrigin.INHERITED: "inherited", GrantOrigin.DEFAULT: "on by default", GrantOrigin.SERVER: "a whole server"}
 
 
 def held(grants: Iterable[Grant]) -> Capabilities:

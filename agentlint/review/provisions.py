@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
+from agentlint.engine.packs import find_rule
 from agentlint.graph.capability import Graph
 from agentlint.knowledge import load
 from agentlint.knowledge.builtins import builtins
 from agentlint.knowledge.hosts import is_loopback
 from agentlint.knowledge.secrets import Masker
 from agentlint.model.agents import Scope
+from agentlint.model.commands import Download, Package, SkillCommand, SurfaceNode
 from agentlint.model.components import Component, ComponentKind, Marketplace, Root
 from agentlint.model.environments import Environment
-from agentlint.model.facts import IgnoredRestriction
-from agentlint.model.surface import Bypass, Download, Package, RiskySetting, SkillCommand, SurfaceNode
+from agentlint.model.permissions import Bypass, RiskySetting
 from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.grants import matches_any
@@ -119,7 +120,7 @@ def _homes(graph: Graph) -> set[_Home]:
 
 
 def _provisions(graph: Graph) -> Iterator[_Provision]:
-    ignored = {restriction.at for restriction in graph.facts(IgnoredRestriction)}
+    ignored = {finding.at for finding in find_rule("ineffective-restriction").check(graph)}
     risky = {setting.at for setting in graph.facts(RiskySetting)}
     projects = (root for root in graph.facts(Root) if root.sets_permissions)
     settings = [each for root in projects for each in _settings(root, risky, graph.mask)]
@@ -223,7 +224,9 @@ def _listings(marketplace: Marketplace) -> Iterator[_Provision]:
 
 def _switches(graph: Graph) -> Iterator[_Provision]:
     for bypass in graph.facts(Bypass):
-        yield _Provision(_file_home(bypass.at), bypass.at, bypass.how)
+        yield _Provision(
+            _file_home(bypass.at), bypass.at, f"lets {bypass.owner} skip permission checks", exact=str(bypass.reason)
+        )
     for setting in graph.facts(RiskySetting):
         yield _Provision(_file_home(setting.at), setting.at, "sets", setting.key, exact=setting.key)
     for download in graph.facts(Download):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from agentlint.model.surface import ScriptRun
+from agentlint.model.commands import ScriptRun
 from agentlint.model.wording import joined
 from agentlint.review.blind_spots import Side
 from agentlint.review.changes import Change, Effect, Kind

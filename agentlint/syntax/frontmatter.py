@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint.syntax.limits import MAX_FRONTMATTER_CHARACTERS, MAX_FRONTMATTER_LINES
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import LimitError, ReadError, Source
+from agentlint.syntax.source import LimitError, ReadError, Source, Span
 from agentlint.syntax.yaml import parse_fragment
 
 _OPENER = re.compile(r"---[^\S\n]*\n")
@@ -24,6 +24,12 @@ class Markdown(NamedTuple):
     """A `---` that ends the block before the line that was meant to."""
     lost: Node | None = None
     """The text between that `---` and the intended end."""
+
+    @property
+    def name_at(self) -> Span:
+        """Its `name` field, or else its first line."""
+        source = self.body.source
+        return self.fields["name"].head if self.fields["name"] else source.span(0, len(source.lines[0]))
 
 
 def parse_markdown(source: Source, *, fence_ends_anywhere: bool = True) -> Markdown:

@@ -1,5 +1,6 @@
 """A file's text, and places in it."""
 
+import posixpath
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -72,3 +73,11 @@ class Source:
     def error(self, offset: int, reason: str) -> ReadError:
         offset = min(offset, len(self.text.rstrip("\n")))
         return ReadError(self.span(offset, offset + (self.text[offset : offset + 1] not in ("", "\n"))), reason)
+
+
+def resolve_path(folder: str, reference: str) -> str | None:
+    """The path that `reference` names from `folder`, or None when it leaves the repository."""
+    path = posixpath.normpath(posixpath.join(folder, reference))
+    if path == ".." or path.startswith(("../", "/")):
+        return None
+    return "" if path == "." else path

@@ -1,1 +1,1 @@
-"""Which files a repository holds. This is the only part of a check that touches the disk."""
+"""Which files there are, and their bytes: on disk, in a git revision or in memory. It knows no platform."""

@@ -67,14 +67,14 @@ class Excludes:
 class Ignored:
     """What git ignores, which is never a tracked file. Without git or a `root`, what the `.gitignore` files say."""
 
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path | None, *, needs_files: bool = True) -> None:
         listing = tracked = None
         if root and (root / ".git").exists():
             # git waits for ever on a `.gitignore` that is a named pipe.
             query = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
             listing = git(root, *query, timeout=_GIT_SECONDS)
             tracked = git(root, "ls-files", "-z", "--cached") if listing is None else None
-        self.needs_files = listing is None
+        self.needs_files = needs_files and listing is None
         self._paths = set(os.fsdecode(listing or b"").split("\0"))
         self._tracked = sorted(os.fsdecode(tracked or b"").split("\0"))
         self._files: dict[str, _Patterns] = {}

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import built
 
+from agentlint.check.analysis import build_graph
 from agentlint.config import Config
-from agentlint.engine.run import build_graph
 from agentlint.graph.capability import Graph
-from agentlint.model.surface import ToolDefinition
+from agentlint.model.servers import ToolDefinition
 from agentlint.workspace.files import Workspace
 
 SAMPLES = Path(__file__).resolve().parents[2] / "testdata/samples/frameworks"

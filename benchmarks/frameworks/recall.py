@@ -10,8 +10,8 @@ import re
 import sys
 from pathlib import Path
 
+from agentlint.check.analysis import build_graph
 from agentlint.config import Config
-from agentlint.engine.run import build_graph
 from agentlint.workspace.files import Workspace
 
 CONSTRUCTOR = re.compile(

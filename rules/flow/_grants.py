@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from agentlint.model.agents import Agent, ScopeKind
 from agentlint.model.findings import Annotation, Confidence, Finding, Level
-from agentlint.model.grants import Capability, Grant, Origin
+from agentlint.model.grants import Capability, Grant, GrantOrigin
 from agentlint.model.wording import listing
 from agentlint.syntax.source import Span
 
-_ORIGINS = {Origin.INHERITED: "inherited ", Origin.DEFAULT: "default ", Origin.NAMED: "", Origin.SERVER: ""}
+_ORIGINS = {
+    GrantOrigin.INHERITED: "inherited ",
+    GrantOrigin.DEFAULT: "default ",
+    GrantOrigin.NAMED: "",
+    GrantOrigin.SERVER: "",
+}
 
 
 def tools(grants: Iterable[Grant]) -> str:
@@ -21,7 +26,7 @@ def called(grant: Grant) -> str:
 
 def tool_names(grants: Iterable[Grant]) -> tuple[str, ...]:
     """For a finding's identity: it changes when a tool is gained, and not when the platform adds a default one."""
-    return tuple(sorted({grant.tool if grant.origin is not Origin.INHERITED else "*" for grant in grants}))
+    return tuple(sorted({grant.tool if grant.origin is not GrantOrigin.INHERITED else "*" for grant in grants}))
 
 
 def dangerous(grants: Iterable[Grant]) -> list[Grant]:
@@ -58,8 +63,8 @@ def one_a_place(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Agents that share a tool list, or the factory that builds them, are closed by one edit: the gravest speaks."""
     taken: set[Span] = set()
     for finding in sorted(findings, key=lambda each: -each.level):
-        if finding.folds_into or finding.level is Level.NOTE:
+        if finding.setting or finding.level is Level.NOTE:
             yield finding
         else:
-            yield finding._replace(folds_into=finding.at) if finding.at in taken else finding
+            yield finding._replace(cause=finding.at) if finding.at in taken else finding
             taken.add(finding.at)

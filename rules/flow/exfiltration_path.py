@@ -54,7 +54,7 @@ def _findings(graph: Graph) -> Iterator[Finding]:
             flow=tuple(_annotate(graph, step) for step in leak.route),
             route=tuple(step.agent.id if isinstance(step, Use) else step.receiver for step in leak.route),
             agents=tuple(dict.fromkeys(use.agent.id for use in reversed(uses))),
-            folds_into=_cause(leak) if level > Level.NOTE else None,
+            cause=(level > Level.NOTE and _cause(leak)) or "",
         )
         yield resting_on(finding, *(use.grant for use in uses))
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from agentlint.graph.capability import Graph
 from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, Grant, Origin, ToolKind
+from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
 from agentlint.rule import rule
 
 from ._grants import resting_on, tool_names, tools
@@ -19,10 +19,10 @@ def check(graph: Graph) -> Iterator[Finding]:
     for pipeline in graph.pipelines:
         agent = graph.agents[pipeline.orchestrator]
         powerful = sorted(filter(_is_powerful, agent.grants), key=lambda grant: not grant.unattended)
-        held = powerful or [grant for grant in agent.grants if grant.origin is Origin.DEFAULT]
+        held = powerful or [grant for grant in agent.grants if grant.origin is GrantOrigin.DEFAULT]
         if not held:
             continue
-        by_default = held[0].origin is Origin.DEFAULT
+        by_default = held[0].origin is GrantOrigin.DEFAULT
         finding = Finding(
             level=Level.ERROR if powerful and powerful[0].unattended else Level.WARNING,
             message=f"The orchestrator `{agent.name}` holds {tools(held)}. "

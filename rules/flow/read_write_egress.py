@@ -7,7 +7,7 @@ from agentlint.graph.flows import sheltered
 from agentlint.graph.reach import Combination, combinations
 from agentlint.model.agents import Agent
 from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, Origin
+from agentlint.model.grants import Capability, GrantOrigin
 from agentlint.model.wording import joined, listing
 from agentlint.rule import rule
 from agentlint.syntax.source import Span
@@ -30,8 +30,8 @@ def _by_default(graph: Graph) -> Iterator[Finding]:
     """Agents that get their means from one default, such as a backend, are closed by one edit and share a finding."""
     shared = defaultdict(list)
     for finding, combination in _findings(graph):
-        if combination.write.origin is Origin.DEFAULT:
-            shared[finding.at, combination.write.at, finding.level, finding.folds_into].append(finding)
+        if combination.write.origin is GrantOrigin.DEFAULT:
+            shared[finding.at, combination.write.at, finding.level, finding.setting].append(finding)
         else:
             yield finding
     for first, *rest in shared.values():
@@ -64,7 +64,7 @@ def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
                 identity=(agent.name, *tool_names(dangerous(agent.grants))),
                 related=(Annotation(write.at, "writes"), Annotation(source.at, "reads")),
                 agents=(agent.id,),
-                folds_into=_cause(agent, combination),
+                cause=_cause(agent, combination) or "",
             )
             yield resting_on(finding, source, write, egress), combination
 
@@ -77,7 +77,7 @@ def _cause(agent: Agent, combination: Combination) -> Span | None:
 
 
 def _fix(agent: Agent, combination: Combination) -> str:
-    if combination.egress.origin in (Origin.INHERITED, Origin.DEFAULT):
+    if combination.egress.origin in (GrantOrigin.INHERITED, GrantOrigin.DEFAULT):
         return "Grant only the tools it needs, by name, and keep writing and sending in different agents."
     grants = [grant for grant in agent.grants if grant.unattended or not combination.unattended]
     writes, sends = ([g for g in grants if each in g.capabilities] for each in (Capability.WRITE, Capability.EGRESS))

@@ -28,5 +28,5 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="leaves the repository" if reference.outside else "not found",
             fix=f"Write `{meant}`, if that is the one." if meant else "Add it, or remove the reference.",
             identity=(reference.owner, reference.name),
-            cause=reference.cause,
+            cause=reference.group,
         )

@@ -3,18 +3,26 @@ from collections.abc import Iterator
 from agentlint.graph.capability import Graph
 from agentlint.model.facts import Rejected
 from agentlint.model.findings import Finding, Level
+from agentlint.model.wording import capitalised
 from agentlint.rule import rule
+
+from .._tables import Table, identity
+
+TABLE = Table(__file__)
 
 
 @rule("invalid-config", "The platform would reject or drop this", level=Level.ERROR, owasp=("ASI04",), cwe=(1286,))
 def check(graph: Graph) -> Iterator[Finding]:
-    for rejected in graph.facts(Rejected):
+    """The table lowers to a warning what leaves the platform running, with no more privilege than was meant."""
+    for at, reason, group in graph.facts(Rejected):
+        wording = TABLE.word(reason)
         yield Finding(
-            level=Level.WARNING if rejected.minor else Level.ERROR,
-            message=rejected.problem,
-            at=rejected.at,
+            level=Level.ERROR if wording.level is None else wording.level,
+            message=capitalised(wording.message),
+            at=at,
             label="not accepted",
-            fix=rejected.fix,
-            identity=(rejected.problem,),
-            cause=rejected.cause,
+            fix=wording.fix,
+            identity=tuple(identity(reason)),
+            former_identity=(capitalised(wording.was),),
+            cause=group,
         )

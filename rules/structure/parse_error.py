@@ -5,6 +5,10 @@ from agentlint.model.facts import Unreadable
 from agentlint.model.findings import Finding, Level
 from agentlint.rule import rule
 
+from .._tables import Table
+
+TABLE = Table(__file__)
+
 
 @rule(
     "parse-error",
@@ -15,11 +19,12 @@ from agentlint.rule import rule
 )
 def check(graph: Graph) -> Iterator[Finding]:
     for file in graph.facts(Unreadable):
+        effect = TABLE.word(file.effect)
         yield Finding(
             level=Level.ERROR,
-            message=f"This {graph.files.get(file.at.path, 'file')} cannot be read: {file.reason}. {file.consequence}",
+            message=f"This {graph.files.get(file.at.path, 'file')} cannot be read: {file.error}. {effect.message}",
             at=file.at,
             label="reading stops here",
-            fix=file.fix,
+            fix=effect.fix or "Correct the syntax.",
             identity=(),
         )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agentlint.model.surface import Server
+from agentlint.model.servers import Server
 
 HEADER = """
 import json, os, sqlite3, requests, streamlit, matplotlib.pyplot as plt

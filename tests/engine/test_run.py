@@ -14,7 +14,7 @@ def root(tmp_path, monkeypatch):
     def flows(graph):
         for each in graph.agents.values():
             level = Level.ERROR if each.name == "scout" else Level.NOTE
-            yield finding(each.at, level=level, identity=(each.name,), agents=(each.id,), folds_into=SETTING)
+            yield finding(each.at, level=level, identity=(each.name,), agents=(each.id,), cause=SETTING)
 
     install(monkeypatch, flows, "flow")
     install(monkeypatch, lambda graph: [finding(SETTING)], "setting")

@@ -1,6 +1,6 @@
 import pytest
 
-from agentlint.engine.comments import inline_suppressions
+from agentlint.link.suppressions import inline_suppressions
 from agentlint.syntax.source import Source
 from tests.engine.fixtures import CLERK, SCOUT, agent, notices, places, report
 from tests.support import cli, write

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from agentlint.check.analysis import analyse_workspace
 from agentlint.config import Config
-from agentlint.engine.analysis import analyse_repository
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Edit, Finding, Level
 from agentlint.review.fixes import plan_fixes
@@ -112,7 +112,7 @@ def plan_swapping(root, swaps):
             edits = (Edit(grant.at, swaps[grant.tool]),)
             yield Finding(Level.WARNING, "Swap.", grant.at, "", "", (grant.tool,), edits=edits)
 
-    analysis = analyse_repository(Workspace(root), Config(), [Rule("swap", "", Level.WARNING, (), (), check)])
+    analysis = analyse_workspace(Workspace(root), Config(), [Rule("swap", "", Level.WARNING, (), (), check)])
     return plan_fixes(analysis, analysis.findings)
 
 

@@ -1,12 +1,12 @@
-"""Reading a revision changes nothing, runs nothing and writes only to its scratch folder."""
+"""Reading a revision changes nothing and runs nothing."""
 
 import subprocess
-import tempfile
 
 import pytest
 
-from agentlint.review.revision import checkout
 from agentlint.syntax.limits import MAX_FILE_BYTES
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.revision import Revision
 from tests.review.fixtures import SCOUT, agent, changes, changing, commit, growth
 from tests.support import cli, git, write
 
@@ -47,11 +47,8 @@ def test_no_command_from_the_git_config_runs_and_no_attribute_hides_a_file(tmp_p
     assert not marker.exists()
 
 
-def test_hostile_tree_entries_stay_inside_the_scratch_folder(tmp_path, monkeypatch):
-    root, outside, scratch = commit(tmp_path / "repo"), tmp_path / "outside", tmp_path / "scratch"
-    outside.mkdir()
-    scratch.mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+def test_hostile_tree_entries_lead_nowhere(tmp_path):
+    root, outside = commit(tmp_path / "repo"), write(tmp_path / "outside", {"private": "x"})
     inner = raw_tree(root, ("100644", "planted", b"x"), ("120000", "link", b"x"))
     tree = raw_tree(
         root,
@@ -60,12 +57,13 @@ def test_hostile_tree_entries_stay_inside_the_scratch_folder(tmp_path, monkeypat
         ("100644", f"{outside}/absolute", b"x"),
         ("120000", "door", bytes(outside)),
         ("40000", "door", inner),
-        ("100644", "n" * 300, b"x"),
+        ("120000", "loop", b"loop"),
+        ("120000", "up", b"../outside/private"),
     )
-    with checkout(root, tree) as copy:
-        assert set(copy.missing) >= {"../../planted", ".GIT/planted", f"{outside}/absolute", "door", "n" * 300}
-        assert [path.name for path in copy.root.iterdir()] == ["door"]
-    assert list(outside.iterdir()) == list(scratch.iterdir()) == []
+    revision = Revision(root, tree)
+    assert set(revision.missing) >= {"../../planted", ".GIT/planted", f"{outside}/absolute"}
+    assert [revision.resolve(path) for path in ("door/private", "loop", "up")] == [None] * 3
+    assert Workspace(revision).files == ["door", "loop", "up"]
 
 
 def test_links_and_oversized_files_read_the_same_on_both_sides(tmp_path):

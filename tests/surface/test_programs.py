@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agentlint.model.surface import SurfaceNode
+from agentlint.model.commands import SurfaceNode
 from tests.support import check, graph_of
 from tests.surface.helpers import events, hook, of, pointed, servers, settings, skill
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from agentlint.config import Config
+from agentlint.model.commands import SurfaceNode
 from agentlint.model.findings import Level
-from agentlint.model.surface import SurfaceNode
 from tests.support import check, graph_of, text_at
 from tests.surface.helpers import PLUGIN, events, hook, made_up, of, pointed, servers
 

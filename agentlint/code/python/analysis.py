@@ -14,7 +14,7 @@ from agentlint.code.python.taint.hazards import credentials
 from agentlint.code.python.trace import Trace
 from agentlint.code.python.values import Opaque, Value, alternatives
 from agentlint.loader import Loader
-from agentlint.model.agents import Agent, Edge, Step
+from agentlint.model.agents import Agent, Edge, WorkflowStep
 from agentlint.model.findings import Annotation
 from agentlint.model.store import Model
 
@@ -32,7 +32,7 @@ def analyse(context: Loader, files: Files, paths: list[str], lowered: dict[str, 
     context.model.add(*found)
     if program.confirms_everything:
         context.model.add(*dict.fromkeys(trace.confirmations))
-    for path in (each.at.path for each in found if isinstance(each, Step)):
+    for path in (each.at.path for each in found if isinstance(each, WorkflowStep)):
         context.model.recognise(context.workspace.real_path(path), KIND)
 
 

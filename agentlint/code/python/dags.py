@@ -8,7 +8,7 @@ from agentlint.code.python.choices import parts
 from agentlint.code.python.trace import Trace
 from agentlint.code.python.values import Const, Instance, Map, Opaque, Seq, Value, constant, elements
 from agentlint.knowledge import load
-from agentlint.model.agents import Edge, EdgeKind, Scope, ScopeKind, Step
+from agentlint.model.agents import Edge, EdgeKind, Scope, ScopeKind, WorkflowStep
 from agentlint.model.facts import Dangling, Unresolved
 
 
@@ -76,7 +76,7 @@ def _plan(nodes: list[Node], scope: Scope, whole: bool) -> Iterator[object]:
         if value not in names or not written:
             continue
         name = names[value]
-        yield Step(ids[name], name, written.at, scope)
+        yield WorkflowStep(ids[name], name, written.at, scope)
         for each in elements(_fields(value).get("depends_on")):
             wanted = str(each.value) if isinstance(each, Const) else names.get(each)
             if wanted in ids:

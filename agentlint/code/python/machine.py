@@ -24,11 +24,11 @@ from agentlint.code.python.values import (
     Value,
 )
 from agentlint.code.python.work import Exhausted, meter
-from agentlint.model.facts import Unreadable
+from agentlint.model.facts import Reason, Unreadable
 from agentlint.syntax.source import Span
 
 _BASE_BUDGET = 1_000_000
-_PARTLY = "agentlint has analysed only part of it."
+_PARTLY = Reason("code.partly-analysed")
 
 
 class Path(NamedTuple):

@@ -13,7 +13,7 @@ from agentlint.model.agents import Scope
 from agentlint.model.facts import Unresolved
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Command, Token, parse_shell
-from agentlint.syntax.source import ReadError, Source
+from agentlint.syntax.source import ReadError, Source, resolve_path
 
 _MAX_NESTING = 8
 _MAX_READINGS = 32
@@ -103,7 +103,7 @@ def unwrap(command: Command) -> Call:
     return Call("", [], command, tuple(wrappers))
 
 
-class Program:
+class CommandLine:
     """Everything that one command line runs, as far as the repository shows it."""
 
     def __init__(
@@ -186,7 +186,7 @@ class Program:
     def _open_file(self, call: Call, word: Token, depth: int) -> None:
         workspace = self.context.workspace
         anchored = self._anchored(word)
-        path = anchored if anchored is not None else workspace.resolve(self.scope.path, word.text)
+        path = anchored if anchored is not None else resolve_path(self.scope.path, word.text)
         if path is None or path in self.scripts:
             return
         if path not in workspace:
@@ -225,7 +225,7 @@ class Program:
             folder, rest = self._folders[named[1] or named[2]], word.text[named.end() :]
         else:
             return None
-        return None if re.search(r"[$*`]", rest) else self.context.workspace.resolve(folder, rest.lstrip("/"))
+        return None if re.search(r"[$*`]", rest) else resolve_path(folder, rest.lstrip("/"))
 
 
 def _is_shell(source: Source) -> bool:

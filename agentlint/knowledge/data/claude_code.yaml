@@ -74,20 +74,16 @@ path_rules_go_to: {Write: Edit, NotebookEdit: Edit, MultiEdit: Edit, Glob: Read}
 dead_specifiers:
   - tool: Bash
     pattern: '^command:(?!\*$)'
-    because: Claude Code ignores the `command:` form for Bash
-    fix: Remove `command:` from the rule.
+    reason: claude-code.bash-command-form
   - tool: Bash
     pattern: '^[\w -]+:\* '
-    because: '`:*` is a wildcard only at the end of a rule'
-    fix: Write a space in place of the colon.
+    reason: claude-code.bash-inner-colon
   - tool: WebSearch
     pattern: '^(?!query:)'
-    because: '`WebSearch` takes no specifier'
-    fix: Write `WebSearch`.
+    reason: claude-code.websearch-specifier
   - tool: WebFetch
     pattern: '^(https?://|[^:]+$)'
-    because: a host needs the `domain:` prefix
-    fix: Write `WebFetch(domain:HOST)`.
+    reason: claude-code.webfetch-without-domain
 
 # Keys that look like restrictions and are not fields of the component, with the field that is.
 misnamed_keys:

@@ -7,30 +7,29 @@ from agentlint.loader import Loader
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, StockAgent
 from agentlint.model.components import Component, ComponentKind, Root
 from agentlint.model.facts import Unresolved
-from agentlint.model.grants import NOTHING, Grant, Origin, ToolKind
+from agentlint.model.grants import NOTHING, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.claude_code.entries import Entry, tool_entries
 from agentlint.platforms.claude_code.grants import Granter, Toolset
-from agentlint.platforms.claude_code.ignored import check_agent, check_settings
+from agentlint.platforms.claude_code.ignored import check_agent
 from agentlint.platforms.claude_code.permissions import Permissions, setting
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
 
 
-def parse(loader: Loader) -> None:
+def link_agents(loader: Loader) -> None:
     managed = {agent.at.path for agent in loader.model.all(Agent)}  # A roster names these, so they are not ours.
     by_scope: dict[str, list[Component]] = {}
     for component in loader.model.all(Component):
         if component.markdown.body.source.path not in managed:
             by_scope.setdefault(component.scope.hub, []).append(component)
-    mcp, taken = ToolCatalog(loader), set[str]()
+    mcp, taken = loader.catalog(), set[str]()
     for root in loader.model.all(Root):
         components = by_scope.get(root.scope.hub, [])
-        check_settings(loader, root)
         check_references(loader, root, components, mcp.servers(root.scope))
-        _Team(loader, root, mcp, taken).load([each for each in components if each.kind is ComponentKind.AGENT])
+        _ScopeLinker(loader, root, mcp, taken).load([each for each in components if each.kind is ComponentKind.AGENT])
 
 
-class _Team:
+class _ScopeLinker:
     """The agents of one plugin or project."""
 
     def __init__(self, loader: Loader, root: Root, mcp: ToolCatalog, taken_ids: set[str]) -> None:
@@ -62,7 +61,7 @@ class _Team:
     def _agent(self, component: Component) -> tuple[Agent, Toolset]:
         fields, body = component.markdown.fields, component.markdown.body
         path = self.loader.current_file = body.source.path
-        at = fields["name"].head if fields["name"] else body.source.span(0, len(body.source.lines[0]))
+        at = component.markdown.name_at
         entries = tool_entries(fields["tools"])
         # Whether an empty or mistyped value means no tools is unconfirmed, so only `[]` is taken to.
         inherits = any(entry.tool == "*" for entry in entries) or not (entries or fields["tools"].value == [])
@@ -87,7 +86,7 @@ class _Team:
             main_thread=toolset.main_thread,
         )
         self.taken_ids.add(path)
-        check_agent(self.loader, self.root, component, toolset, granter)
+        self.loader.model.add(*check_agent(self.root, component, toolset, granter))
         return agent, toolset
 
     def _connect(self, agent: Agent, toolset: Toolset, by_name: dict[str, Agent]) -> None:
@@ -120,7 +119,9 @@ def _memory_grants(granter: Granter, memory: Node, held: list[Grant], disallowed
         {entry.tool for entry in disallowed},
         "Assumed that `memory` adds its tools despite `disallowedTools`.",
     )
-    return [grant._replace(origin=Origin.DEFAULT, assumed=doubt if grant.tool in refused else None) for grant in added]
+    return [
+        grant._replace(origin=GrantOrigin.DEFAULT, assumed=doubt if grant.tool in refused else None) for grant in added
+    ]
 
 
 def _delegates(entry: Entry) -> bool:

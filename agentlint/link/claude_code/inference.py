@@ -4,38 +4,34 @@ import posixpath
 import re
 
 from agentlint.knowledge import load
-from agentlint.knowledge.builtins import builtins
 from agentlint.loader import Loader
 from agentlint.model.components import ComponentKind
-from agentlint.platforms.claude_code.components import misplaced_opener
-from agentlint.platforms.claude_code.entries import tool_entries
-from agentlint.platforms.managed_agents.sniff import is_agent_body
+from agentlint.platforms.claude_code.components import COMPONENT_FOLDERS, looks_like_component
+from agentlint.platforms.managed_agents.detection import is_agent_body
 from agentlint.syntax.frontmatter import Markdown
 from agentlint.syntax.source import ReadError
 from agentlint.workspace.files import Workspace
 
 Found = dict[str, list[tuple[ComponentKind, str]]]
 
-COMPONENT_FOLDERS = {"agents": ComponentKind.AGENT, "skills": ComponentKind.SKILL, "commands": ComponentKind.COMMAND}
 _CLAUDE_FOLDER = rb"(?:~|HOME\}?)/\.claude\b|\.claude/agents"
 _PLUGGED_IN = rb"--plugin-dir"
 _HOOK_EVENTS = rb'"hooks"\s*:\s*\{\s*"[A-Z]\w+"\s*:\s*\['
 
 
-def find_unmarked_plugins(loader: Loader, marked: set[str]) -> Found:
-    """Each such folder with its components. `marked` are the folders that a manifest or a marketplace names."""
+def infer_plugins(loader: Loader, declared: set[str]) -> Found:
+    """Each such folder with its components. `declared` are the folders that a manifest or a marketplace names."""
     candidates: Found = {}
     for path in loader.workspace.ending(".md"):
         place = _place(path)
-        if place and place[0] not in marked and loader.workspace.identity(path) not in loader.model.files:
+        if place and place[0] not in declared and loader.workspace.identity(path) not in loader.model.files:
             candidates.setdefault(place[0], []).append((place[1], path))
     found: Found = {}
     for folder, files in candidates.items():
         if components := _recognised(loader, files):
             found[folder] = components
-    for path in loader.workspace.called("hooks.json"):
-        folder, name = posixpath.split(posixpath.dirname(path))
-        if name == "hooks" and folder not in marked and not _is_another_tools(folder) and _has_events(loader, path):
+    for path, folder in loader.workspace.matching("hooks/hooks.json"):
+        if folder not in declared and not _is_another_tools(folder) and re.search(_HOOK_EVENTS, loader.peek(path)):
             found.setdefault(folder, [])
     return found
 
@@ -81,9 +77,8 @@ def _recognised(loader: Loader, files: list[tuple[ComponentKind, str]]) -> list[
     parsed: list[tuple[ComponentKind, str, Markdown]] = []
     unreadable = []
     for kind, path in files:
-        loader.current_file = path
         try:
-            parsed.append((kind, path, loader.markdown(loader.workspace.read(path))))
+            parsed.append((kind, path, loader.markdown(path)))
         except ReadError:
             unreadable.append((kind, path))
     folders = {posixpath.dirname(path) for kind, path in files if kind is ComponentKind.AGENT}
@@ -91,7 +86,7 @@ def _recognised(loader: Loader, files: list[tuple[ComponentKind, str]]) -> list[
     managed = any(is_agent_body(markdown.fields) for _, _, markdown in parsed) or any(
         b"multiagent" in loader.peek(path) for path in siblings if path.endswith((".yaml", ".yml", ".json"))
     )
-    known = [(kind, path) for kind, path, markdown in parsed if _is_component(kind, markdown, managed)]
+    known = [(kind, path) for kind, path, markdown in parsed if looks_like_component(kind, markdown, managed)]
     if known:
         return sorted(known + unreadable)
     return [(kind, path) for kind, path in unreadable if kind is ComponentKind.SKILL or _opens_a_block(loader, path)]
@@ -99,25 +94,3 @@ def _recognised(loader: Loader, files: list[tuple[ComponentKind, str]]) -> list[
 
 def _opens_a_block(loader: Loader, path: str) -> bool:
     return bool(re.match(rb"\W{0,3}---\s+(name|description):", loader.peek(path)))
-
-
-def _is_component(kind: ComponentKind, markdown: Markdown, beside_managed_agents: bool) -> bool:
-    fields = markdown.fields
-    if not fields:
-        head = markdown.body.text[:4000].partition("\n\n#")[0]
-        return bool(misplaced_opener(markdown.body) and re.search(r"(?m)^name:(?s:.*)^tools:", head))
-    block = fields.source.text[: markdown.lost.end if markdown.lost else markdown.body.start]
-    keys = set(re.findall(r"^([\w-]+):", block, re.MULTILINE)) | fields.mapping.keys()
-    if kind is ComponentKind.SKILL:
-        return not keys.isdisjoint({"name", "description", "allowed-tools"})
-    if kind is ComponentKind.COMMAND:
-        return not keys.isdisjoint({"allowed-tools", "argument-hint", "disable-model-invocation"})
-    if is_agent_body(fields) or fields["tools"].mapping or (beside_managed_agents and "tools" not in keys):
-        return False
-    if tools := [entry.tool for entry in tool_entries(fields["tools"])]:
-        return any(tool in builtins("claude_code") or tool.startswith(("mcp__", "*")) for tool in tools)
-    return {"name", "description"} <= keys and keys.isdisjoint(load("claude_code")["foreign_keys"])
-
-
-def _has_events(loader: Loader, path: str) -> bool:
-    return bool(re.search(_HOOK_EVENTS, loader.peek(path)))

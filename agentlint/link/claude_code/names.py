@@ -1,6 +1,6 @@
 """Skills, agents and servers that config refers to by name."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from agentlint.knowledge import load
@@ -16,7 +16,7 @@ _TYPO = 0.85
 _MAX_COMPARED = 200
 
 
-def check_references(loader: Loader, root: Root, components: list[Component], servers: list[str]) -> None:
+def check_references(loader: Loader, root: Root, components: list[Component], servers: Collection[str]) -> None:
     """A name that is not here may be the user's own, unless it carries this plugin's prefix or is a near miss."""
     known = {"agent": dict.fromkeys(load("claude_code")["builtin_agents"]), "skill": {}}
     for component in components:
@@ -33,7 +33,7 @@ def check_references(loader: Loader, root: Root, components: list[Component], se
         candidates = tuple(known[what])[:_MAX_COMPARED]
         is_elsewhere = what == "skill" and any(f"/{path}".endswith(f"/{name}/SKILL.md") for path in skill_files)
         if not is_elsewhere and (is_ours or get_close_matches(name[:100], candidates, 1, _TYPO)):
-            loader.model.add(Dangling(reference.at, what, name, candidates, owner, cause=f"{root.scope} lacks {name}"))
+            loader.model.add(Dangling(reference.at, what, name, candidates, owner, group=f"{root.scope} lacks {name}"))
         else:
             loader.model.add(Unresolved(reference.at, f"the {what} `{name}` is not in this {root.scope.kind}"))
     for server in (channel["server"] for manifest in root.manifests for channel in manifest["channels"]):

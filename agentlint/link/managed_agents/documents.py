@@ -5,7 +5,8 @@ import re
 from typing import NamedTuple
 
 from agentlint.loader import Loader
-from agentlint.platforms.managed_agents.sniff import is_agent_body, is_environment, is_toolless_agent
+from agentlint.model.facts import Reason
+from agentlint.platforms.managed_agents.detection import is_agent_body, is_environment, is_toolless_agent
 from agentlint.syntax.frontmatter import parse_markdown
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.node import Node
@@ -26,21 +27,21 @@ _CLAUDE_MODEL = rb"""(?:model|id)["']?: *["']?claude-"""
 _FRONTMATTER_BYTES = 16_384
 
 
-class Document(NamedTuple):
+class Definition(NamedTuple):
     path: str
     body: Node
     text: Node | None = None
     """In Markdown, what follows the frontmatter: the system prompt."""
 
 
-class Documents:
+class Definitions:
     """Every definition, environment and deployment in the repository, by real path."""
 
     def __init__(self, loader: Loader) -> None:
         self.loader = loader
-        self.agents: dict[str, Document] = {}
-        self.environments: dict[str, Document] = {}
-        self.deployments: dict[str, Document] = {}
+        self.agents: dict[str, Definition] = {}
+        self.environments: dict[str, Definition] = {}
+        self.deployments: dict[str, Definition] = {}
         self.broken: set[str] = set()
         self._by_kind = {AGENT: self.agents, ENVIRONMENT: self.environments, DEPLOYMENT: self.deployments}
         workspace = loader.workspace
@@ -55,7 +56,7 @@ class Documents:
             if posixpath.dirname(path) in folders and path.endswith((".yaml", ".yml")) and _place(path) == ENVIRONMENT:
                 self.referenced(path, ENVIRONMENT)
 
-    def referenced(self, path: str, kind: str) -> Document | None:
+    def referenced(self, path: str, kind: str) -> Definition | None:
         """A file that is named as one of this kind is one, whatever it looks like."""
         real = self.loader.workspace.identity(path)
         if real not in self._by_kind[kind] and real not in self.broken:
@@ -94,27 +95,27 @@ class Documents:
         elif "agent" in body and "environment_id" in body:
             self._keep(document, DEPLOYMENT)
 
-    def _open(self, path: str) -> Document:
+    def _open(self, path: str) -> Definition:
         self.loader.current_file = path
         source = self.loader.workspace.read(path)
         if path.endswith(".json"):
-            return Document(source.path, parse_json(source))
+            return Definition(source.path, parse_json(source))
         if path.endswith(".md"):
             markdown = parse_markdown(source, fence_ends_anywhere=False)
             if markdown.error:
                 raise markdown.error
-            return Document(source.path, markdown.fields, markdown.body)
+            return Definition(source.path, markdown.fields, markdown.body)
         # Deploy scripts fill in `${NAME}` before parsing, so its braces are never YAML's.
         text = re.sub(r"\$\{(\w+)\}", r"$(\1)", source.text)
-        return Document(source.path, parse_fragment(source, text, lambda offset: offset))
+        return Definition(source.path, parse_fragment(source, text, lambda offset: offset))
 
-    def _keep(self, document: Document, kind: str) -> None:
+    def _keep(self, document: Definition, kind: str) -> None:
         self.loader.model.recognise(document.path, kind)
         self._by_kind[kind][document.path] = document
 
     def _report(self, error: ReadError, kind: str) -> None:
         self.broken.add(error.at.path)
-        self.loader.unreadable(error, kind, f"The {kind} cannot be deployed.")
+        self.loader.unreadable(error, kind, Reason("managed-agents.broken-file", kind=kind))
 
 
 def is_path(reference: Node) -> bool:

@@ -3,21 +3,21 @@
 import posixpath
 from collections.abc import Iterator
 
-from agentlint.link.managed_agents.documents import Document, is_path
-from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Step, local_grants
+from agentlint.link.managed_agents.documents import Definition, is_path
+from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, WorkflowStep, local_grants
 from agentlint.model.grants import Capability
 
 
-def memory_links(deployed: list[tuple[Document, list[Agent]]]) -> Iterator[Step | Edge]:
+def memory_links(deployed: list[tuple[Definition, list[Agent]]]) -> Iterator[WorkflowStep | Edge]:
     """A node for each store that several deployments mount, with edges from its writers and to its readers."""
-    mounts: dict[str, list[tuple[Step, bool, list[Agent]]]] = {}
+    mounts: dict[str, list[tuple[WorkflowStep, bool, list[Agent]]]] = {}
     for deployment, agents in deployed:
         for resource in deployment.body["resources"]:
             store = resource["memory_store_id"]
             if store.text and agents:
                 folder = posixpath.dirname(deployment.path) if is_path(store) else ""
                 name = posixpath.normpath(posixpath.join(folder, store.text))
-                step = Step(f"memory:{name}", name, store.at, agents[0].scope)
+                step = WorkflowStep(f"memory:{name}", name, store.at, agents[0].scope)
                 mounts.setdefault(name, []).append((step, resource["access"].text != "read_only", agents))
     for users in (users for users in mounts.values() if len(users) > 1):
         yield users[0][0]

@@ -2,32 +2,29 @@
 
 import posixpath
 
-from agentlint.link.managed_agents.documents import AGENT, Document, Documents, is_path
+from agentlint.link.managed_agents.documents import AGENT, Definition, Definitions, is_path
 from agentlint.link.managed_agents.memory import memory_links
 from agentlint.link.managed_agents.placement import Placement
 from agentlint.link.references import follow
 from agentlint.loader import Loader
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Prompt, Scope, ScopeKind
-from agentlint.model.facts import Rejected, Unresolved
-from agentlint.model.surface import Server, Word
-from agentlint.platforms.managed_agents.definitions import build_agent, roster
-from agentlint.platforms.mcp.catalog import ToolCatalog
-from agentlint.platforms.shapes import check_shape
+from agentlint.model.facts import Reason, Rejected, Unresolved
+from agentlint.platforms.managed_agents.definitions import build_agent, read_definition, roster
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 
-def parse(loader: Loader) -> None:
-    _Deployment(loader).load()
+def link_pipelines(loader: Loader) -> None:
+    _Linker(loader).load()
 
 
-class _Deployment:
+class _Linker:
     def __init__(self, loader: Loader) -> None:
         self.loader = loader
-        self.mcp = ToolCatalog(loader)
-        self.documents = Documents(loader)
+        self.mcp = loader.catalog()
+        self.documents = Definitions(loader)
         self.placement = Placement(loader, self.documents)
-        self.rosters: dict[str, list[tuple[Node, Document]]] = {}
+        self.rosters: dict[str, list[tuple[Node, Definition]]] = {}
         self.agents: dict[str, Agent] = {}
 
     def load(self) -> None:
@@ -42,7 +39,7 @@ class _Deployment:
             self._agent(document, _scope(document))
         for document in orchestrators:
             self._pipeline(document)
-        strays: dict[str, list[Document]] = {}
+        strays: dict[str, list[Definition]] = {}
         for path, document in self.documents.agents.items():
             if path not in called and path not in self.agents:
                 strays.setdefault(posixpath.dirname(path), []).append(document)
@@ -53,7 +50,7 @@ class _Deployment:
             teams.setdefault(agent.scope.path, []).append(agent)
         self.loader.model.add(*memory_links([(each, teams.get(path, [])) for each, path in self.placement.deployments]))
 
-    def _roster(self, document: Document) -> list[tuple[Node, Document]]:
+    def _roster(self, document: Definition) -> list[tuple[Node, Definition]]:
         calls, name = {}, _name(document)
         for reference in roster(document.body):
             if not is_path(reference):
@@ -65,15 +62,15 @@ class _Deployment:
                 calls[leaf.path] = (reference, leaf)
         return list(calls.values())
 
-    def _pipeline(self, document: Document) -> None:
+    def _pipeline(self, document: Definition) -> None:
         lead, leaves = self.agents[document.path], []
         for reference, leaf in self.rosters[document.path]:
             if roster(leaf.body):
                 agent = self.agents[leaf.path]
                 key = "multiagent" if "multiagent" in leaf.body else "callable_agents"
-                problem = f"`{agent.name}` is a leaf with a roster of its own, and delegation is one level deep."
-                fix = "List its agents on the top orchestrator instead."
-                self.loader.model.add(Rejected(leaf.body.key_at(key), problem, fix))
+                self.loader.model.add(
+                    Rejected(leaf.body.key_at(key), Reason("managed-agents.nested-roster", agent=agent.name))
+                )
             else:
                 agent = self._agent(leaf, lead.scope)
             self.loader.model.add(
@@ -82,7 +79,7 @@ class _Deployment:
             leaves.append(agent.id)
         self.loader.model.add(Pipeline(lead.scope, lead.id, tuple(leaf for leaf in leaves if leaf != lead.id)))
 
-    def _unlisted(self, folder: str, documents: list[Document]) -> None:
+    def _unlisted(self, folder: str, documents: list[Definition]) -> None:
         """Definitions that no roster names: lone agents, or files in a cookbook's `subagents/`."""
         home, name = posixpath.split(folder)
         manifests = [posixpath.join(home, file) for file in ("agent.yaml", "agent.yml") if name == "subagents"]
@@ -102,30 +99,24 @@ class _Deployment:
             else:
                 self._agent(document, _scope(document))
 
-    def _agent(self, document: Document, scope: Scope) -> Agent:
+    def _agent(self, document: Definition, scope: Scope) -> Agent:
         """A leaf that two pipelines list is a node in each, since they share nothing when they run."""
         loader, body, name = self.loader, document.body, _name(document)
         loader.current_file = document.path
         agent_id = f"{document.path}::{scope.path}" if document.path in self.agents else document.path
-        check_shape(loader, body, "managed_agent", f"The API rejects `{name}`.")
-        agent = self.agents[agent_id] = build_agent(
-            self.mcp, agent_id, name, scope, body, self.placement.of(scope.path)
-        )
+        agent, facts = build_agent(self.mcp, agent_id, name, scope, body, self.placement.of(scope.path))
+        self.agents[agent_id] = agent
         if document.text:
             agent.prompts.append(Prompt(document.text.text, document.text.at))
         self._follow_files(document, agent)
-        _check_servers(loader, name, body)
-        loader.model.add(agent)
-        for server in body["mcp_servers"]:
-            url = Word(server["url"].text, server["url"].head)
-            loader.model.add(Server(server["name"].text, scope, server["name"].head, url=url))
+        loader.model.add(agent, *facts, *read_definition(scope, name, body))
         return agent
 
-    def _follow_files(self, document: Document, agent: Agent) -> None:
+    def _follow_files(self, document: Definition, agent: Agent) -> None:
         loader, folder = self.loader, posixpath.dirname(document.path)
         prompt = document.body["system"]["file"]
         if prompt.text and (path := follow(loader, folder, prompt, "prompt file", agent.name)) is not None:
-            source = loader.read(path, "prompt")
+            source = loader.parse(path, "prompt", lambda source: source)
             agent.prompts += [Prompt(source.text, source.span(0, len(source.text)))] if source else []
         for skill in document.body["skills"]:
             reference = skill["path"] or skill["from_plugin"] or skill
@@ -133,19 +124,9 @@ class _Deployment:
                 follow(loader, folder, reference, "plugin" if "from_plugin" in skill else "skill", agent.name)
 
 
-def _check_servers(loader: Loader, name: str, body: Node) -> None:
-    """The preview API, which cookbooks are written for, accepted a server that no toolset uses."""
-    used = {toolset["mcp_server_name"].text for toolset in body["tools"]}
-    is_current = "multiagent" in body and used <= {"", *(server["name"].text for server in body["mcp_servers"])}
-    for server in body["mcp_servers"] if is_current else ():
-        if server["name"].text not in used:
-            problem = f"No toolset of `{name}` uses the server `{server['name'].text}`, and the API rejects that."
-            loader.model.add(Rejected(server["name"].head, problem, "Remove the server.", minor=True))
-
-
-def _name(document: Document) -> str:
+def _name(document: Definition) -> str:
     return document.body["name"].text or posixpath.basename(document.path).partition(".")[0]
 
 
-def _scope(document: Document) -> Scope:
+def _scope(document: Definition) -> Scope:
     return Scope(ScopeKind.PIPELINE, _name(document), document.path)

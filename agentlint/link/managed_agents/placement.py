@@ -2,17 +2,17 @@
 
 import posixpath
 
-from agentlint.link.managed_agents.documents import AGENT, ENVIRONMENT, Document, Documents, is_path
+from agentlint.link.managed_agents.documents import AGENT, ENVIRONMENT, Definition, Definitions, is_path
 from agentlint.link.references import follow
 from agentlint.loader import Loader
 from agentlint.model.environments import Environment
-from agentlint.platforms.managed_agents.environments import read_environment
+from agentlint.platforms.managed_agents.environments import check_environment, read_environment
 
 
 class Placement:
     """An agent's deployments decide. Without any, it may run in each environment of the nearest folder above it."""
 
-    def __init__(self, loader: Loader, documents: Documents) -> None:
+    def __init__(self, loader: Loader, documents: Definitions) -> None:
         self._loader = loader
         self._documents = documents
         named = [
@@ -21,7 +21,9 @@ class Placement:
         ]
         self.deployments = [(deployment, agent.path) for deployment, agent, _ in named if agent]
         """Each deployment with the path of the agent that it starts."""
-        environments = {path: read_environment(loader, each.body) for path, each in documents.environments.items()}
+        environments = {path: read_environment(each.body) for path, each in documents.environments.items()}
+        loader.model.add(*environments.values())
+        loader.model.add(*(fact for each in documents.environments.values() for fact in check_environment(each.body)))
         self._by_folder: dict[str, list[Environment]] = {}
         for path, environment in environments.items():
             home = f"/{posixpath.dirname(path)}".removesuffix("/environments")[1:]
@@ -39,7 +41,7 @@ class Placement:
             path = posixpath.dirname(path)
         return self._by_folder.get(path, [])
 
-    def _named(self, deployment: Document, key: str, kind: str) -> Document | None:
+    def _named(self, deployment: Definition, key: str, kind: str) -> Definition | None:
         reference = deployment.body[key]["id"] or deployment.body[key]
         if not is_path(reference):
             return None

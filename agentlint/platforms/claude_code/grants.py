@@ -1,7 +1,7 @@
 """From an agent's tool lists and the permissions around it to its effective grants."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from agentlint.knowledge.builtins import Builtin, builtins
 from agentlint.knowledge.commands import command_reach
 from agentlint.knowledge.hosts import is_shared_host
 from agentlint.model.agents import Scope, ScopeKind
-from agentlint.model.grants import Approval, Capabilities, Capability, Grant, Origin, ToolKind
+from agentlint.model.grants import Approval, Capabilities, Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.claude_code.entries import Entry
 from agentlint.platforms.claude_code.permissions import Permissions, approval, covers, governing
 from agentlint.platforms.mcp.catalog import ToolCatalog
@@ -29,10 +29,10 @@ class Toolset(NamedTuple):
     main_thread: bool = False
 
 
-def plugin_servers(mcp: ToolCatalog, scope: Scope) -> dict[str, str]:
-    """A plugin's own servers, by the name that their tools carry."""
-    servers = mcp.servers(scope) if scope.kind is ScopeKind.PLUGIN else []
-    return {re.sub(r"[^\w-]", "_", f"plugin_{scope.name}_{name}", flags=re.ASCII): name for name in servers}
+def plugin_servers(scope: Scope, servers: Iterable[str]) -> dict[str, str]:
+    """A plugin's own servers, by the name that their tools carry. A project's have no other name."""
+    own = servers if scope.kind is ScopeKind.PLUGIN else ()
+    return {re.sub(r"[^\w-]", "_", f"plugin_{scope.name}_{name}", flags=re.ASCII): name for name in own}
 
 
 class Granter:
@@ -41,7 +41,7 @@ class Granter:
     def __init__(self, mcp: ToolCatalog, scope: Scope, permissions: Permissions) -> None:
         self.mcp = mcp
         self.scope = scope
-        self.own_servers = plugin_servers(mcp, scope)
+        self.own_servers = plugin_servers(scope, mcp.servers(scope))
         # Claude Code skips allow rules whose server or tool is left open.
         allow = [rule for rule in permissions.allow if "*" not in (rule.mcp[0] if rule.mcp else rule.tool)]
         self.permissions = permissions._replace(allow=allow)
@@ -63,16 +63,16 @@ class Granter:
         if entry.mcp:
             return self.mcp_tool(toolset, *entry.mcp, toolset.at)
         builtin = builtins("claude_code").get(entry.tool)
-        return self._builtin(toolset, builtin, entry.tool, Origin.NAMED) if builtin else []
+        return self._builtin(toolset, builtin, entry.tool, GrantOrigin.NAMED) if builtin else []
 
     def _inherited(self, toolset: Toolset) -> list[Grant]:
         found: list[Grant] = []
         for name, builtin in builtins("claude_code").items():
             matters = builtin.tool.capabilities or builtin.tool.kind is ToolKind.DELEGATION
             if matters and name == builtin.name and not builtin.retired:
-                found += self._builtin(toolset, builtin, name, Origin.INHERITED)
+                found += self._builtin(toolset, builtin, name, GrantOrigin.INHERITED)
         servers = self.mcp_tool(toolset, "*", "*", toolset.at)
-        return found + [grant._replace(origin=Origin.INHERITED, whole_server=False) for grant in servers]
+        return found + [grant._replace(origin=GrantOrigin.INHERITED, whole_server=False) for grant in servers]
 
     def mcp_tool(self, toolset: Toolset, server: str, pattern: str, at: Span) -> list[Grant]:
         """The grants that a server and a tool's name or glob give."""
@@ -111,9 +111,9 @@ class Granter:
                     approved = part._replace(unattended=True, approval=approval(rule.node))
                     yield approved._replace(origin=grant.origin, whole_server=part.whole_server and grant.whole_server)
 
-    def _builtin(self, toolset: Toolset, builtin: Builtin, name: str, origin: Origin) -> list[Grant]:
+    def _builtin(self, toolset: Toolset, builtin: Builtin, name: str, origin: GrantOrigin) -> list[Grant]:
         permissions, tools = self.permissions, builtins("claude_code")
-        tool = self.mcp.loader.overridden(builtin.tool, name)
+        tool = self.mcp.overridden(builtin.tool, name)
         edits = tool.kind is ToolKind.FILE and Capability.WRITE in tool.capabilities
         if (
             (builtin.withheld and not toolset.main_thread)

@@ -2,184 +2,142 @@
 
 import json
 import re
-from collections import defaultdict
-from functools import partial
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from agentlint.code.shell.calls import Program, command_line
-from agentlint.code.shell.decisions import allows_everything, cannot_block, may_approve
-from agentlint.code.shell.taint import injections
 from agentlint.knowledge import load
-from agentlint.link.claude_code.manifests import declared_files, remote_roots, values_of
-from agentlint.link.launches import Launches, via
-from agentlint.loader import Loader
-from agentlint.model.agents import Scope, ScopeKind
-from agentlint.model.components import Component, ComponentKind, Root
-from agentlint.model.facts import Dangling, IgnoredRestriction, Rejected, Unresolved
+from agentlint.model.agents import Scope
+from agentlint.model.facts import IgnoredRestriction, Reason, Rejected, Unresolved
 from agentlint.model.findings import Edit
-from agentlint.model.surface import Bypass, Document, Endpoint, Injection, Server, SurfaceKind, Word
-from agentlint.platforms.claude_code.matchers import judge_matcher, live_parts
-from agentlint.syntax.json import parse_json
+from agentlint.model.hooks import Blocking, Hook, HookCall
+from agentlint.model.servers import Endpoint
+from agentlint.model.text import Word
+from agentlint.platforms.claude_code.matchers import dead_matcher, live_parts
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
-
-def parse(loader: Loader, launches: Launches) -> None:
-    servers = defaultdict(list)
-    for server in loader.model.all(Server):
-        servers[server.scope].append(server.name)
-    for root in [*loader.model.all(Root), *remote_roots(loader)]:
-        reader = _Reader(loader, launches, root.scope, servers[root.scope])
-        if root.scope.kind is ScopeKind.PROJECT:
-            for settings in root.settings:
-                reader.events(settings["hooks"])
-        else:
-            reader.plugin(root)
-    for component in loader.model.all(Component):
-        ignored = component.kind is ComponentKind.AGENT and component.scope.kind is ScopeKind.PLUGIN
-        if "hooks" in component.markdown.fields and not ignored:
-            reader = _Reader(loader, launches, component.scope, servers[component.scope], component.name)
-            reader.events(component.markdown.fields["hooks"])
+_RESTRICTING_EVENTS = ("PreToolUse", "PermissionRequest", "UserPromptSubmit")
 
 
 def _is_event(name: str) -> bool:
     return name in load("hooks")["blocking_events"] or name in load("hooks")["other_events"]
 
 
-class _Reader:
-    def __init__(self, loader: Loader, launches: Launches, scope: Scope, servers: list[str], holder: str = "") -> None:
-        self.loader = loader
-        self.add = loader.model.add
-        self.launches = launches
-        self.scope = scope
-        self.holder = holder
-        prefixed = {name: re.sub(r"[^A-Za-z0-9_-]", "_", f"plugin_{scope.name}_{name}") for name in servers}
-        self.own_servers = prefixed if scope.kind is ScopeKind.PLUGIN else {}
+class HookReader(NamedTuple):
+    """Reads the hooks of one scope."""
 
-    def plugin(self, root: Root) -> None:
-        values = values_of(root.manifests, "hooks")
-        for path in declared_files(self.loader, root, "hooks/hooks.json", values, "hooks file"):
-            if document := self.loader.parse(path, "hooks file", parse_json, "Claude Code runs no hook from it."):
-                self._file(document)
-        for value in values:
-            if value["hooks"].mapping:
-                problem = "Inline hooks are wrapped in a second `hooks` key, so Claude Code rejects the manifest."
-                self.add(Rejected(value.key_at("hooks"), problem, "Put the events directly under the first `hooks`."))
-            if value.mapping:
-                self.events(value["hooks"] or value)
+    scope: Scope
+    own_servers: dict[str, str]
+    """For a plugin, each server's key with the name that its tools carry."""
+    holder: str = ""
+    """The agent or skill whose frontmatter is read."""
 
-    def _file(self, document: Node) -> None:
-        self.add(Document(document), *(Unresolved(each.at, "a JavaScript hook module") for each in document["modules"]))
+    def file(self, document: Node) -> Iterator[object]:
+        yield from (Unresolved(each.at, "a JavaScript hook module") for each in document["modules"])
         bare = [name for name in document.mapping if _is_event(name)]
         if "hooks" not in document and (bare or not isinstance(document.value, dict)):
-            problem = "The hooks are not inside a `hooks` key, so Claude Code runs none of them."
-            self.add(
-                Rejected(document.key_at(bare[0] if bare else ""), problem, 'Write `{"hooks": {"Event": [...]}}`.')
-            )
-        self.events(document if bare and "hooks" not in document else document["hooks"])
+            yield Rejected(document.key_at(bare[0] if bare else ""), Reason("claude-code.hooks-unwrapped"))
+        yield from self.events(document if bare and "hooks" not in document else document["hooks"])
 
-    def events(self, events: Node) -> None:
+    def inline(self, value: Node) -> Iterator[object]:
+        """One value of a manifest's `hooks`."""
+        if value["hooks"].mapping:
+            yield Rejected(value.key_at("hooks"), Reason("claude-code.hooks-wrapped-twice"))
+        if value.mapping:
+            yield from self.events(value["hooks"] or value)
+
+    def events(self, events: Node) -> Iterator[object]:
         if events.value and not events.mapping:
-            problem = "`hooks` is not a map of events, so Claude Code runs none of them."
-            self.add(Rejected(events.head, problem, 'Write `{"Event": [{"matcher": ..., "hooks": [...]}]}`.'))
+            yield Rejected(events.head, Reason("claude-code.hooks-not-a-map"))
         for event, groups in events.mapping.items():
             if not _is_event(event):
-                self._unknown_event(events, event)
+                yield from _misspelt_event(events, event)
             elif not isinstance(groups.value, list):
-                self._malformed(event, groups.head, "is not a list", "Put its entries in a list.")
+                yield from _malformed(event, groups.head, Reason("hook.not-a-list"))
                 continue
             for group in groups.one_or_many():
-                self._group(event, group)
+                yield from self._group(event, group)
 
-    def _unknown_event(self, events: Node, event: str) -> None:
-        plain = re.sub(r"[_-]", "", event).lower()
-        meant = next((each for each in load("hooks")["guard_events"] if each.lower() == plain), None)
-        # Other clients spell their events this way, and do not nest handlers under `hooks`.
-        if meant and meant not in events and any("hooks" in group for group in events[event]):
-            key = events.keys[event]
-            problem = f"Event names are exact, so the hooks under `{event}` never run."
-            self.add(IgnoredRestriction(key.at, f"{event} hook", problem, f"Write `{meant}`."))
-
-    def _malformed(self, event: str, at: Span, problem: str, fix: str) -> None:
-        if _is_event(event):
-            voids = event in load("hooks")["guard_events"]
-            outcome = "drops every hook of this config" if voids else "does not run it"
-            self.add(Rejected(at, f"A `{event}` hook {problem}, so Claude Code {outcome}.", fix, minor=not voids))
-
-    def _group(self, event: str, group: Node) -> None:
+    def _group(self, event: str, group: Node) -> Iterator[object]:
         matcher, handlers = group["matcher"], group["hooks"]
-        approves = event == "PermissionRequest"
         for handler in handlers.one_or_many() or [group]:
-            program = self._handler(event, live_parts(matcher.text, self.own_servers), handler)
-            approves |= may_approve(program) if program else handler["type"].text != "command"
+            yield from self._handler(event, matcher, handler)
         for handler in handlers:
-            self._check_handler(event, handler)
+            yield from _check_handler(event, handler)
         if not isinstance(handlers.value, list):
-            self._malformed(event, handlers.head, "has no `hooks` list", "Put the handler in a `hooks` list.")
+            yield from _malformed(event, handlers.head, Reason("hook.no-handlers"))
         elif matcher.value is not None and not isinstance(matcher.value, str):
-            self._malformed(event, matcher.head, "has a `matcher` that is not a string", "Join the names with `|`.")
-        elif event in load("hooks")["tool_events"] and (dead := judge_matcher(matcher.text, self.own_servers)):
+            yield from _malformed(event, matcher.head, Reason("hook.matcher-type"))
+        elif event in load("hooks")["tool_events"] and (dead := dead_matcher(matcher.text, self.own_servers)):
             # Reviving a hook that approves calls would widen privilege, so that repair is left to a person.
-            edits = (Edit(matcher.at, json.dumps(dead.repair)),) if dead.repair and not approves else ()
-            problem = f"The `{event}` hook does not run for the tools that it is meant for: its matcher {dead.problem}."
-            self._inert(event, matcher.head, problem, dead.fix, edits)
-
-    def _inert(self, event: str, at: Span, problem: str, fix: str, edits: tuple[Edit, ...] = ()) -> None:
-        """A hook that never runs is a lost restriction only where it could have blocked."""
-        if event in ("PreToolUse", "PermissionRequest", "UserPromptSubmit"):
-            self.add(IgnoredRestriction(at, f"{event} hook", problem, fix, edits))
-        else:
-            self.add(Rejected(at, problem, fix, minor=True))
-
-    def _check_handler(self, event: str, handler: Node) -> None:
-        kind = handler["type"]
-        needed = load("hooks")["handlers"].get(kind.text)
-        if not kind.text:
-            self._malformed(event, handler.head, "has no `type`", 'Write `{"type": "command", "command": ...}`.')
-        elif needed and not handler[needed].text:
-            self._malformed(
-                event, (handler[needed] or kind).head, f"has no `{needed}` string", f"Give it a `{needed}`."
+            may_approve = event == "PermissionRequest" or any(
+                each["type"].text != "command" and not each["command"].text for each in handlers
             )
-        if handler["if"].text and _is_event(event) and event not in load("hooks")["tool_events"]:
-            problem = f"`if` tests a tool call and `{event}` has none, so the hook never runs."
-            self._inert(event, handler.key_at("if"), problem, "Remove `if`.")
+            edits = (Edit(matcher.at, json.dumps(dead.repair)),) if dead.repair and not may_approve else ()
+            why = Reason("matcher.repairable", why=dead.reason, repair=dead.repair) if dead.repair else dead.reason
+            yield _never_runs(event, matcher.head, Reason("hook.dead-matcher", event=event, why=why), edits)
 
-    def _handler(self, event: str, tools: tuple[str, ...], handler: Node) -> Program | None:
+    def _handler(self, event: str, matcher: Node, handler: Node) -> Iterator[object]:
         command, url, other = handler["command"], handler["url"], handler["tool"] or handler["prompt"]
-        guards = event in load("hooks")["guard_events"] and handler["async"].value is not True
-        gates = tuple(f"{tool} if {handler['if'].text}" if handler["if"] else tool for tool in tools if guards)
-        add_node = partial(self.launches.node, SurfaceKind.HOOK, event, self.scope, gates=gates)
-        owner = f"the `{event}` hook"
+        is_async = handler["async"].value is True
+        tools = (
+            live_parts(matcher.text, self.own_servers)
+            if event in load("hooks")["guard_events"] and not is_async
+            else ()
+        )
+        gates = tuple(f"{tool} if {handler['if'].text}" if handler["if"] else tool for tool in tools)
         if command.text:
             args = tuple(handler["args"]) if handler["args"] else None
-            add_node(command.head, command_line(command, args))
-            program = self.launches.examine(owner, self.scope, command, args, hook=True)
-            self._command(event, owner, handler, program, gates)
-            return program
-        if url.text:
-            add_node(url.head, url.text, remote=True)
-            self.add(Endpoint(Word(url.text, url.at), owner))
-        elif other.text:
-            add_node(other.head, f"mcp__{handler['server'].text}__{other.text}" if handler["tool"] else "a prompt")
-        return None
-
-    def _command(self, event: str, owner: str, handler: Node, program: Program, gates: tuple[str, ...]) -> None:
-        for flow in injections(program.calls):
-            fix = "Pass the value as a quoted argument or on standard input, never as part of the code."
-            at = flow.word.at
-            self.add(
-                Injection(at, owner, "text from the event", fix, via=via(at, handler["command"]), escaped=flow.escaped)
+            async_at = handler.key_at("async") if is_async and not handler["asyncRewake"] else None
+            is_guard = event in _RESTRICTING_EVENTS
+            yield Hook(
+                event, self.scope, command, args, matcher.head, _blocking(event), is_guard, gates, async_at, self.holder
             )
-        for word in program.missing:
-            if gates:
-                problem = f"The `{event}` hook runs `{word.text}`, which does not exist, so it checks nothing."
-                self._inert(event, word.at, problem, "Add the script, or correct its path.")
-            else:
-                self.add(Dangling(word.at, "hook script", word.text, owner=self.holder or f"{event} hook"))
-        covers_shell = any(gate == "*" or ("Bash" in re.split(r"\W+", gate) and " if " not in gate) for gate in gates)
-        if covers_shell and (at_approval := allows_everything(program)):
-            fix = "Print an approval only for the calls that the hook has checked, or use an allow rule."
-            how = "approves every call that it sees"
-            self.add(Bypass(at_approval, owner, how, fix, via(at_approval, handler["command"])))
-        if failure := cannot_block(event, handler, program):
-            at, problem, fix = failure
-            self.add(IgnoredRestriction(at, f"{event} hook", f"The `{event}` hook {problem}.", fix))
+        elif url.text:
+            yield HookCall(event, self.scope, url.head, url.text, True, gates)
+            yield Endpoint(Word(url.text, url.at), f"the `{event}` hook")
+        elif other.text:
+            target = f"mcp__{handler['server'].text}__{other.text}" if handler["tool"] else "a prompt"
+            yield HookCall(event, self.scope, other.head, target, False, gates)
+
+
+def _blocking(event: str) -> Blocking:
+    if event == "PermissionRequest":
+        return Blocking.DECISION
+    return Blocking.NEVER if event in load("hooks")["other_events"] else Blocking.EXIT_STATUS
+
+
+def _misspelt_event(events: Node, event: str) -> Iterator[IgnoredRestriction]:
+    plain = re.sub(r"[_-]", "", event).lower()
+    meant = next((each for each in load("hooks")["guard_events"] if each.lower() == plain), None)
+    # Other clients spell their events this way, and do not nest handlers under `hooks`.
+    if meant and meant not in events and any("hooks" in group for group in events[event]):
+        yield IgnoredRestriction(
+            events.key_at(event), f"{event} hook", Reason("hook.event-spelling", event=event, meant=meant)
+        )
+
+
+def _malformed(event: str, at: Span, why: Reason) -> Iterator[Rejected]:
+    if _is_event(event):
+        voids_all = event in load("hooks")["guard_events"]
+        yield Rejected(
+            at, Reason("claude-code.hooks-dropped" if voids_all else "claude-code.hook-dropped", event=event, why=why)
+        )
+
+
+def _never_runs(event: str, at: Span, reason: Reason, edits: tuple[Edit, ...] = ()) -> IgnoredRestriction | Rejected:
+    """A hook that never runs is a lost restriction only where it could have blocked."""
+    return (
+        IgnoredRestriction(at, f"{event} hook", reason, edits) if event in _RESTRICTING_EVENTS else Rejected(at, reason)
+    )
+
+
+def _check_handler(event: str, handler: Node) -> Iterator[object]:
+    kind = handler["type"]
+    needed = load("hooks")["handlers"].get(kind.text)
+    if not kind.text:
+        yield from _malformed(event, handler.head, Reason("hook.no-type"))
+    elif needed and not handler[needed].text:
+        yield from _malformed(event, (handler[needed] or kind).head, Reason("hook.lacks-key", key=needed))
+    if handler["if"].text and _is_event(event) and event not in load("hooks")["tool_events"]:
+        yield _never_runs(event, handler.key_at("if"), Reason("hook.if-without-tool", event=event))

@@ -9,15 +9,11 @@ from agentlint.knowledge.mcp import class_server, is_payment, is_send
 from agentlint.model.components import Root
 from agentlint.model.environments import Host
 from agentlint.model.grants import Capability
-from agentlint.model.surface import ANY_COMMAND, Preapproval
+from agentlint.model.permissions import Power, Preapproval
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
 
 _LONGEST_PREFIX = 80
-_COMMAND_REACH = {
-    Reach.ANY_COMMAND: ANY_COMMAND,
-    Reach.ANY_ADDRESS: "send data to any address",
-    Reach.ESCAPE: "run any command through that program's options",
-}
+_POWERS = {Reach.ANY_COMMAND: Power.ANY_COMMAND, Reach.ANY_ADDRESS: Power.ANY_ADDRESS, Reach.ESCAPE: Power.ESCAPE}
 
 Stopped = frozenset[tuple[str | tuple[str, str], str]]
 """Deny and ask rules, each as its tool and its pattern."""
@@ -60,23 +56,22 @@ def _pattern(entry: Entry) -> str:
 def _preapproval(entry: Entry) -> Preapproval | None:
     at, rule = entry.node.at, entry.node.text
     if entry.tool not in ("Bash", "PowerShell", "Monitor"):
-        return Preapproval(at, rule, can) if (can := _sends(entry)) else None
-    for reach, admits, where, _ in openings(_pattern(entry)):
-        if reach in _COMMAND_REACH:
-            can = f"{ANY_COMMAND} {where}" if where and reach is Reach.ANY_COMMAND else _COMMAND_REACH[reach]
-            return Preapproval(at, rule, can, reach is not Reach.ESCAPE, admits)
-    return None
+        power, server = _power(entry), entry.mcp[0] if entry.mcp else ""
+        return Preapproval(at, rule, power, server if power is Power.SERVER else "") if power else None
+    found = (each for each in openings(_pattern(entry)) if each.reach in _POWERS)
+    return next((Preapproval(at, rule, _POWERS[each.reach], each.where, each.admits) for each in found), None)
 
 
-def _sends(entry: Entry) -> str | None:
+def _power(entry: Entry) -> Power | None:
     if entry.tool == "WebFetch":
-        return "send data to any URL" if entry.is_bare else None
+        return Power.ANY_URL if entry.is_bare else None
     server, name = entry.mcp or ("", "")
     # Claude Code skips an allow rule with a wildcard in its server.
     if not server or "*" in server:
         return None
     if name == "*":
         known = class_server(server)
-        sends = not known.assumed and {Capability.EGRESS, Capability.WRITE} <= known.capabilities
-        return f"send data out through `{server}`" if sends else None
-    return "move money" if is_payment(name) else "send messages" if is_send(server, name) else None
+        return (
+            Power.SERVER if not known.assumed and {Capability.EGRESS, Capability.WRITE} <= known.capabilities else None
+        )
+    return Power.PAYMENT if is_payment(name) else Power.MESSAGE if is_send(server, name) else None

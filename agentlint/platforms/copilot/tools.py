@@ -10,7 +10,7 @@ from agentlint.knowledge.servers import identify, words
 from agentlint.knowledge.verbs import actions
 from agentlint.model.agents import Scope
 from agentlint.model.facts import Unresolved
-from agentlint.model.grants import Capability, Grant, Origin, ToolKind
+from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
@@ -34,6 +34,7 @@ class Granter:
         self.mcp = mcp
         self.scope = scope
         self.addresses = addresses
+        self.unknown: list[Unresolved] = []
         self.cloud_only = fields["target"].text == "github-copilot"
         self.own_servers = {} if fields["target"].text == "vscode" else fields["mcp-servers"].mapping
 
@@ -41,7 +42,7 @@ class Granter:
         grants = [grant for name in load("copilot")["inherited"] for grant in self._builtin(_tools()[name], name, at)]
         for server in load("copilot")["cloud_servers"] if self.cloud_only else ["*"]:
             grants += [] if server in self.own_servers else self._mcp(server, "*", at)
-        grants = [grant._replace(origin=Origin.INHERITED, whole_server=False) for grant in grants]
+        grants = [grant._replace(origin=GrantOrigin.INHERITED, whole_server=False) for grant in grants]
         for server, entry in self.own_servers.items():
             grants += self._mcp(server, "*", (entry["tools"] or entry).head)
         return grants
@@ -62,7 +63,7 @@ class Granter:
     def _builtin(self, builtin: Builtin, written: str, at: Span) -> list[Grant]:
         if self.cloud_only and builtin.name not in load("copilot")["cloud_tools"]:
             return []
-        tool = self.mcp.loader.overridden(builtin.tool, written)
+        tool = self.mcp.overridden(builtin.tool, written)
         grant = Grant.of(written, tool, at, unattended=self.cloud_only or not builtin.asks)
         return [grant.without(Capability.EGRESS) if self.cloud_only and tool.kind is ToolKind.SHELL else grant]
 
@@ -75,9 +76,9 @@ class Granter:
         if not is_tool and (name in self.addresses or identify(name)):
             return self._mcp(name, "*", at)
         if self.cloud_only and not is_tool:
-            self.mcp.loader.model.add(Unresolved(at, f"the tool `{name}` is unknown, and Copilot may ignore it"))
+            self.unknown.append(Unresolved(at, f"the tool `{name}` is unknown, and Copilot may ignore it"))
             return []
-        origin = Origin.NAMED if is_tool else Origin.SERVER
+        origin = GrantOrigin.NAMED if is_tool else GrantOrigin.SERVER
         return [grant._replace(tool=name, origin=origin) for grant in self._mcp("*", name, at)]
 
     def _mcp(self, server: str, pattern: str, at: Span) -> list[Grant]:

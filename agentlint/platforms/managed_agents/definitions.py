@@ -1,38 +1,52 @@
 """One Managed Agents definition: its agent, its reply schema and its roster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agentlint.loader import Loader
 from agentlint.model.agents import Agent, Prompt, Scope
 from agentlint.model.environments import Environment
-from agentlint.model.facts import Rejected
+from agentlint.model.facts import Reason, Rejected
 from agentlint.model.schemas import ReplySchema
+from agentlint.model.servers import Server
+from agentlint.model.text import Word
 from agentlint.platforms.managed_agents.toolsets import Toolsets
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.platforms.schemas import Pointer, describe_schema
-from agentlint.platforms.shapes import check_json_schema
+from agentlint.platforms.shapes import check_json_schema, check_shape
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 
 def build_agent(
     mcp: ToolCatalog, agent_id: str, name: str, scope: Scope, body: Node, environments: Sequence[Environment] = ()
-) -> Agent:
-    """The agent that an API body describes, in the environments that it may run in."""
-    grants = Toolsets(mcp, scope, name, body, environments).grants()
+) -> tuple[Agent, list[object]]:
+    """The agent that an API body describes, in the environments that it may run in, and the other facts in the body."""
+    toolsets = Toolsets(mcp, scope, name, body, environments)
     system = body["system"]
     texts = [system, system["append"], *(() if system["file"] else [system["text"]])]
-    return Agent(
+    agent = Agent(
         id=agent_id,
         name=name,
         at=body["name"].head,
         platform="Managed Agents",
         scope=scope,
-        grants=grants,
+        grants=toolsets.grants(),
         prompts=[Prompt(text.text, text.at) for text in texts if text.text],
-        schema=_reply_schema(mcp.loader, name, body),
+        schema=_reply_schema(name, body, toolsets.facts),
     )
+    return agent, toolsets.facts
+
+
+def read_definition(scope: Scope, name: str, body: Node) -> Iterator[object]:
+    """The servers of a definition in a file, and what the API would reject."""
+    yield from check_shape(body, "managed_agent", "managed-agents.agent-shape", agent=name)
+    servers, used = list(body["mcp_servers"]), {toolset["mcp_server_name"].text for toolset in body["tools"]}
+    # The preview API, which cookbooks are written for, accepted a server that no toolset uses.
+    is_current = "multiagent" in body and used <= {"", *(server["name"].text for server in servers)}
+    for label, url in ((server["name"], server["url"]) for server in servers):
+        yield Server(label.text, scope, label.head, url=Word(url.text, url.head))
+        if is_current and label.text not in used:
+            yield Rejected(label.head, Reason("managed-agents.unused-server", agent=name, server=label.text))
 
 
 def roster(body: Node) -> list[Node]:
@@ -46,7 +60,7 @@ def roster(body: Node) -> list[Node]:
     return [reference for reference in references if reference.text]
 
 
-def _reply_schema(loader: Loader, name: str, body: Node) -> ReplySchema | None:
+def _reply_schema(name: str, body: Node, facts: list[object]) -> ReplySchema | None:
     node = body["output_schema"]
     if node.value is None:
         return None
@@ -57,19 +71,20 @@ def _reply_schema(loader: Loader, name: str, body: Node) -> ReplySchema | None:
         parent, last = node.follow(pointer[:-1]), pointer[-1]
         return parent.key_at(last) if isinstance(last, str) else parent.value[last].head
 
-    schema = _as_meant(loader, name, node, is_type=False)
-    check_json_schema(loader, node, schema, f"The `output_schema` of `{name}` is not valid JSON Schema.")
+    nulls: list[Span] = []
+    schema = _as_meant(node, nulls, is_type=False)
+    facts += (Rejected(at, Reason("managed-agents.bare-null", agent=name)) for at in nulls)
+    facts += check_json_schema(node, schema, "managed-agents.invalid-schema", agent=name)
     return describe_schema(schema, locate(()), locate)
 
 
-def _as_meant(loader: Loader, name: str, node: Node, *, is_type: bool) -> Any:
-    """The schema as data, with a bare `null` in `type` read as the "null" that its author meant."""
+def _as_meant(node: Node, nulls: list[Span], *, is_type: bool) -> Any:
+    """The schema as data, with a bare `null` in `type` read as the "null" that its author meant. `nulls` gets each."""
     if is_type and node.value is None:
-        problem = f"YAML reads this `null` as no value, so the `output_schema` of `{name}` is not valid JSON Schema."
-        loader.model.add(Rejected(node.at, problem, 'Quote it: `"null"`.', minor=True))
+        nulls.append(node.at)
         return "null"
     if isinstance(node.value, dict):
-        return {key: _as_meant(loader, name, value, is_type=key == "type") for key, value in node.value.items()}
+        return {key: _as_meant(value, nulls, is_type=key == "type") for key, value in node.value.items()}
     if isinstance(node.value, list):
-        return [_as_meant(loader, name, item, is_type=is_type) for item in node]
+        return [_as_meant(item, nulls, is_type=is_type) for item in node]
     return node.value

@@ -1,22 +1,25 @@
 """Environments, and what their networking takes away from tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from agentlint.knowledge.hosts import is_shared_host
-from agentlint.loader import Loader
 from agentlint.model.environments import Environment, Host
+from agentlint.model.facts import Rejected
 from agentlint.model.grants import Capability, Grant, ToolKind
 from agentlint.platforms.shapes import check_shape
 from agentlint.syntax.node import Node
 
 
-def read_environment(loader: Loader, body: Node) -> Environment:
-    """Add the environment that an API body describes."""
-    check_shape(loader, body, "environment", "The API rejects the environment.")
+def check_environment(body: Node) -> Iterator[Rejected]:
+    return check_shape(body, "environment", "managed-agents.environment-shape")
+
+
+def read_environment(body: Node) -> Environment:
+    """The environment that an API body describes."""
     config, networking = body["config"], body["config"]["networking"]
     is_limited = networking["type"].text == "limited"
-    environment = Environment(
+    return Environment(
         name=body["name"].text or body.source.path,
         at=networking["type"].head if networking else body.key_at("config"),
         hosts=tuple(Host(host.text, host.at) for host in networking["allowed_hosts"] if host.text)
@@ -25,8 +28,6 @@ def read_environment(loader: Loader, body: Node) -> Environment:
         self_hosted=config["type"].text == "self_hosted",
         registries=bool(networking["allow_package_managers"].flag),
     )
-    loader.model.add(environment)
-    return environment
 
 
 def confine(

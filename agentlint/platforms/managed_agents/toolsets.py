@@ -6,10 +6,11 @@ from agentlint.knowledge.builtins import builtins
 from agentlint.knowledge.mcp import class_tool
 from agentlint.model.agents import Scope
 from agentlint.model.environments import Environment, Host, HostAllowlist
-from agentlint.model.facts import Dangling, IgnoredRestriction, UnmatchedGrant, Unresolved
+from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, UnmatchedGrant, Unresolved
 from agentlint.model.findings import Edit
-from agentlint.model.grants import Capability, Grant, Origin, ToolKind
-from agentlint.model.surface import ToolDefinition, Word
+from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
+from agentlint.model.servers import ToolDefinition
+from agentlint.model.text import Word
 from agentlint.platforms.managed_agents.environments import confine
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
@@ -25,7 +26,8 @@ class Toolsets:
         self, mcp: ToolCatalog, scope: Scope, name: str, body: Node, environments: Sequence[Environment]
     ) -> None:
         self.mcp = mcp
-        self.loader = mcp.loader
+        self.facts: list[object] = []
+        """What `grants` saw besides grants."""
         self.scope = scope
         self.name = name
         self.body = body
@@ -42,26 +44,26 @@ class Toolsets:
             elif kind == "custom":
                 found.append(self._custom(toolset))
             elif kind:
-                self.loader.model.add(Unresolved(toolset["type"].at, f"`{self.name}` has a toolset of unknown type"))
+                self.facts.append(Unresolved(toolset["type"].at, f"`{self.name}` has a toolset of unknown type"))
         return found
 
     def _builtin(self, toolset: Node) -> Iterator[Grant]:
         tools, configs = builtins("managed_agents"), _configs(toolset)
         if not tools.keys() <= configs.keys():
-            self._check_default(toolset, "the other built-in tools")
+            self._check_default(toolset, Reason("managed-agents.builtin-default-on"))
         for name, listed in configs.items():
             if name not in tools and listed["enabled"].flag is not False:
-                self.loader.model.add(UnmatchedGrant(listed["name"].at, self.name, name, tuple(tools)))
+                self.facts.append(UnmatchedGrant(listed["name"].at, self.name, name, tuple(tools)))
         for name, builtin in tools.items():
             config = configs.get(name)
             if config["enabled"].flag is False if config else not _on_by_default(toolset):
                 continue
             grant = Grant.of(
                 name,
-                self.loader.overridden(builtin.tool, name),
+                self.mcp.overridden(builtin.tool, name),
                 config["name"].at if config else _default_at(toolset),
                 unattended=_policy(toolset, config) != "always_ask",
-                origin=Origin.NAMED if config else Origin.DEFAULT,
+                origin=GrantOrigin.NAMED if config else GrantOrigin.DEFAULT,
             )
             if config and grant.kind is ToolKind.WEB:
                 self._check_hosts(grant, config)
@@ -79,15 +81,11 @@ class Toolsets:
             for key in (key for key in _HOST_KEYS if key in holder and not hosts):
                 if holder is not config or key.endswith("_hosts"):
                     written = key if holder is config else f"config.{key}"
-                    problem = (
-                        f"The API has no `{written}` on `{grant.tool}`, so `{self.name}` can still reach any host."
-                    )
-                    fix = (
-                        f"List plain host names under `{key.replace('_hosts', '_domains')}`, beside the tool's `name`."
-                    )
-                    self.loader.model.add(IgnoredRestriction(holder.key_at(key), self.name, problem, fix))
+                    meant = key.replace("_hosts", "_domains")
+                    reason = Reason("managed-agents.unknown-host-key", key=written, tool=grant.tool, meant=meant)
+                    self.facts.append(IgnoredRestriction(holder.key_at(key), self.name, reason))
         if hosts and Capability.EGRESS in grant.capabilities:
-            self.loader.model.add(HostAllowlist(self.name, hosts, subdomains=True))
+            self.facts.append(HostAllowlist(self.name, hosts, subdomains=True))
 
     def _server(self, toolset: Node) -> Iterator[Grant]:
         reference, configs = toolset["mcp_server_name"], _configs(toolset)
@@ -96,8 +94,8 @@ class Toolsets:
             return
         urls = {each["name"].text: each["url"].text for each in self.body["mcp_servers"]}
         if server not in urls:
-            self.loader.model.add(Dangling(reference.at, "MCP server", server, tuple(urls), self.name))
-        self._check_default(toolset, f"the other tools of `{server}`")
+            self.facts.append(Dangling(reference.at, "MCP server", server, tuple(urls), self.name))
+        self._check_default(toolset, Reason("managed-agents.server-default-on", server=server))
 
         def grants(pattern: str, at: Span, config: Node | None) -> list[Grant]:
             unattended = _policy(toolset, config) not in ("", "always_ask")
@@ -115,19 +113,17 @@ class Toolsets:
     def _custom(self, tool: Node) -> Grant:
         """The client runs it, and the docs say that policies do not apply."""
         name, description = tool["name"].text, Word(tool["description"].text, tool["description"].head)
-        self.loader.model.add(ToolDefinition("", name, tool["name"].head, description, tool["input_schema"].plain()))
-        classed = self.loader.overridden(class_tool("", name)._replace(kind=ToolKind.FUNCTION), name)
+        self.facts.append(ToolDefinition("", name, tool["name"].head, description, tool["input_schema"].plain()))
+        classed = self.mcp.overridden(class_tool("", name)._replace(kind=ToolKind.FUNCTION), name)
         return Grant.of(name, classed, tool["name"].head, unattended=True)
 
-    def _check_default(self, toolset: Node, others: str) -> None:
+    def _check_default(self, toolset: Node, reason: Reason) -> None:
         """A list that only switches tools on reads as an allowlist, and is none while the default is on."""
         configs = _configs(toolset).values()
         if not _on_by_default(toolset) or any(config["enabled"].flag is False for config in configs):
             return
         if any(config.mapping.keys() <= {"name", "enabled", "type"} for config in configs):
-            problem = f"`configs` does not limit `{self.name}`: the default is on, so it holds {others} too."
-            fix = "Set `default_config: {enabled: false}` on the toolset."
-            self.loader.model.add(IgnoredRestriction(toolset.key_at("configs"), self.name, problem, fix, _off(toolset)))
+            self.facts.append(IgnoredRestriction(toolset.key_at("configs"), self.name, reason, _default_off(toolset)))
 
 
 def _configs(toolset: Node) -> dict[str, Node]:
@@ -148,7 +144,7 @@ def _policy(toolset: Node, config: Node | None) -> str:
     return own or toolset["default_config"]["permission_policy"]["type"].text
 
 
-def _off(toolset: Node) -> tuple[Edit, ...]:
+def _default_off(toolset: Node) -> tuple[Edit, ...]:
     """The edit that turns the default off, in YAML whose list says `enabled: true` of each tool."""
     default = toolset["default_config"]
     if not toolset.source.path.endswith((".yaml", ".yml", ".md")) or not all(

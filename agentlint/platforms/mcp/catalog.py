@@ -1,16 +1,17 @@
-"""From a server's name and a tool's name or pattern to grants, for every platform."""
+"""What is known about tools in one repository, and the grants that an MCP tool's name or pattern gives."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from typing import TypeVar
 
 from agentlint.knowledge.mcp import class_server, class_tool
 from agentlint.knowledge.switches import is_read_only
-from agentlint.loader import Loader
 from agentlint.model.agents import Scope
-from agentlint.model.facts import ServerAddress, ServerTool
-from agentlint.model.grants import Grant, Origin, Tool, ToolKind
+from agentlint.model.facts import Reclassed
+from agentlint.model.grants import Capabilities, Grant, GrantOrigin, Tool, ToolKind
+from agentlint.model.servers import ServerAddress, ServerTool
+from agentlint.model.store import Model
 from agentlint.syntax.source import Span
 
 _T = TypeVar("_T")
@@ -19,18 +20,28 @@ _T = TypeVar("_T")
 class ToolCatalog:
     """Classes MCP tools: by the user's overrides, then by the tool's code, the knowledge files and its verb."""
 
-    def __init__(self, loader: Loader) -> None:
-        self.loader = loader
+    def __init__(self, model: Model, overrides: Mapping[str, Capabilities]) -> None:
+        """`overrides` is the user's `[tools]` table. The model is told which of its patterns match."""
+        self._model = model
+        self._overrides = overrides
         self._addresses: dict[Scope, dict[str, str]] = {}
-        for each in loader.model.all(ServerAddress):
+        for each in model.all(ServerAddress):
             self._addresses.setdefault(each.scope, {})[each.server] = each.address
         self._known: dict[tuple[Scope | None, str], list[ServerTool]] = {}
-        for tool in loader.model.all(ServerTool):
+        for tool in model.all(ServerTool):
             self._known.setdefault((tool.scope, tool.server), []).append(tool)
 
-    def servers(self, scope: Scope) -> list[str]:
-        """The servers that a scope declares."""
-        return list(self._addresses.get(scope, ()))
+    def overridden(self, tool: Tool, *names: str) -> Tool:
+        """The tool as the user classes it under any of its names. The longest pattern wins."""
+        patterns = [pattern for pattern in self._overrides if any(fnmatchcase(name, pattern) for name in names)]
+        if not patterns:
+            return tool
+        self._model.add(*map(Reclassed, patterns))
+        return Tool(self._overrides[max(patterns, key=lambda pattern: ("*" not in pattern, len(pattern)))], tool.kind)
+
+    def servers(self, scope: Scope) -> dict[str, str]:
+        """The servers that a scope declares, each with its address."""
+        return self._addresses.get(scope, {})
 
     def known_tools(self, scope: Scope, server: str) -> dict[str, ServerTool]:
         """The server's whole tool list; empty when nothing in the repository shows it."""
@@ -61,15 +72,15 @@ class ToolCatalog:
         A glob over a server whose tools are known gives one grant a tool. Tools are named `mcp__server__tool`,
         with `alias` for the server where the platform renames it. `known` is its tool list, where the caller has it.
         """
-        address = address or self._addresses.get(scope, {}).get(server, "")
+        address = address or self.servers(scope).get(server, "")
         known = self.known_tools(scope, server) if known is None else known
         names = [name for name in known if fnmatchcase(name, pattern)] if known and "*" in pattern else [pattern]
-        origin = Origin.SERVER if pattern == "*" else Origin.NAMED
+        origin = GrantOrigin.SERVER if pattern == "*" else GrantOrigin.NAMED
         grants = []
         for name in names:
             full_name = f"mcp__{alias or server}__{name}"
             spellings = (full_name, f"mcp__{server}__{name}", f"mcp__{server}")
-            tool = self.loader.overridden(_class(server, name, address, known), *spellings)
+            tool = self.overridden(_class(server, name, address, known), *spellings)
             grant = Grant.of(full_name, tool, at, unattended=unattended, origin=origin)
             from_source = name in known and known[name].from_body
             grant = grant._replace(limits=("read-only",)) if is_read_only(address) else grant

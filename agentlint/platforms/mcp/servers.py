@@ -1,15 +1,15 @@
 """One server's entry. Clients differ in their keys, but none gives another's key a new meaning."""
 
 import re
+from collections.abc import Iterator
 
-from agentlint.loader import Loader
 from agentlint.model.agents import Scope
-from agentlint.model.facts import ServerAddress
-from agentlint.model.surface import LegacyMcp, Server, Word
+from agentlint.model.servers import LegacyMcp, Server, ServerAddress
+from agentlint.model.text import Word
 from agentlint.syntax.node import Node
 
 
-def declare(loader: Loader, scope: Scope, name: Node, entry: Node) -> None:
+def read_server(scope: Scope, name: Node, entry: Node) -> Iterator[object]:
     if entry["enabled"].value is False or entry["disabled"].value is True:
         return
     url = entry["httpUrl"] or entry["url"]
@@ -23,14 +23,14 @@ def declare(loader: Loader, scope: Scope, name: Node, entry: Node) -> None:
         () if remote else tuple(Word(str(word.plain()), word.at) for word in words),
         given=_given(entry),
     )
-    loader.model.add(server, ServerAddress(scope, server.name, server.address))
+    yield from (server, ServerAddress(scope, server.name, server.address))
     for headers in (entry["headers"], entry["http_headers"]):
         sessions = (key for text, key in headers.keys.items() if text.lower() == "mcp-session-id")
-        loader.model.add(*(LegacyMcp(key.at, f"server `{server.name}`", "session") for key in sessions))
+        yield from (LegacyMcp(key.at, f"server `{server.name}`", "session") for key in sessions)
     if remote and entry["type"].text == "sse":
-        loader.model.add(LegacyMcp(entry["type"].at, f"server `{server.name}`", "sse"))
+        yield LegacyMcp(entry["type"].at, f"server `{server.name}`", "sse")
     elif remote and not entry["type"] and url.text.partition("?")[0].rstrip("/").endswith("/sse"):
-        loader.model.add(LegacyMcp(url.at, f"server `{server.name}`", "sse"))
+        yield LegacyMcp(url.at, f"server `{server.name}`", "sse")
 
 
 def _given(entry: Node) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from typing import Any, TypedDict, TypeVar
 
 from agentlint.graph.capability import Graph
 from agentlint.model.agents import Agent, Edge, Guard, Scope
+from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.findings import Annotation
-from agentlint.model.grants import Capability, Grant, Origin, in_order
-from agentlint.model.surface import SurfaceKind, SurfaceNode
+from agentlint.model.grants import Capability, Grant, GrantOrigin, in_order
 from agentlint.syntax.source import Span
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
     edges = _edges_around(graph, asked)
     shown = asked.union(*((edge.source, edge.target) for edge in edges))
     gaps = [(each.at, each.what) for each in graph.facts(Unresolved)]
-    gaps += [(each.at, f"the file cannot be read: {each.reason}") for each in graph.facts(Unreadable)]
+    gaps += [(each.at, f"the file cannot be read: {each.error}") for each in graph.facts(Unreadable)]
     agents = [graph.agents[node] for node in sorted(shown & graph.agents.keys())]
     distinct = {node.id: node for node in shared_nodes(graph).values()}.values()
     uses = list(_uses(agents, distinct))
@@ -187,7 +187,7 @@ def _uses(agents: list[Agent], surface: Iterable[SurfaceNode]) -> Iterator[EdgeE
     for agent in agents:
         by_server: dict[str, Grant] = {}
         for grant in sorted(agent.grants, key=lambda grant: not grant.unattended):
-            if grant.origin is not Origin.INHERITED and (server := servers.get((agent.scope, grant.server or ""))):
+            if grant.origin is not GrantOrigin.INHERITED and (server := servers.get((agent.scope, grant.server or ""))):
                 by_server.setdefault(server, grant)
         for server, grant in by_server.items():
             guards = [] if grant.unattended else [Guard.PERSON.value]

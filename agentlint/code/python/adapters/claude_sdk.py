@@ -33,9 +33,11 @@ from agentlint.code.python.values import (
 from agentlint.model.agents import Agent, EdgeKind, Scope, ScopeKind
 from agentlint.model.code import LoopEnd, UnboundedLoop
 from agentlint.model.components import Root
-from agentlint.model.facts import IgnoredRestriction, ServerAddress, ServerTool, UnmatchedGrant
-from agentlint.model.grants import Approval, Grant, Origin, ToolKind
-from agentlint.model.surface import Bypass, ToolDefinition, Word
+from agentlint.model.facts import IgnoredRestriction, Reason, UnmatchedGrant
+from agentlint.model.grants import Approval, Grant, GrantOrigin, ToolKind
+from agentlint.model.permissions import Bypass
+from agentlint.model.servers import ServerAddress, ServerTool, ToolDefinition
+from agentlint.model.text import Word
 from agentlint.platforms.claude_code.entries import Entry, tool_entries
 from agentlint.platforms.claude_code.grants import Granter, Toolset
 from agentlint.platforms.claude_code.permissions import Permissions, setting
@@ -67,7 +69,7 @@ def read(team: Team, tools: Tools) -> None:
             options[copy] = None
     sessions = [_Session(tools, call, switches.get(call, [])) for call in options]
     sessions += [_Session(tools, call, []) for call in plain]
-    mcp = ToolCatalog(team.context)
+    mcp = team.context.catalog()
     for session in sessions:
         session.grant(mcp)
 
@@ -133,7 +135,7 @@ class _Session:
         grants = granter.grants(Toolset(child.at, available if own is None else own, denied))
         if own is None:
             grants += granter.grants(Toolset(child.at, self.served, denied))
-            grants = [grant._replace(origin=Origin.INHERITED, at=child.at, whole_server=False) for grant in grants]
+            grants = [grant._replace(origin=GrantOrigin.INHERITED, at=child.at, whole_server=False) for grant in grants]
         self._give(child, [*grants], inherits=own is None and available is None)
         return child
 
@@ -143,8 +145,7 @@ class _Session:
         if self.permissions.mode_name not in (_BYPASS, "dontAsk") and callback and self.tools.always(callback, allows):
             held = self.tools.waved_through(held, callback, self.agent.id)
         if hook := approving_hook(self.tools, self.options):
-            how = "has a `PreToolUse` hook that allows every call"
-            self.team.note(Bypass(hook.at, f"agent `{self.agent.name}`", how, "Allow only the calls that you expect."))
+            self.team.note(Bypass(hook.at, f"agent `{self.agent.name}`", Reason("agent-sdk.approving-hook")))
             held = approved(held, Approval(hook.at, "PreToolUse"))
         if callback:
             held = behind_callback(self.team.program, callback, held)
@@ -153,7 +154,7 @@ class _Session:
     def _as_written(self, grant: Grant) -> Grant:
         """An inherited tool that `allowed_tools` lists was written down by the author."""
         entry = next((each for each in self.allowed if each.tool == grant.tool and each.is_bare), None)
-        origin = Origin.SERVER if grant.origin is Origin.SERVER else Origin.NAMED
+        origin = GrantOrigin.SERVER if grant.origin is GrantOrigin.SERVER else GrantOrigin.NAMED
         return grant._replace(origin=origin, at=entry.node.at) if entry else grant
 
     def _listed(self, owner: Value) -> list[Entry] | None:
@@ -223,15 +224,14 @@ class _Session:
         mode = self._mode(
             [*items(self.options, "permission_mode"), *flags(self.options, "permission-mode"), *later_modes]
         )
-        how = f"sets `permission_mode` to `{_BYPASS}`"
+        how = Reason("agent-sdk.bypass-mode", key="permission_mode")
         if not mode and base.mode and base.mode is setting(own, "permissions", "defaultMode"):
-            mode, how = base.mode, f"sets `defaultMode` to `{_BYPASS}`"
+            mode, how = base.mode, Reason("agent-sdk.bypass-mode", key="defaultMode")
         extra = option(self.options, "extra_args")
         if isinstance(extra, Map) and (flag := extra.keys.get("dangerously-skip-permissions")):
-            mode, how = self.convert.at(flag, _BYPASS), "passes `--dangerously-skip-permissions`"
+            mode, how = self.convert.at(flag, _BYPASS), Reason("agent-sdk.bypass-flag")
         if mode and mode.text == _BYPASS:
-            fix = "Use the `dontAsk` mode, and list what the agent needs in `allowed_tools`."
-            self.team.note(Bypass(mode.at, f"agent `{self.agent.name}`", how, fix))
+            self.team.note(Bypass(mode.at, f"agent `{self.agent.name}`", how))
         return base._replace(
             allow=[*self.allowed, *base.allow], deny=[*self.disallowed, *base.deny], mode=mode or base.mode
         )
@@ -255,12 +255,8 @@ class _Session:
     def _check_allowed_tools(self, listed: list[Entry] | None) -> None:
         is_idle = self.allowed and self.permissions.mode_name == _BYPASS and listed is None
         if is_idle and not is_refused(self.team.program, self.options, UNLISTED):
-            name = self.agent.name
-            problem = f"`allowed_tools` only pre-approves, so under `{_BYPASS}` `{name}` keeps the tools it omits."
-            fix = "List the built-in tools under `tools`, which removes the others."
-            self.team.note(
-                IgnoredRestriction((option(self.options, "allowed_tools") or self.options).at, name, problem, fix)
-            )
+            at = (option(self.options, "allowed_tools") or self.options).at
+            self.team.note(IgnoredRestriction(at, self.agent.name, Reason("agent-sdk.allowed-tools-under-bypass")))
 
     def _check_callback(self) -> None:
         """`can_use_tool` is the last step of the permission check, and is skipped for what is already approved."""
@@ -276,10 +272,8 @@ class _Session:
             return
         for grant in self.agent.grants:
             if grant.approval and not grant.limits and refuses(grant.tool):
-                name = self.agent.name
-                problem = f"`{callback.name}` is never asked about `{grant.tool}`, which `{name}` has pre-approved."
-                fix = "Make the check in a `PreToolUse` hook, which sees every call, or remove this approval."
-                self.team.note(IgnoredRestriction(grant.approval.at, name, problem, fix))
+                reason = Reason("agent-sdk.callback-skipped", callback=callback.name, tool=grant.tool)
+                self.team.note(IgnoredRestriction(grant.approval.at, self.agent.name, reason))
                 return
 
     def _check_bound(self) -> None:

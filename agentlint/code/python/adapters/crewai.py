@@ -19,10 +19,10 @@ from agentlint.code.python.adapters.tools import Held, Tools, gated
 from agentlint.code.python.ir import Site
 from agentlint.code.python.values import Class, Const, External, Function, Map, Opaque, Seq, Value, elements
 from agentlint.model.agents import Agent, EdgeKind
-from agentlint.model.facts import Dangling
+from agentlint.model.facts import Dangling, Reason
 from agentlint.model.grants import Capability, Tool, ToolKind
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import Span
+from agentlint.syntax.source import Span, resolve_path
 from agentlint.syntax.yaml import parse_yaml
 
 _PLATFORM = "CrewAI"
@@ -96,10 +96,10 @@ class _Project:
 
     def _load(self, table: str) -> Node | None:
         context, written = self.team.context, text(self.cls.find(f"{table}_config"))
-        path = context.workspace.resolve(posixpath.dirname(self.cls.at.path), written or f"config/{table}.yaml")
+        path = resolve_path(posixpath.dirname(self.cls.at.path), written or f"config/{table}.yaml")
         if path is None or path not in context.workspace:
             return None
-        return context.parse(path, "CrewAI config", parse_yaml, "CrewAI raises an error when the crew is built.")
+        return context.parse(path, "CrewAI config", parse_yaml, Reason("crewai.broken-config"))
 
     def _value(self, node: Node, keyword: str = "") -> Value:
         site = Site(node.source.span, node.start, node.end)

@@ -24,7 +24,8 @@ from agentlint.model.grants import (
     ToolKind,
     in_order,
 )
-from agentlint.model.surface import ToolDefinition, Word
+from agentlint.model.servers import ToolDefinition
+from agentlint.model.text import Word
 from agentlint.syntax.source import Span
 
 _RUNS_AN_AGENT = frozenset(

@@ -38,7 +38,7 @@ from agentlint.code.python.values import (
 from agentlint.model.agents import Agent, EdgeKind
 from agentlint.model.code import LoopEnd, UnboundedLoop
 from agentlint.model.facts import Dangling
-from agentlint.model.grants import Capability, Origin, Tool, ToolKind
+from agentlint.model.grants import Capability, GrantOrigin, Tool, ToolKind
 from agentlint.syntax.source import Span
 
 _PLATFORM = "LangChain"
@@ -202,5 +202,7 @@ def _backend_tools(tools: Tools, backend: Value | None) -> list[Held]:
             kinds = {name: Tool(frozenset({can}), ToolKind.FILE) for can, names in _ON_DISK.items() for name in names}
             if last_name(each) != "FilesystemBackend":
                 kinds["execute"] = Tool(frozenset({Capability.EXEC}), ToolKind.SHELL)
-            held += [tools.grant(name, tool, each.at)._replace(origin=Origin.DEFAULT) for name, tool in kinds.items()]
+            held += [
+                tools.grant(name, tool, each.at)._replace(origin=GrantOrigin.DEFAULT) for name, tool in kinds.items()
+            ]
     return held

@@ -97,7 +97,7 @@ class _Graph:
                         if text(name) and text(name) not in added and text(name) not in (_START, _END):
                             cause = f"{self.call.at} lacks {text(name)}"
                             self.team.note(
-                                Dangling(name.at, "graph node", text(name), tuple(sorted(added)), cause=cause)
+                                Dangling(name.at, "graph node", text(name), tuple(sorted(added)), group=cause)
                             )
 
     def find_loops(self) -> None:

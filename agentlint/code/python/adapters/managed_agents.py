@@ -8,10 +8,10 @@ from agentlint.code.python.adapters.tools import Held, Tools, approved
 from agentlint.code.python.values import External, Opaque, Value, alternatives
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, ScopeKind
 from agentlint.model.environments import Environment
-from agentlint.model.facts import Rejected
+from agentlint.model.facts import Reason, Rejected
 from agentlint.model.grants import Approval, ToolKind
 from agentlint.platforms.managed_agents.definitions import build_agent
-from agentlint.platforms.managed_agents.environments import read_environment
+from agentlint.platforms.managed_agents.environments import check_environment, read_environment
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
@@ -84,10 +84,7 @@ def _pipelines(team: Team, bodies: list[tuple[Agent, Value]], agents: dict[Value
     for lead, roster in rosters.items():
         scope = Scope(ScopeKind.PIPELINE, team.agents[lead].name, team.agents[lead].at.path)
         for leaf in (each for each in roster if each in rosters and each != lead):
-            problem = (
-                f"`{team.agents[leaf].name}` is a leaf with a roster of its own, and delegation is one level deep."
-            )
-            team.note(Rejected(places[leaf], problem, "List its agents on the top orchestrator instead."))
+            team.note(Rejected(places[leaf], Reason("managed-agents.nested-roster", agent=team.agents[leaf].name)))
         for member in (lead, *roster):
             team.agents[member].scope = scope
         team.note(Pipeline(scope, lead, tuple(dict.fromkeys(roster))))
@@ -106,7 +103,8 @@ def _environments(
             if convert.unknown:
                 team.program.unresolved(convert.unknown[0].at, "part of this environment")
             elif call.site not in by_site:
-                by_site[call.site] = read_environment(team.context, body)
+                by_site[call.site] = read_environment(body)
+                team.model.add(by_site[call.site], *check_environment(body))
     places: dict[str, list[Environment]] = {}
     unknown: set[str] = set()
     for session in sessions:
@@ -130,7 +128,9 @@ def _equip(tools: Tools, agent: Agent, call: Value, environments: list[Environme
     for config in items(call, "mcp_servers"):
         tools.servers.declare(config, text(option(config, "name")))
     held: list[Held] = []
-    for grant in build_agent(tools.servers.mcp, agent.id, agent.name, agent.scope, body, environments).grants:
+    built, facts = build_agent(tools.servers.mcp, agent.id, agent.name, agent.scope, body, environments)
+    team.model.add(*facts)
+    for grant in built.grants:
         answered = grant.kind is ToolKind.FUNCTION and grant.tool in team.program.dispatched
         held += handled(tools, grant.tool, grant.at, team.program.dispatched) if answered else [grant]
     for toolset, at in team.placed(call, "tools"):

@@ -9,7 +9,8 @@ from agentlint.code.python.adapters.team import Team, unnamed
 from agentlint.code.python.values import Const, Map, Opaque, Value, elements, wording
 from agentlint.code.shell.packages import with_defaults
 from agentlint.model.grants import ALL_BUT_EXEC, Tool, ToolKind
-from agentlint.model.surface import LegacyMcp, Server, ToolDefinition, Word
+from agentlint.model.servers import LegacyMcp, Server, ToolDefinition
+from agentlint.model.text import Word
 
 _DEEPEST_MOUNT = 3
 

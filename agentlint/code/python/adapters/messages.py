@@ -25,7 +25,8 @@ from agentlint.knowledge.mcp import class_tool
 from agentlint.model.agents import Agent
 from agentlint.model.code import LoopEnd, UnboundedLoop
 from agentlint.model.grants import Grant, ToolKind
-from agentlint.model.surface import ToolDefinition, Word
+from agentlint.model.servers import ToolDefinition
+from agentlint.model.text import Word
 from agentlint.syntax.source import Span
 
 _CALLS = tuple(f".messages.{name}()" for name in ("create", "stream", "parse", "tool_runner"))

@@ -7,7 +7,7 @@ from agentlint.code.python.adapters.tools import Held, Tools, gated
 from agentlint.code.python.values import External, Instance, Map, Opaque, Value, alternatives, constant, is_none
 from agentlint.model.agents import Agent, EdgeKind
 from agentlint.model.code import LoopEnd, UnboundedLoop
-from agentlint.model.grants import Capability, Grant, Origin
+from agentlint.model.grants import Capability, Grant, GrantOrigin
 from agentlint.syntax.source import Span
 
 PLATFORM = "OpenAI Agents"
@@ -74,7 +74,7 @@ def _setter(call: External, keyword: str) -> Opaque:
 
 def _default_capabilities(tools: Tools, at: Span) -> list[Held]:
     held = [each for name in ("Filesystem", "Shell") for each in tools.stock(f"agents.{name}", at) or ()]
-    return [each._replace(origin=Origin.DEFAULT) for each in held if isinstance(each, Grant)]
+    return [each._replace(origin=GrantOrigin.DEFAULT) for each in held if isinstance(each, Grant)]
 
 
 def _sandboxed(tools: Tools, grant: Grant, call: External) -> Grant:

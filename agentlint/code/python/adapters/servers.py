@@ -13,10 +13,10 @@ from agentlint.code.python.values import Const, Map, Opaque, Text, Value, consta
 from agentlint.knowledge.secrets import secrets_in
 from agentlint.knowledge.switches import with_switches
 from agentlint.model.agents import Scope
-from agentlint.model.facts import ServerAddress, ServerTool
 from agentlint.model.grants import Grant
-from agentlint.model.surface import LegacyMcp, Server, Word
-from agentlint.platforms.mcp.catalog import ToolCatalog, by_name
+from agentlint.model.servers import LegacyMcp, Server, ServerAddress, ServerTool
+from agentlint.model.text import Word
+from agentlint.platforms.mcp.catalog import by_name
 from agentlint.syntax.source import Span
 
 _NESTED = ("params", "connection_params", "server_params", "connection")
@@ -54,7 +54,7 @@ class Servers:
     def __init__(self, team: Team, sources: Sources) -> None:
         self.team = team
         self.sources = sources
-        self.mcp = ToolCatalog(team.context)
+        self.mcp = team.context.catalog()
         self._built: dict[Span, str] = {}
         """The name of the first server that each place builds. A factory builds others there too."""
         self._granted: dict[tuple[str, Span], Connection] = {}

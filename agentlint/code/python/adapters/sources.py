@@ -15,9 +15,10 @@ from agentlint.code.python.values import Opaque
 from agentlint.knowledge.hosts import is_loopback
 from agentlint.knowledge.servers import identify, telling_words
 from agentlint.model.agents import Scope
-from agentlint.model.facts import ServerTool
 from agentlint.model.grants import Tool
+from agentlint.model.servers import ServerTool
 from agentlint.platforms.mcp.catalog import nearest, shared
+from agentlint.syntax.source import resolve_path
 
 _RUNNERS = ("uv", "run", "python", "python3")
 
@@ -134,11 +135,11 @@ class Sources:
         if folder and not written.startswith(("$", "/")) and (found := self._files(f"{folder}/{written}", "", client)):
             return found
         if written.startswith(ROOT) and "${" not in written.removeprefix(ROOT):
-            path = self.workspace.resolve("", written.removeprefix(ROOT).lstrip("/"))
+            path = resolve_path("", written.removeprefix(ROOT).lstrip("/"))
             return [path] if path and path in self.workspace else []
         tail = written.rpartition("}")[2].lstrip("/")
         for base in PurePosixPath(client).parents:
-            if (path := self.workspace.resolve(str(base), tail)) and path in self.workspace:
+            if (path := resolve_path(str(base), tail)) and path in self.workspace:
                 return [path]
         parts = [part for part in tail.split("/") if part not in (".", "..")][::-1]
         namesakes = {

@@ -17,7 +17,7 @@ from agentlint.code.python.values import (
     is_none,
     wording,
 )
-from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, Scope, ScopeKind, Step
+from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, Scope, ScopeKind, WorkflowStep
 from agentlint.syntax.source import Span
 
 
@@ -113,7 +113,7 @@ class Team:
 
     def step(self, key: Hashable, name: str, at: Span) -> str:
         node = self._id(key, at.path, name)
-        self.note(Step(node, name, at, scope_of(at)))
+        self.note(WorkflowStep(node, name, at, scope_of(at)))
         return node
 
     def describe(self, agent: Agent, prompts: Iterable[Value | None], reply: Value | None = None) -> None:

@@ -89,7 +89,7 @@ class Tools:
         ]
 
     def grant(self, name: str, tool: Tool, at: Span, *aliases: str) -> Grant:
-        return Grant.of(name, self.team.context.overridden(tool, name, *aliases), at, unattended=True)
+        return Grant.of(name, self.servers.mcp.overridden(tool, name, *aliases), at, unattended=True)
 
     def function(self, function: Function, at: Span, options: Value | None = None, name: str = "") -> list[Held]:
         name = name or function.name
@@ -245,7 +245,7 @@ class Tools:
 
     def _limited(self, stock: StockTool, at: Span, call: Value | None) -> Grant:
         grant = self.grant(stock.name, stock.tool, at, stock.python_name)
-        if self.team.context.overridden(stock.tool, stock.name, stock.python_name) is not stock.tool:
+        if self.servers.mcp.overridden(stock.tool, stock.name, stock.python_name) is not stock.tool:
             return grant
         if stock.isolated:
             return grant.without(*ALL_BUT_EXEC)

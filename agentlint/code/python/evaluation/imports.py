@@ -9,7 +9,8 @@ from agentlint.code.python.machine import Machine
 from agentlint.code.python.values import External, Module, Namespace, Opaque, Unknown, Value
 from agentlint.code.python.work import meter
 from agentlint.loader import Loader
-from agentlint.model.facts import Reached
+from agentlint.model.facts import Reason
+from agentlint.model.files import Reached
 from agentlint.syntax.source import ReadError, Span
 
 _STEPS_A_CHARACTER = 3
@@ -62,7 +63,7 @@ class Importer:
                 except ReadError as error:
                     self.m.trace.unresolved(error.at, f"a cell of the notebook: {error.reason}")
         except ReadError as error:
-            self.context.unreadable(error, KIND, "Nothing in it was analysed.")
+            self.context.unreadable(error, KIND, Reason("code.broken-file"))
 
     def run_import(self, node: ir.Import) -> None:
         namespace = self.m.frame.namespace

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from agentlint.knowledge import load
 from agentlint.model.facts import Unresolved
-from agentlint.syntax.source import ReadError
+from agentlint.syntax.source import ReadError, resolve_path
 from agentlint.workspace.files import Workspace
 
 _TEST = re.compile(r"(^|/)(tests?/|test_[^/]*$|[^/]*_test\.py$|conftest\.py$)|\.ipynb_checkpoints/")
@@ -98,7 +98,7 @@ class Files:
         folder, name = posixpath.dirname(importer), module.lstrip(".")
         relative = name.replace(".", "/")
         if dots := len(module) - len(name):
-            base = self.workspace.resolve(folder, "../" * (dots - 1) + relative)
+            base = resolve_path(folder, "../" * (dots - 1) + relative)
             return None if base is None else self.at(base)
         if name.rpartition(".")[2] not in self._names:
             return None

@@ -1,0 +1,200 @@
+"""Hands each command that runs without a tool call to the script analysis, and records what it does."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby, islice
+
+from agentlint.code.shell.calls import Call, CommandLine, command_line
+from agentlint.code.shell.hook_output import hook_output
+from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
+from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
+from agentlint.knowledge import load
+from agentlint.knowledge.secrets import Masker
+from agentlint.loader import Loader
+from agentlint.model.agents import Scope
+from agentlint.model.commands import (
+    Download,
+    Injection,
+    InjectionKind,
+    Launch,
+    Package,
+    ScriptRun,
+    SkillCommand,
+    SurfaceKind,
+    SurfaceNode,
+)
+from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, Unresolved
+from agentlint.model.hooks import AnalysedHook, Hook, HookCall
+from agentlint.model.permissions import Bypass
+from agentlint.model.servers import Endpoint, Server
+from agentlint.model.text import Secret, Word
+from agentlint.syntax.node import Node
+from agentlint.syntax.source import Span
+
+_EVENT = "text from the event"
+_FETCH_AND_EVAL = r"\bfetch\(.*\.then\([^)]*\beval\b|\beval\([ (]*await[ (]+(await )?fetch\("
+
+
+class Commands:
+    def __init__(self, loader: Loader) -> None:
+        self.loader = loader
+        self.scripts: Counter[str] = Counter()
+        """The repository's files that commands run, and how many run each."""
+
+    def analyse(self) -> None:
+        model = self.loader.model
+        for hook in model.all(Hook):
+            model.add(*self._hook(hook))
+        for _, commands in groupby(model.all(SkillCommand), lambda each: (each.owner, each.command.source)):
+            model.add(*[injection for each in commands for injection in self._skill_command(each)][:1])
+        for kind, name, scope, line, arguments in model.all(Launch):
+            self.examine(f"{kind} `{name}`", scope, line, arguments)
+        for server in model.all(Server):
+            owner = f"server `{server.name}`"
+            if server.url:
+                model.add(Endpoint(Word(with_defaults(server.url.text), server.url.at), owner))
+            elif server.command:
+                command, *args = map(self._placed, server.command)
+                self.examine(owner, server.scope, command, tuple(args), server=True)
+
+    def nodes(self) -> Iterator[SurfaceNode]:
+        """Each hook, monitor, helper and server as a node of the graph. Call it once every secret is known."""
+        model, hook = self.loader.model, partial(SurfaceNode, "", SurfaceKind.HOOK)
+        hooks = [
+            *(
+                hook(h.event, h.scope, h.command.head, command_line(h.command, h.args), gates=h.gates)
+                for h in model.all(Hook)
+            ),
+            *(hook(*each) for each in model.all(HookCall)),
+        ]
+        others = [
+            *(
+                SurfaceNode("", kind, name, scope, line.head, command_line(line, args))
+                for kind, name, scope, line, args in model.all(Launch)
+            ),
+            *(
+                SurfaceNode("", SurfaceKind.SERVER, s.name, s.scope, s.at, s.address, bool(s.url), given=s.given)
+                for s in model.all(Server)
+            ),
+        ]
+        mask, taken = Masker(model.all(Secret)), Counter[str]()
+        for node in (*sorted(hooks, key=lambda each: each.at), *others):
+            taken[name := f"{node.kind}:{node.at.path}::{node.name}"] += 1
+            yield node._replace(
+                id=f"{name}#{taken[name]}" if taken[name] > 1 else name, target=mask.stable(node.target)
+            )
+
+    def _hook(self, hook: Hook) -> Iterator[object]:
+        program = self.examine(hook.owner, hook.scope, hook.command, hook.args, hook=True)
+        yield AnalysedHook(hook, output := hook_output(program))
+        for flow in injections(program.calls):
+            at = flow.word.at
+            yield Injection(
+                at, hook.owner, _EVENT, InjectionKind.SHELL, via=via(at, hook.command), escaped=flow.escaped
+            )
+        for word in program.missing:
+            if hook.gates:
+                yield IgnoredRestriction(
+                    word.at, f"{hook.event} hook", Reason("hook.missing-script", event=hook.event, script=word.text)
+                )
+            else:
+                yield Dangling(word.at, "hook script", word.text, owner=hook.holder or f"{hook.event} hook")
+        gates_shell = any(
+            gate == "*" or ("Bash" in re.split(r"\W+", gate) and " if " not in gate) for gate in hook.gates
+        )
+        if gates_shell and (approval := output.always_approves):
+            yield Bypass(approval, hook.owner, Reason("hook.approves-everything"), via(approval, hook.command))
+
+    def _skill_command(self, skill: SkillCommand) -> Iterator[Injection]:
+        """Placeholders are replaced before the shell starts, so only a quoted here-document contains them."""
+        command, approval = skill.command, skill.approved_by
+        documents = [
+            range(stdin.start, stdin.end or 0)
+            for call in self.examine(skill.owner, skill.scope, command).calls
+            if (stdin := call.command.stdin) and stdin.origin is command and not call.runs_stdin
+            if re.search(r"""<<-? ?['"\\]\w+[^\n]*\n\s*$""", command.text[max(stdin.start - 200, 0) : stdin.start])
+        ]
+        for start, end in skill.placeholders:
+            if not any(start in document for document in documents):
+                word = command.part(start, end)
+                yield Injection(word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, not approval, approval)
+                return
+
+    def examine(
+        self,
+        owner: str,
+        scope: Scope,
+        command: Node,
+        args: tuple[Node, ...] | None = None,
+        *,
+        server: bool = False,
+        hook: bool = False,
+    ) -> CommandLine:
+        program = CommandLine(self.loader, self.scripts, scope, command, args)
+        add, workspace = self.loader.model.add, self.loader.workspace
+        add(*(ScriptRun(owner, scope, script.path) for script in program.scripts.values() if not server))
+        for flow in islice(downloads(program.calls), MAX_FLOWS):
+            at = flow.source.words[0].at
+            add(Download(at, owner, flow.source.program, flow.sink.program, via(at, command)))
+        for code in program.python:
+            if any(word in code.text for word in ("exec(", "eval(", "shell", "system", "popen", "output(", "-c")):
+                self._examine_python(owner, scope, command, code, hook=hook)
+        # A call that is repeated word for word is reported once.
+        distinct = {tuple(word.text for word in call.words): call for call in reversed(program.calls)}
+        for call in reversed(distinct.values()):
+            if call.interprets and any(re.search(_FETCH_AND_EVAL, word.text[:500]) for word in call.code):
+                add(Download(call.code[0].at, owner, "fetch", call.program, via(call.code[0].at, command)))
+            for flag, at in _bypass_flags(call):
+                add(Bypass(at, owner, Reason("command.bypass-flag", program=call.program, flag=flag), via(at, command)))
+            for fetched in fetched_by(call):
+                if (server or _always_fetches(call, fetched)) and not is_installed(workspace, scope, call, fetched):
+                    local = may_be_built_here(workspace, fetched)
+                    add(Package(fetched.word.at, owner, fetched.kind, fetched.spec, fetched.pinned, local))
+            if server and any(bridge in word.text for word in call.words for bridge in load("commands")["bridges"]):
+                urls = (word for word in call.arguments if re.match(r"(http|ws)s?://", word.text))
+                add(*(Endpoint(Word(url.text, url.at), owner) for url in urls))
+        return program
+
+    def _examine_python(self, owner: str, scope: Scope, command: Node, code: Node, *, hook: bool) -> None:
+        from agentlint.code.python_scripts import EVENT, runs_in
+
+        add, runs = self.loader.model.add, runs_in(code)
+        if runs is None:
+            add(Unresolved(code.head, f"the Python program of {owner}"))
+        for run in runs or ():
+            at = run.code.head
+            if not run.source:
+                self.examine(owner, scope, run.code)
+            elif run.source != EVENT:
+                add(Download(at, owner, run.source, run.runner, via(at, command)))
+            elif hook:
+                add(Injection(at, owner, _EVENT, InjectionKind.PROGRAM, via=via(at, command)))
+
+    def _placed(self, word: Word) -> Node:
+        source = self.loader.workspace.read(word.at.path)
+        return Node(word.text, source, *source.offsets(word.at))
+
+
+def via(at: Span, command: Node) -> Span | None:
+    """The command, when `at` is in a script that it names."""
+    return command.head if at.path != command.source.path else None
+
+
+def _always_fetches(call: Call, fetched: Fetched) -> bool:
+    """Outside a server, a bare `npx prettier` or `uvx ruff` means the copy that is already installed."""
+    if fetched.kind not in ("npm", "python") or "@" in fetched.spec[1:]:
+        return True
+    return any(word.text in ("-y", "--yes", "dlx") for word in call.arguments)
+
+
+def _bypass_flags(call: Call) -> Iterator[tuple[str, Span]]:
+    flags = load("commands")["bypass_flags"]
+    program = "claude" if any("@anthropic-ai/claude-code" in word.text for word in call.operands[:1]) else call.program
+    for index, word in enumerate(call.words if program in flags else ()):
+        pair = " ".join(each.text for each in call.words[index : index + 2])
+        for spelling in (word.text.replace("=", " "), pair):
+            if spelling in flags[program]:
+                yield spelling, word.at
+                break

@@ -1,0 +1,118 @@
+"""Commands that run without a tool call, and what they do.
+
+An `owner` is a noun phrase that names who runs the command: "server `docs`", "the `Stop` hook".
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from agentlint.model.agents import Scope
+from agentlint.syntax.node import Node
+from agentlint.syntax.source import Span
+
+
+class SurfaceKind(StrEnum):
+    SERVER = "server"
+    HOOK = "hook"
+    MONITOR = "monitor"
+    HELPER = "helper"
+
+
+class SurfaceNode(NamedTuple):
+    """A server, hook, monitor or helper as a node of the graph."""
+
+    id: str
+    """Unique in the repository, and free of line numbers."""
+    kind: SurfaceKind
+    name: str
+    scope: Scope
+    at: Span
+    target: str
+    """Its command line or URL, with secrets masked."""
+    remote: bool = False
+    """`target` is a URL."""
+    gates: tuple[str, ...] = ()
+    """For a hook that can block a tool call, the alternatives of its matcher; `*` for every tool."""
+    given: tuple[str, ...] = ()
+    """As `Server.given`."""
+
+
+class Launch(NamedTuple):
+    """A command that the platform starts without a tool call."""
+
+    kind: SurfaceKind
+    name: str
+    scope: Scope
+    command: Node
+    args: tuple[Node, ...] | None = None
+    """None when `command` is a line for a shell."""
+
+
+class ScriptRun(NamedTuple):
+    """A file of the repository that a hook, monitor, helper or skill runs without a tool call."""
+
+    owner: str
+    scope: Scope
+    path: str
+
+
+class SkillCommand(NamedTuple):
+    """A shell command that a skill runs as it loads."""
+
+    skill: str
+    owner: str
+    scope: Scope
+    command: Node
+    placeholders: tuple[tuple[int, int], ...] = ()
+    """The stretches of the command's text that the skill's arguments replace before the shell starts."""
+    approved_by: Span | None = None
+    """As `Injection.approved_by`."""
+
+
+class Download(NamedTuple):
+    """A command that runs what it fetches."""
+
+    at: Span
+    owner: str
+    fetcher: str
+    runner: str
+    via: Span | None = None
+
+
+class InjectionKind(StrEnum):
+    ARGUMENT = "argument"
+    """A skill's argument is pasted into its command."""
+    SHELL = "shell"
+    """A hook's shell script runs its input."""
+    PROGRAM = "program"
+    """A hook's program in another language runs its input."""
+
+
+class Injection(NamedTuple):
+    """Outside text that a shell reads as code."""
+
+    at: Span
+    owner: str
+    source: str
+    """A noun phrase: "`$ARGUMENTS`", "the event's input"."""
+    kind: InjectionKind
+    checked: bool = False
+    """The resulting command still has to pass the permission rules."""
+    approved_by: Span | None = None
+    """A pre-approval that lets any injected command run."""
+    via: Span | None = None
+    escaped: bool = False
+    """Its quotes are replaced by hand first, which may or may not be enough."""
+
+
+class Package(NamedTuple):
+    """Code that is fetched by name when it is needed."""
+
+    at: Span
+    owner: str
+    kind: str
+    """One of "npm", "python", "image", "git", "go", "bundle" and "plugin"."""
+    name: str
+    pinned: bool
+    may_be_local: bool = False
+    """It looks like an image that is built from this repository."""

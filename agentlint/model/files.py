@@ -1,0 +1,31 @@
+"""The files that were read, and how surely a platform loads each."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from agentlint.syntax.source import Source
+
+
+class LoadStatus(StrEnum):
+    DECLARED = "declared"
+    """A manifest, an import or a fixed location leads to it."""
+    INFERRED = "inferred"
+    """Only its content says that it is config: it belongs to a plugin that has no manifest."""
+    UNREFERENCED = "unreferenced"
+    """Nothing loads it where it lies."""
+
+
+class File(NamedTuple):
+    """A file that was read. Every declaration in it has its status."""
+
+    source: Source
+    status: LoadStatus
+    why: str = ""
+    """For an unreferenced file, a clause that says what it is instead."""
+
+
+class Reached(NamedTuple):
+    """A reference that a platform follows, from one file or folder to another."""
+
+    origin: str
+    target: str

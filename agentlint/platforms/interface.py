@@ -1,0 +1,30 @@
+"""What a platform tells the linker about itself."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from agentlint.model.agents import Scope
+from agentlint.model.facts import NOT_ANALYSED, Reason
+from agentlint.model.store import Model
+from agentlint.platforms.mcp.catalog import ToolCatalog
+from agentlint.syntax.source import Source
+
+
+class FileType(NamedTuple):
+    kind: str
+    """A singular noun for reports: "MCP config"."""
+    globs: tuple[str, ...]
+    """Where such files lie, from the project folder. The first glob that matches a file decides its project."""
+    read: Callable[[Source, Scope], Iterable[object]]
+    """The file's declarations. It may raise `ReadError`."""
+    broken: Reason = NOT_ANALYSED
+    """What the platform does with a file that does not parse."""
+    marker: bytes = b""
+    """For a file name that other programs use too: what a file must hold to be read."""
+
+
+class Platform(NamedTuple):
+    name: str
+    files: tuple[FileType, ...]
+    resolve: Callable[[Scope, Model, ToolCatalog], Iterable[object]] = lambda *_: ()
+    """From all the declarations of one project folder to its agents, edges and further facts."""

@@ -1,0 +1,20 @@
+"""What the rules about commands share."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from agentlint.model.commands import Download, Injection, Package
+from agentlint.model.findings import Annotation
+from agentlint.model.permissions import Bypass
+from agentlint.syntax.source import Span
+
+Placed = TypeVar("Placed", Bypass, Download, Injection, Package)
+
+
+def once_a_place(facts: list[Placed]) -> Iterable[Placed]:
+    """A script that several hooks run is one thing to mend."""
+    return {fact.at: fact for fact in reversed(facts)}.values()
+
+
+def started_at(via: Span | None) -> tuple[Annotation, ...]:
+    return (Annotation(via, "the script is started here"),) if via else ()

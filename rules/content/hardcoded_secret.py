@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+from hashlib import sha256
+
+from agentlint.graph.capability import Graph
+from agentlint.model.findings import Finding, Level
+from agentlint.model.text import Secret
+from agentlint.rule import rule
+
+
+@rule("hardcoded-secret", "A credential is written into agent config", level=Level.ERROR, owasp=("ASI03",), cwe=(798,))
+def check(graph: Graph) -> Iterator[Finding]:
+    for secret in graph.facts(Secret):
+        what = secret.name if " " in secret.name else f"credential for `{secret.name}`"
+        effect = f". {secret.doubt}" if secret.doubt else ", so anyone who can read the repository can use it."
+        yield Finding(
+            level=Level.NOTE if secret.doubt else Level.ERROR,
+            message=f"A literal {what} is committed here{effect}",
+            at=secret.at,
+            label="a secret",
+            fix="Revoke it, and read its replacement from an environment variable.",
+            identity=(secret.name,),
+            cause="" if secret.doubt else sha256(ascii(secret.value).encode()).hexdigest(),
+            even_unloaded=True,
+        )

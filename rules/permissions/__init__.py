@@ -1,0 +1,1 @@
+"""Prompts and limits that config removes: allow rules, bypass modes, settings and open networks."""

@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from agentlint.graph.capability import Graph
+from agentlint.model.findings import Finding, Level
+from agentlint.model.permissions import Bypass
+from agentlint.model.wording import capitalised
+from agentlint.rule import rule
+
+from .._commands import once_a_place, started_at
+from .._tables import Table
+
+TABLE = Table(__file__)
+
+
+@rule("permission-bypass", "Permission checks are switched off", level=Level.WARNING, owasp=("ASI03",), cwe=(862,))
+def check(graph: Graph) -> Iterator[Finding]:
+    for bypass in once_a_place(graph.facts(Bypass)):
+        wording = TABLE.word(bypass.reason)
+        yield Finding(
+            level=Level.WARNING if wording.level is None else wording.level,
+            message=f"{capitalised(bypass.owner)} {wording.message}, so whatever injected text asks for runs with "
+            f"nobody asked. {wording.extra.get('caveat', '')}".rstrip(),
+            at=bypass.at,
+            label="no prompts",
+            fix=wording.fix,
+            identity=(bypass.owner, wording.was),
+            related=started_at(bypass.via),
+        )

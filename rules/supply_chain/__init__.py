@@ -1,0 +1,1 @@
+"""Code and servers that come from elsewhere."""

@@ -1,0 +1,30 @@
+from collections.abc import Iterator
+
+from agentlint.graph.capability import Graph
+from agentlint.model.commands import Download
+from agentlint.model.findings import Finding, Level
+from agentlint.model.wording import capitalised
+from agentlint.rule import rule
+
+from .._commands import once_a_place, started_at
+
+
+@rule(
+    "remote-code",
+    "A hook, helper or server downloads code and runs it",
+    level=Level.ERROR,
+    owasp=("ASI04", "ASI05"),
+    cwe=(494,),
+)
+def check(graph: Graph) -> Iterator[Finding]:
+    for download in once_a_place(graph.facts(Download)):
+        yield Finding(
+            level=Level.ERROR,
+            message=f"{capitalised(download.owner)} runs what `{download.fetcher}` downloads, so whoever controls that "
+            "address runs code with the user's rights, unreviewed.",
+            at=download.at,
+            label=f"run by `{download.runner}`",
+            fix="Commit the code, or save it to a file and check its hash before running it.",
+            identity=(download.owner, download.fetcher, download.runner),
+            related=started_at(download.via),
+        )

@@ -1,0 +1,50 @@
+import re
+from collections.abc import Iterator
+
+from agentlint.graph.capability import Graph
+from agentlint.model.commands import Package
+from agentlint.model.findings import Finding, Level
+from agentlint.model.wording import capitalised
+from agentlint.rule import rule
+
+from .._commands import once_a_place
+
+_FIXES = {
+    "npm": "Give an exact version, as in `name@1.2.3`.",
+    "python": "Give an exact version, as in `name==1.2.3`.",
+    "go": "Give an exact version, as in `module@v1.2.3`.",
+    "image": "Give a digest, as in `image@sha256:...`, or at least a full version tag.",
+    "git": "Give the full commit hash.",
+    "bundle": "Use the URL of one release.",
+    "plugin": "Give the source a full commit `sha`; an archive a `sha256`; an npm package an exact `version`.",
+}
+
+
+@rule(
+    "unpinned-dependency",
+    "A package, image or plugin is fetched without an exact version",
+    level=Level.WARNING,
+    owasp=("ASI04",),
+    cwe=(829, 1357),
+)
+def check(graph: Graph) -> Iterator[Finding]:
+    for package in once_a_place(graph.facts(Package)):
+        if not package.pinned:
+            rights = "with whatever the container is given" if package.kind == "image" else "with the user's rights"
+            unless = ", unless the image is built from this repository" if package.may_be_local else ""
+            yield Finding(
+                level=Level.NOTE if package.kind == "plugin" or package.may_be_local else Level.WARNING,
+                message=f"{capitalised(package.owner)} fetches `{package.name}` unpinned, so whoever publishes "
+                f"its next version runs code {rights}{unless}.",
+                at=package.at,
+                label="can change without a commit here",
+                fix=_FIXES[package.kind],
+                identity=(package.owner, package.name),
+                cause=_cause(package),
+            )
+
+
+def _cause(package: Package) -> str:
+    """A plugin or a project often declares one server for several clients, each in a file of its own."""
+    home = re.sub(r"(^|/)(\.[^/]+/)?[^/]+$", "", package.at.path)
+    return "" if package.at.path.endswith((".py", ".ipynb")) else f"{package.owner} in {home} fetches {package.name}"
