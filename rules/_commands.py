@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from agentlint.api import Annotation, Span
 from agentlint.model.commands import Download, Injection, Package
-from agentlint.model.findings import Annotation
 from agentlint.model.permissions import Bypass
-from agentlint.syntax.source import Span
 
 Placed = TypeVar("Placed", Bypass, Download, Injection, Package)
 

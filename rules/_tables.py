@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import yaml
 
+from agentlint.api import Level
 from agentlint.model.facts import Reason
-from agentlint.model.findings import Level
 from agentlint.model.wording import listing
 
 

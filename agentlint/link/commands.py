@@ -26,7 +26,7 @@ from agentlint.model.commands import (
     SurfaceNode,
 )
 from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, Unresolved
-from agentlint.model.hooks import AnalysedHook, Hook, HookCall
+from agentlint.model.hooks import AnalysedHook, Hook
 from agentlint.model.permissions import Bypass
 from agentlint.model.servers import Endpoint, Server
 from agentlint.model.text import Secret, Word
@@ -67,7 +67,7 @@ class Commands:
                 hook(h.event, h.scope, h.command.head, command_line(h.command, h.args), gates=h.gates)
                 for h in model.all(Hook)
             ),
-            *(hook(*each) for each in model.all(HookCall)),
+            *model.all(SurfaceNode),
         ]
         others = [
             *(

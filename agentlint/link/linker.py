@@ -12,6 +12,7 @@ from agentlint.link.managed_agents import pipelines
 from agentlint.link.status import file_statuses
 from agentlint.link.suppressions import inline_suppressions
 from agentlint.loader import Loader
+from agentlint.model.commands import SurfaceNode
 from agentlint.model.facts import Unresolved
 from agentlint.model.files import File
 from agentlint.model.store import Model
@@ -57,7 +58,7 @@ def _link(loader: Loader) -> None:
     commands = Commands(loader)
     commands.analyse()
     text.scan_files(loader, commands.scripts)
-    model.add(*commands.nodes())
+    model.all(SurfaceNode)[:] = commands.nodes()
     lock.compare(loader)
     text.scan_descriptions(loader)
     model.add(*file_statuses(workspace, model))

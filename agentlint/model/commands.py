@@ -22,7 +22,7 @@ class SurfaceNode(NamedTuple):
     """A server, hook, monitor or helper as a node of the graph."""
 
     id: str
-    """Unique in the repository, and free of line numbers."""
+    """Unique in the repository, and free of line numbers. The linker fills it in."""
     kind: SurfaceKind
     name: str
     scope: Scope

@@ -42,17 +42,6 @@ class Hook(NamedTuple):
         return f"the `{self.event}` hook"
 
 
-class HookCall(NamedTuple):
-    """A hook that runs no command: it posts to a URL, calls a tool or asks a model."""
-
-    event: str
-    scope: Scope
-    at: Span
-    target: str
-    remote: bool
-    gates: tuple[str, ...]
-
-
 class HookOutput(NamedTuple):
     """What a hook's code can tell its client."""
 

@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.text import Secret
-from agentlint.rule import rule
 
 
 @rule("hardcoded-secret", "A credential is written into agent config", level=Level.ERROR, owasp=("ASI03",), cwe=(798,))

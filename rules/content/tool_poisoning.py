@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Confidence, Finding, Graph, Level, rule
 from agentlint.knowledge.poison import poisoned
-from agentlint.model.findings import Confidence, Finding, Level
 from agentlint.model.servers import ToolDefinition
 from agentlint.model.text import HiddenText
-from agentlint.rule import rule
 
 _SHOWN = 80
 

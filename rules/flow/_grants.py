@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from agentlint.model.agents import Agent, ScopeKind
-from agentlint.model.findings import Annotation, Confidence, Finding, Level
-from agentlint.model.grants import Capability, Grant, GrantOrigin
+from agentlint.api import Agent, Annotation, Capability, Confidence, Finding, Grant, Level, Span
+from agentlint.model.agents import ScopeKind
+from agentlint.model.grants import GrantOrigin
 from agentlint.model.wording import listing
-from agentlint.syntax.source import Span
 
 _ORIGINS = {
     GrantOrigin.INHERITED: "inherited ",

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Agent, Graph, Level
 from agentlint.graph.reach import local_writes, outside_sources
-from agentlint.model.agents import Agent
-from agentlint.model.findings import Level
 
 
 def reporting_leaves(graph: Graph) -> Iterator[tuple[Agent, Agent]]:

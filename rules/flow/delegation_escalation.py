@@ -1,10 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.agents import Agent, EdgeKind, StockAgent
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability
-from agentlint.rule import rule
+from agentlint.api import Agent, Annotation, Capability, EdgeKind, Finding, Graph, Level, rule
+from agentlint.model.agents import StockAgent
 
 
 @rule(

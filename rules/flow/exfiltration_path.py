@@ -1,13 +1,9 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Capability, EdgeKind, Finding, Grant, Graph, Level, Span, rule
 from agentlint.graph.flows import Barrier, Hop, Leak, Use, leaks
 from agentlint.graph.reach import combinations
-from agentlint.model.agents import EdgeKind, ScopeKind
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, Grant
-from agentlint.rule import rule
-from agentlint.syntax.source import Span
+from agentlint.model.agents import ScopeKind
 
 from ._grants import called, cause, one_a_place, resting_on, tool_names, tools
 

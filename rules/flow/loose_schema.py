@@ -1,8 +1,6 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.rule import rule
+from agentlint.api import Annotation, Finding, Graph, Level, rule
 
 from ._seams import reporting_leaves, seam_level
 

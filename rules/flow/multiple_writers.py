@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Finding, Graph, Level, rule
 from agentlint.graph.reach import local_writes, outside_sources
-from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.model.wording import listing
-from agentlint.rule import rule
 
 
 @rule(

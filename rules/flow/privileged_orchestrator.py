@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
-from agentlint.rule import rule
+from agentlint.api import Annotation, Capability, Finding, Grant, Graph, Level, rule
+from agentlint.model.grants import GrantOrigin, ToolKind
 
 from ._grants import resting_on, tool_names, tools
 

@@ -2,15 +2,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Agent, Annotation, Capability, Finding, Graph, Level, Span, rule
 from agentlint.graph.flows import sheltered
 from agentlint.graph.reach import Combination, combinations
-from agentlint.model.agents import Agent
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, GrantOrigin
+from agentlint.model.grants import GrantOrigin
 from agentlint.model.wording import joined, listing
-from agentlint.rule import rule
-from agentlint.syntax.source import Span
 
 from ._grants import called, cause, dangerous, one_a_place, resting_on, tool_names, tools
 

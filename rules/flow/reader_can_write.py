@@ -1,11 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Agent, Annotation, Capability, Finding, Grant, Graph, Level, rule
 from agentlint.graph.reach import combinations, local_writes, outside_sources
-from agentlint.model.agents import Agent
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Capability, Grant, ToolKind
-from agentlint.rule import rule
+from agentlint.model.grants import ToolKind
 
 from ._grants import called, resting_on, tool_names, tools
 

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Annotation, Finding, Level
+from agentlint.api import Annotation, Finding, Graph, Level, rule
 from agentlint.model.wording import listing
-from agentlint.rule import rule
 
 
 @rule(

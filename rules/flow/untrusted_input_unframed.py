@@ -1,10 +1,8 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Confidence, Finding, Graph, Level, rule
 from agentlint.graph.reach import outside_sources
-from agentlint.model.findings import Annotation, Confidence, Finding, Level
-from agentlint.rule import rule
 
 _FRAMING = (
     r"(?i)untrusted|not\s+trusted|prompt.injection|\b(?:as|is|are)\s+(?:\w+\s+)?data\b|\bdata,?\s+(?:not|never)\b"

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Finding, Graph, Level, rule
 from agentlint.graph.reach import outside_sources
-from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.rule import rule
 
 from ._seams import reporting_leaves, seam_level
 

@@ -1,9 +1,8 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Confidence, Graph
 from agentlint.model.code import Crossing, Send
-from agentlint.model.findings import Annotation, Confidence
 from agentlint.model.wording import joined
 
 T = TypeVar("T")

@@ -1,12 +1,8 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.agents import Agent
+from agentlint.api import Agent, Capability, Confidence, Finding, Graph, Level, rule
 from agentlint.model.code import FormulaCell
-from agentlint.model.findings import Confidence, Finding, Level
-from agentlint.model.grants import Capability
-from agentlint.rule import rule
 
 from ._shared import distinct
 

@@ -1,11 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Capability, Confidence, Finding, Graph, Level, rule
 from agentlint.graph.reach import best
 from agentlint.model.code import Crossing, Framing, Send
-from agentlint.model.findings import Confidence, Finding, Level
-from agentlint.model.grants import Capability
-from agentlint.rule import rule
 
 from ._shared import causes, confidence, distinct, names
 

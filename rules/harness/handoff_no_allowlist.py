@@ -1,8 +1,6 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
-from agentlint.rule import rule
+from agentlint.api import Finding, Graph, Level, rule
 
 from ._shared import confidence, handoffs, names
 

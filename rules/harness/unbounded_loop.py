@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.code import LoopEnd, UnboundedLoop
-from agentlint.model.findings import Finding, Level
-from agentlint.rule import rule
 
 from ._shared import distinct
 

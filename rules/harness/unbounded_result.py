@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Confidence, Finding, Graph, Level, rule
 from agentlint.model.code import WholeResult
-from agentlint.model.findings import Confidence, Finding, Level
-from agentlint.rule import rule
 
 from ._shared import distinct
 

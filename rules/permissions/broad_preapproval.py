@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Annotation, Finding, Level
+from agentlint.api import Annotation, Finding, Graph, Level, rule
 from agentlint.model.permissions import Power, Preapproval, Preapprovals
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 _POWERS = {
     Power.ANY_COMMAND: "run any command {where}",

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.permissions import RiskySetting
-from agentlint.rule import rule
 
 from .._tables import Table
 

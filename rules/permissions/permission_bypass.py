@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.permissions import Bypass
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 from .._commands import once_a_place, started_at
 from .._tables import Table

@@ -1,11 +1,9 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.knowledge.hosts import needs_upload, shared_host_reason
 from agentlint.model.environments import Environment, Host, HostAllowlist
-from agentlint.model.findings import Finding, Level
 from agentlint.model.permissions import ApprovedFetches
-from agentlint.rule import rule
 
 _UPLOADS = {
     False: (Level.NOTE, "A plain fetch uploads nothing, so little can leave this way."),

@@ -1,11 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Annotation, Edge, EdgeKind, Finding, Graph, Level, rule
 from agentlint.graph.cycles import cycles
-from agentlint.model.agents import Edge, EdgeKind
-from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.model.wording import listing
-from agentlint.rule import rule
 
 _MOST_NAMED = 30
 

@@ -1,12 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, Span, rule
 from agentlint.model.facts import IgnoredRestriction, Reason
-from agentlint.model.findings import Finding, Level
 from agentlint.model.hooks import AnalysedHook, Blocking, Hook, HookOutput
-from agentlint.rule import rule
-from agentlint.syntax.source import Span
 
 from .._tables import Table, identity
 

@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.facts import Rejected
-from agentlint.model.findings import Finding, Level
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 from .._tables import Table, identity
 

@@ -1,10 +1,8 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.servers import LegacyMcp
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 _FEATURES = {
     "sse": ("uses the SSE transport, which MCP has deprecated", "Use the server's Streamable HTTP endpoint."),

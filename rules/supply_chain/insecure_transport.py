@@ -1,12 +1,10 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.knowledge.hosts import is_loopback
-from agentlint.model.findings import Finding, Level
 from agentlint.model.servers import Endpoint
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 _SECURE = {"http": "https", "ws": "wss", "git": "https"}
 

@@ -3,10 +3,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Finding, Level
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.servers import Server
-from agentlint.rule import rule
 
 _URL = r"([^:/?#]+)://(?:[^/?#\\]*@)?([^/?#\\]*)([^?#]*).*"
 _DEFAULT_PORTS = {"https": ":443", "wss": ":443", "http": ":80", "ws": ":80"}

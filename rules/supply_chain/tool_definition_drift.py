@@ -1,10 +1,7 @@
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
-from agentlint.model.findings import Annotation, Finding, Level
+from agentlint.api import Annotation, Finding, Graph, Level, Span, rule
 from agentlint.model.servers import LockComparison, ServerState
-from agentlint.rule import rule
-from agentlint.syntax.source import Span
 
 _FIX = "Review the change, then run `agentlint lock`."
 

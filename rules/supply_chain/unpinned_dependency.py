@@ -1,11 +1,9 @@
 import re
 from collections.abc import Iterator
 
-from agentlint.graph.capability import Graph
+from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.commands import Package
-from agentlint.model.findings import Finding, Level
 from agentlint.model.wording import capitalised
-from agentlint.rule import rule
 
 from .._commands import once_a_place
 

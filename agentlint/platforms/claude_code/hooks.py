@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from agentlint.knowledge import load
 from agentlint.model.agents import Scope
+from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.facts import IgnoredRestriction, Reason, Rejected, Unresolved
 from agentlint.model.findings import Edit
-from agentlint.model.hooks import Blocking, Hook, HookCall
+from agentlint.model.hooks import Blocking, Hook
 from agentlint.model.servers import Endpoint
 from agentlint.model.text import Word
 from agentlint.platforms.claude_code.matchers import dead_matcher, live_parts
@@ -94,11 +95,11 @@ class HookReader(NamedTuple):
                 event, self.scope, command, args, matcher.head, _blocking(event), is_guard, gates, async_at, self.holder
             )
         elif url.text:
-            yield HookCall(event, self.scope, url.head, url.text, True, gates)
+            yield SurfaceNode("", SurfaceKind.HOOK, event, self.scope, url.head, url.text, True, gates)
             yield Endpoint(Word(url.text, url.at), f"the `{event}` hook")
         elif other.text:
             target = f"mcp__{handler['server'].text}__{other.text}" if handler["tool"] else "a prompt"
-            yield HookCall(event, self.scope, other.head, target, False, gates)
+            yield SurfaceNode("", SurfaceKind.HOOK, event, self.scope, other.head, target, False, gates)
 
 
 def _blocking(event: str) -> Blocking:
