@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
 from agentlint.model.agents import Scope, ScopeKind
+from agentlint.model.commands import SurfaceNode
 from agentlint.model.components import Component, ComponentKind, Root
 from agentlint.model.findings import Finding
-from agentlint.model.surface import SurfaceNode
 from agentlint.syntax.source import Span
 
 _FILE = "file:"

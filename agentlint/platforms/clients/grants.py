@@ -9,7 +9,7 @@ from agentlint.knowledge.builtins import builtins
 from agentlint.knowledge.commands import command_reach
 from agentlint.knowledge.hosts import is_shared_host
 from agentlint.model.agents import Scope
-from agentlint.model.grants import NETWORK, Approval, Capability, Grant, Origin, ToolKind
+from agentlint.model.grants import NETWORK, Approval, Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Rulings, Sandbox
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.source import Span
@@ -38,11 +38,11 @@ class Granter:
     def _everything(self) -> list[Grant]:
         at = Span("")
         found = [grant for name in load(self.policy.client)["inherited"] for grant in self.builtin(name, at)]
-        return [grant._replace(origin=Origin.DEFAULT) for grant in (*found, *self.mcp("*", "*", at))]
+        return [grant._replace(origin=GrantOrigin.DEFAULT) for grant in (*found, *self.mcp("*", "*", at))]
 
     def builtin(self, name: str, at: Span) -> list[Grant]:
         builtin = builtins(self.policy.client)[name]
-        tool = self.catalog.loader.overridden(builtin.tool, name)
+        tool = self.catalog.overridden(builtin.tool, name)
         return self.gated(Grant.of(name, tool, at, unattended=False), builtin.name)
 
     def gated(self, grant: Grant, tool: str) -> list[Grant]:

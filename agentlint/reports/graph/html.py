@@ -12,8 +12,8 @@ from agentlint.engine.run import fingerprint
 from agentlint.graph.capability import Graph
 from agentlint.graph.subjects import Subjects
 from agentlint.model.agents import EdgeKind
+from agentlint.model.commands import SurfaceNode
 from agentlint.model.findings import Finding
-from agentlint.model.surface import SurfaceNode
 from agentlint.reports.graph.document import (
     Document,
     Location,
