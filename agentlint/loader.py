@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from agentlint.code.workers import Workers
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.model.facts import NOT_ANALYSED, Reason, Unreadable, Unresolved
 from agentlint.model.store import Model
 from agentlint.platforms.mcp.catalog import ToolCatalog

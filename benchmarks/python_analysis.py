@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from agentlint.code import python
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.loader import Loader
 from agentlint.model.code import Send
 from agentlint.workspace.files import Workspace

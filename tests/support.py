@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from agentlint.check.analysis import analyse_workspace, build_graph
 from agentlint.cli import main
-from agentlint.config import load_config
+from agentlint.config.files import load_config
 from agentlint.engine.packs import load_rules
 from agentlint.workspace.files import Workspace
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from agentlint.config import Config, Suppression
+from agentlint.config.settings import Config, Suppression
 from agentlint.engine.causes import Cause, causes, grouped
 from agentlint.engine.packs import select_rules
 from agentlint.engine.run import run_rules

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
 from agentlint.knowledge.poison import hidden_text, poisoned
 from agentlint.knowledge.secrets import Masker

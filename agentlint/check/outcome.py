@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint.check.analysis import Analysis
-from agentlint.config import Suppression, unknown
+from agentlint.config.parsing import unknown
+from agentlint.config.settings import Suppression
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.engine.causes import grouped
 from agentlint.engine.packs import load_rules

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agentlint.config import NO_CONFIG, Config, Read, load_config, load_named_config, typed_patterns
-from agentlint.engine.analysis import Progress, analyse_repository
+from agentlint.check.analysis import Progress, analyse_workspace
+from agentlint.check.outcome import NoticeKind, Outcome, View
+from agentlint.config.files import Read, load_config, load_named_config
+from agentlint.config.parsing import typed_patterns
+from agentlint.config.settings import NO_CONFIG, Config
 from agentlint.engine.baseline import Baseline
-from agentlint.engine.outcome import NoticeKind, Outcome, View
 from agentlint.engine.packs import select_rules
 from agentlint.errors import AgentlintError
 from agentlint.rule import Rule
@@ -59,7 +61,7 @@ class Policy(NamedTuple):
     def view(self, workspace: Workspace | None = None, progress: Progress = lambda _: None) -> View:
         """Analyse `workspace`, by default the files on disk."""
         workspace = workspace or self.targets.open(self.config.exclude)
-        return View(analyse_repository(workspace, self.config, self.rules, progress), self.targets)
+        return View(analyse_workspace(workspace, self.config, self.rules, progress), self.targets)
 
     def outcome(self, view: View) -> Outcome:
         return view.outcome(self.config.least, self.baseline)

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from agentlint.check.outcome import Outcome, View
+from agentlint.check.policy import Flags, Policy
 from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option
 from agentlint.cli._output import columns, emit, emit_patch, progress, replace_file, say
 from agentlint.config.settings import FAIL_ON, LEVELS
 from agentlint.engine.baseline import Baseline
-from agentlint.engine.outcome import Outcome, View
-from agentlint.engine.policy import Flags, Policy
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Level
 from agentlint.model.wording import count

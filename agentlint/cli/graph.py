@@ -7,7 +7,7 @@ import click
 from agentlint.check.analysis import analyse
 from agentlint.cli._options import NOTHING_RECOGNISED, format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
-from agentlint.config import load_config
+from agentlint.config.files import load_config
 from agentlint.reports.graph.document import describe
 from agentlint.reports.graph.mermaid import as_mermaid
 from agentlint.reports.graph.table import as_table

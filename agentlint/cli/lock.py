@@ -7,7 +7,7 @@ import click
 from agentlint.check.locking import relock
 from agentlint.cli._options import path_argument
 from agentlint.cli._output import replace_file, say
-from agentlint.config import load_config
+from agentlint.config.files import load_config
 from agentlint.errors import AgentlintError
 from agentlint.workspace.targets import Targets
 

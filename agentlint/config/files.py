@@ -13,8 +13,8 @@ from typing import Any
 from agentlint.config.parsing import Layer, parse_layer
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
-from agentlint.syntax.limits import MAX_FILE_BYTES
-from agentlint.syntax.source import ReadError, Source
+from agentlint.syntax.source import ReadError, Source, Span
+from agentlint.workspace.storage import Disk, Storage
 
 Read = Callable[[str], bytes | None]
 """The bytes of a repository's file, by its path from the root. None when there is no such file."""

@@ -8,7 +8,8 @@ from functools import cache
 from importlib.metadata import entry_points
 from types import ModuleType
 
-from agentlint.config import Config, unknown
+from agentlint.config.parsing import unknown
+from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
 from agentlint.rule import Rule
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from agentlint.config import Suppression
+from agentlint.config.settings import Suppression
 from agentlint.engine.causes import Cause
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Finding

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.knowledge.secrets import Masker
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, WorkflowStep, local_grants
 from agentlint.model.files import File

@@ -3,7 +3,7 @@
 from agentlint.code import legacy_mcp, python
 from agentlint.code.python.front import ahead
 from agentlint.code.workers import would_help
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
 from agentlint.link import clients, lock, prose, text
 from agentlint.link.claude_code import agents, layout, scopes

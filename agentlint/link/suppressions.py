@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import yaml
 
-from agentlint.config import Suppression
+from agentlint.config.settings import Suppression
 from agentlint.syntax.frontmatter import parse_markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import Source

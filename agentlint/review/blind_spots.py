@@ -5,7 +5,7 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
-from agentlint.config import Config, Suppression
+from agentlint.config.settings import Config, Suppression
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.errors import AgentlintError
 from agentlint.graph.capability import Graph

@@ -1,9 +1,11 @@
 """How effective privilege changed between a git revision and the working tree."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from agentlint.check.analysis import build_graph
-from agentlint.config import Config, load_config, read_file
+from agentlint.config.files import load_config, read_file
+from agentlint.config.settings import Config
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import run_rules
 from agentlint.errors import AgentlintError

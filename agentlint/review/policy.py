@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.config import Config
-from agentlint.config.settings import FAIL_ON
+from agentlint.config.settings import FAIL_ON, Config
 from agentlint.engine.packs import load_rules
 from agentlint.model.findings import Level
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import built
 
 from agentlint.check.analysis import build_graph
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.graph.capability import Graph
 from agentlint.model.servers import ToolDefinition
 from agentlint.workspace.files import Workspace

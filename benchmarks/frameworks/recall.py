@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from agentlint.check.analysis import build_graph
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.workspace.files import Workspace
 
 CONSTRUCTOR = re.compile(

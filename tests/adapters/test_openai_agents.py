@@ -1,6 +1,6 @@
 import pytest
 
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.model.grants import Capability
 
 HEADER = """

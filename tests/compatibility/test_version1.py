@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from agentlint.config import load_config
+from agentlint.config.files import load_config
 from agentlint.engine.baseline import Baseline
 from tests.support import cli, write
 

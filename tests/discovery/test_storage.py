@@ -3,7 +3,7 @@
 import pytest
 
 from agentlint.check.analysis import analyse_workspace
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.workspace.files import Workspace
 from agentlint.workspace.revision import Revision
 from tests.review.fixtures import commit

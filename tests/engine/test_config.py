@@ -1,6 +1,6 @@
 import pytest
 
-from agentlint.config import load_config
+from agentlint.config.files import load_config
 from tests.engine.fixtures import CLERK, SCOUT, agent, notices, places, report
 from tests.support import cli, git, write
 

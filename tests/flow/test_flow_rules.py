@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import run_rules
 from agentlint.model.findings import Level

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from agentlint.check.analysis import analyse_workspace
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Edit, Finding, Level
 from agentlint.review.fixes import plan_fixes

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agentlint.config import Config
+from agentlint.config.settings import Config
 from agentlint.model.commands import SurfaceNode
 from agentlint.model.findings import Level
 from tests.support import check, graph_of, text_at
