@@ -46,6 +46,7 @@ class Cause(NamedTuple):
             flow=base.flow or gravest.flow,
             route=base.route if base.flow else gravest.route,
             agents=tuple(dict.fromkeys(agent for each in self.parts for agent in each.agents)),
+            subjects=tuple(dict.fromkeys(node for each in self.parts for node in each.subjects)),
         )
 
 
@@ -103,6 +104,7 @@ def _merged(group: list[tuple[Finding, Finding]]) -> Finding:
             *(Annotation(each.at, "the same, in a copy") for each in copies),
         ),
         agents=tuple(dict.fromkeys(agent for each in (first, *others, *copies) for agent in each.agents)),
+        subjects=tuple(dict.fromkeys(node for each in (first, *others, *copies) for node in each.subjects)),
         edits=tuple(dict.fromkeys(edit for each in (first, *others, *copies) for edit in each.edits)),
     )
 

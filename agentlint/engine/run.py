@@ -18,7 +18,8 @@ _LONGEST_CAUSE = 300
 def run_rules(graph: Graph, rules: Iterable[Rule]) -> list[Finding]:
     """Findings of every level, not yet grouped: in order, without duplicates, each with an identity of its own."""
     findings = [_by_status(finding, graph) for rule in rules for finding in _run(rule, graph)]
-    return _numbered(sorted(_distinct(findings), key=position))
+    distinct = sorted(_distinct(findings), key=position)
+    return _numbered([each._replace(subjects=each.subjects or graph.subjects.of(each)) for each in distinct])
 
 
 def position(finding: Finding) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from agentlint.config.settings import Config
+from agentlint.graph.subjects import Subjects
 from agentlint.knowledge.secrets import Masker
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, WorkflowStep, local_grants
 from agentlint.model.files import File
@@ -67,6 +68,10 @@ class Graph:
     def mask(self) -> Masker:
         """Hides the repository's secrets in a text."""
         return Masker(self.facts(Secret))
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self._model)
 
     @cached_property
     def network(self) -> "networkx.MultiDiGraph[str]":

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby, islice
 
 from agentlint.code.shell.calls import Call, CommandLine, command_line
@@ -42,6 +41,8 @@ class Commands:
         self.loader = loader
         self.scripts: Counter[str] = Counter()
         """The repository's files that commands run, and how many run each."""
+        self._run_by: dict[tuple[Scope, Span], tuple[str, ...]] = {}
+        """Those files, by the command that runs them."""
 
     def analyse(self) -> None:
         model = self.loader.model
@@ -61,30 +62,32 @@ class Commands:
 
     def nodes(self) -> Iterator[SurfaceNode]:
         """Each hook, monitor, helper and server as a node of the graph. Call it once every secret is known."""
-        model, hook = self.loader.model, partial(SurfaceNode, "", SurfaceKind.HOOK)
-        hooks = [
-            *(
-                hook(h.event, h.scope, h.command.head, command_line(h.command, h.args), gates=h.gates)
-                for h in model.all(Hook)
-            ),
-            *model.all(SurfaceNode),
-        ]
-        others = [
-            *(
-                SurfaceNode("", kind, name, scope, line.head, command_line(line, args))
-                for kind, name, scope, line, args in model.all(Launch)
-            ),
-            *(
-                SurfaceNode("", SurfaceKind.SERVER, s.name, s.scope, s.at, s.address, bool(s.url), given=s.given)
-                for s in model.all(Server)
-            ),
-        ]
+        model = self.loader.model
+        hooks = [*map(self._hook_node, model.all(Hook)), *model.all(SurfaceNode)]
+        others = [*map(self._launch_node, model.all(Launch)), *map(self._server_node, model.all(Server))]
         mask, taken = Masker(model.all(Secret)), Counter[str]()
         for node in (*sorted(hooks, key=lambda each: each.at), *others):
             taken[name := f"{node.kind}:{node.at.path}::{node.name}"] += 1
             yield node._replace(
                 id=f"{name}#{taken[name]}" if taken[name] > 1 else name, target=mask.stable(node.target)
             )
+
+    def _launch_node(self, launch: Launch) -> SurfaceNode:
+        kind, name, scope, line, args = launch
+        node = SurfaceNode("", kind, name, scope, line.head, command_line(line, args))
+        entry = tuple(each.at for each in (line, *(args or ())))
+        return node._replace(entry=entry, scripts=self._run_by.get((scope, line.at), ()))
+
+    def _hook_node(self, hook: Hook) -> SurfaceNode:
+        node = self._launch_node(Launch(SurfaceKind.HOOK, hook.event, hook.scope, hook.command, hook.args))
+        entry = (*node.entry, *filter(None, (hook.matcher_at if hook.matcher else None, hook.async_at)))
+        return node._replace(gates=hook.gates, entry=entry, matcher=hook.matcher)
+
+    def _server_node(self, server: Server) -> SurfaceNode:
+        node = SurfaceNode("", SurfaceKind.SERVER, server.name, server.scope, server.at, server.address)
+        entry = (server.entry,) if server.entry else tuple(word.at for word in (server.url, *server.command) if word)
+        scripts = self._run_by.get((server.scope, server.command[0].at), ()) if server.command else ()
+        return node._replace(remote=bool(server.url), given=server.given, entry=entry, scripts=scripts)
 
     def _hook(self, hook: Hook) -> Iterator[object]:
         program = self.examine(hook.owner, hook.scope, hook.command, hook.args, hook=True)
@@ -134,6 +137,7 @@ class Commands:
     ) -> CommandLine:
         program = CommandLine(self.loader, self.scripts, scope, command, args)
         add, workspace = self.loader.model.add, self.loader.workspace
+        self._run_by[scope, command.at] = tuple(script.path for script in program.scripts.values())
         add(*(ScriptRun(owner, scope, script.path) for script in program.scripts.values() if not server))
         for flow in islice(downloads(program.calls), MAX_FLOWS):
             at = flow.source.words[0].at

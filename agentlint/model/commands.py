@@ -35,6 +35,12 @@ class SurfaceNode(NamedTuple):
     """For a hook that can block a tool call, the alternatives of its matcher; `*` for every tool."""
     given: tuple[str, ...] = ()
     """As `Server.given`."""
+    entry: tuple[Span, ...] = ()
+    """The stretches of config that declare it, besides `at`."""
+    scripts: tuple[str, ...] = ()
+    """The repository's files that it runs."""
+    matcher: str = ""
+    """As `Hook.matcher`."""
 
 
 class Launch(NamedTuple):

@@ -64,6 +64,8 @@ class Finding(NamedTuple):
     """The identity that earlier releases wrote into baselines, where it differs."""
     even_unloaded: bool = False
     """It keeps its level in a file that nothing loads."""
+    subjects: tuple[str, ...] = ()
+    """Ids of the nodes that it is about. The engine fills in `agents`, or else whatever declares the text `at`."""
 
     @property
     def setting(self) -> Span | None:

@@ -36,6 +36,8 @@ class Hook(NamedTuple):
     """The key that keeps the client from waiting for it."""
     holder: str = ""
     """The agent or skill that declares it."""
+    matcher: str = ""
+    """What narrows its event, as written."""
 
     @property
     def owner(self) -> str:

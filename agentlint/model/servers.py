@@ -19,6 +19,8 @@ class Server(NamedTuple):
     """The program and its arguments."""
     given: tuple[str, ...] = ()
     """The names of the variables that its entry sets, or reads into its environment and headers."""
+    entry: Span | None = None
+    """Its whole entry."""
 
     @property
     def address(self) -> str:

@@ -21,6 +21,10 @@ class Span(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}"
 
+    def holds(self, other: "Span") -> bool:
+        """Whether `other` starts within it."""
+        return self.path == other.path and self[1:3] <= other[1:3] <= self[3:]
+
 
 class ReadError(Exception):
     """A file cannot be read as its format."""

@@ -91,15 +91,18 @@ class HookReader(NamedTuple):
             args = tuple(handler["args"]) if handler["args"] else None
             async_at = handler.key_at("async") if is_async and not handler["asyncRewake"] else None
             is_guard = event in _RESTRICTING_EVENTS
-            yield Hook(
-                event, self.scope, command, args, matcher.head, _blocking(event), is_guard, gates, async_at, self.holder
-            )
+            hook = Hook(event, self.scope, command, args, matcher.head, _blocking(event), is_guard, gates, async_at)
+            yield hook._replace(holder=self.holder, matcher=matcher.text)
         elif url.text:
-            yield SurfaceNode("", SurfaceKind.HOOK, event, self.scope, url.head, url.text, True, gates)
+            yield SurfaceNode(
+                "", SurfaceKind.HOOK, event, self.scope, url.head, url.text, True, gates, matcher=matcher.text
+            )
             yield Endpoint(Word(url.text, url.at), f"the `{event}` hook")
         elif other.text:
             target = f"mcp__{handler['server'].text}__{other.text}" if handler["tool"] else "a prompt"
-            yield SurfaceNode("", SurfaceKind.HOOK, event, self.scope, other.head, target, False, gates)
+            yield SurfaceNode(
+                "", SurfaceKind.HOOK, event, self.scope, other.head, target, False, gates, matcher=matcher.text
+            )
 
 
 def _blocking(event: str) -> Blocking:

@@ -22,6 +22,7 @@ def read_server(scope: Scope, name: Node, entry: Node) -> Iterator[object]:
         Word(url.text, url.at) if remote else None,
         () if remote else tuple(Word(str(word.plain()), word.at) for word in words),
         given=_given(entry),
+        entry=entry.at,
     )
     yield from (server, ServerAddress(scope, server.name, server.address))
     for headers in (entry["headers"], entry["http_headers"]):

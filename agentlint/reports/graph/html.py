@@ -52,7 +52,7 @@ class _FindingEntry(TypedDict):
 
 
 def as_html(document: Document, graph: Graph, findings: Sequence[Finding], title: str) -> str:
-    subjects, shared = Subjects(graph), shared_nodes(graph)
+    subjects, shared = graph.subjects, shared_nodes(graph)
     entries = [_finding(each, subjects, shared) for each in sorted(findings, key=lambda finding: -finding.level)]
     files = masked(list(_files(entries, subjects)), graph)
     document = {**document, "nodes": [*document["nodes"], *files]}
@@ -101,7 +101,7 @@ def _finding(finding: Finding, subjects: Subjects, shared: dict[str, SurfaceNode
         "message": " ".join((finding.message, *finding.assumptions)),
         "fix": finding.fix,
         "location": location(finding.at),
-        "subjects": list(dict.fromkeys(map(drawn_as, subjects.of(finding)))),
+        "subjects": list(dict.fromkeys(map(drawn_as, finding.subjects))),
         "flow": [
             {"label": step.label, "location": location(step.at), "node": drawn_as(node)}
             for step, node in zip(finding.flow, route, strict=True)
