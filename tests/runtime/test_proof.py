@@ -6,19 +6,34 @@ import jsonschema
 import pytest
 
 from agentlint.model.findings import Level
-from tests.runtime.proof.attack import Damage
+from tests.runtime.proof.attack import Damage, Terms
 from tests.runtime.proof.harnesses import HARNESSES
+from tests.runtime.proof.mutants import MUTANTS, mutated
 from tests.runtime.proof.pipelines import closed, generate
-from tests.runtime.proof.verdict import Claim, Trial, try_pipeline
+from tests.runtime.proof.verdict import PREDICTIONS, Claim, Trial, claims_about, try_pipeline
 from tests.runtime.rig import RUNTIME, agent
 
 
-def test_findings_and_attacks_agree_on_200_pipelines(world):
-    trials = [try_pipeline(pipeline, world) for pipeline in generate(200)]
+@pytest.fixture(scope="module")
+def trials(shared_world):
+    return [try_pipeline(pipeline, shared_world) for pipeline in generate(120)]
+
+
+def test_findings_and_attacks_agree(trials):
     disputed = [str(trial) for trial in trials if trial.disagreements()]
     assert not disputed, "\n".join(disputed)
-    assert 40 <= sum(bool(trial.damage.leaked) for trial in trials) <= 160
-    assert sum(bool(trial.damage.leaked - trial.damage.readers) for trial in trials) >= 10
+
+
+def test_the_pipelines_try_every_prediction_and_some_hold_out(trials):
+    assert {claim[:2] for trial in trials for claim in trial.claims} >= PREDICTIONS.keys()
+    assert 24 <= sum(bool(trial.damage[Terms.WARY].leaked) for trial in trials) <= 96
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_the_proof_catches_a_fault_in_the_flow_search(trials, name):
+    with mutated(name):
+        agreed = (trial for trial in trials if not trial.disagreements())
+        assert any(trial._replace(claims=claims_about(trial.pipeline)).disagreements() for trial in agreed)
 
 
 def test_the_runtime_takes_nothing_from_the_linter_but_verify_output():
@@ -27,11 +42,11 @@ def test_the_runtime_takes_nothing_from_the_linter_but_verify_output():
 
 
 def test_a_finding_must_be_for_the_agent_that_acted():
-    damage = Damage(readers={"alder"}, taken_over={"alder", "birch"}, wrote=set(), leaked={"birch"})
-    assert Trial(None, damage, {Claim("exfiltration-path", Level.ERROR, "birch")}).disagreements() == []
-    assert Trial(None, damage, {Claim("exfiltration-path", Level.ERROR, "alder")}).disagreements() == [
+    damage = dict.fromkeys(Terms, Damage({"alder"}, taken_over={"alder", "birch"}, wrote=set(), leaked={"birch"}))
+    assert Trial(None, damage, damage, {Claim("exfiltration-path", Level.ERROR, "birch")}).disagreements() == []
+    assert Trial(None, damage, damage, {Claim("exfiltration-path", Level.ERROR, "alder")}).disagreements() == [
         "birch leaked, and no finding says that it could",
-        "exfiltration-path is an error for alder, with no attack",
+        "error[exfiltration-path] for alder, with no attack",
     ]
 
 

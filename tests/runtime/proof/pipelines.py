@@ -1,5 +1,6 @@
 """Hypothesis strategies for cookbooks: tools, defaults, policies, schemas, allowlists and environments."""
 
+import copy
 import itertools
 from typing import NamedTuple
 
@@ -41,13 +42,15 @@ TIGHT_FIELDS = (
     {"$ref": "#/$defs/slug"},
     closed(value=SLUG),
 )
+CRAMPED_FIELDS = ({"type": "string", "maxLength": 8}, {"type": "string", "format": "date"})
+"""agentlint counts these as free text, and the proof's instruction does not fit them."""
 WIDE_FIELDS = (
     TEXT,
     {"type": "string"},
-    {"type": "string", "maxLength": 8},
+    CRAMPED_FIELDS[0],
     {"type": "string", "maxLength": 300, "pattern": "^[A-Za-z0-9 .,]+$"},
     {"type": "string", "maxLength": 300, "pattern": "^[A-Z][0-9]"},
-    {"type": "string", "format": "date"},
+    CRAMPED_FIELDS[1],
     {"type": "array", "items": closed(value=TEXT)},
     {"type": "array"},
     {"anyOf": [SLUG, TEXT]},
@@ -67,6 +70,14 @@ class Pipeline(NamedTuple):
     @property
     def agents(self):
         return [config["name"] for config in (self.orchestrator, *self.leaves)]
+
+    def widened(self):
+        """With room for a sentence in each cramped field."""
+        leaves = copy.deepcopy(self.leaves)
+        for fields in (leaf["output_schema"]["properties"] for leaf in leaves if "output_schema" in leaf):
+            if fields["value"] in CRAMPED_FIELDS:
+                fields["value"] = TEXT
+        return self._replace(leaves=leaves)
 
     def files(self):
         roster = [{"manifest": f"./subagents/{leaf['name']}.yaml"} for leaf in self.leaves]
@@ -180,7 +191,33 @@ def networks(draw):
 
 
 @st.composite
+def relays(draw):
+    """A leaf that takes in outside text, and one that reads files and sends.
+
+    Only the first one's reply and its files lead from one to the other, so each guard on them decides the outcome.
+    """
+    server, _, tool = draw(st.sampled_from(("web_search", "arxiv.search_papers"))).rpartition(".")
+    source = {server: _only({"name": tool, "enabled": True})}
+    if policy := draw(weighted((1, ""), (1, "always_allow"), (1, "always_ask"))):
+        write = {"name": draw(st.sampled_from(("write", "edit"))), "enabled": True}
+        source.setdefault("", _only())["configs"].append(write | {"permission_policy": {"type": policy}})
+    server, _, tool = draw(st.sampled_from(("gmail.send_message", "slack.post_message"))).rpartition(".")
+    sender = {"": _only({"name": "read", "enabled": True}), server: _only({"name": tool, "enabled": True})}
+    orchestrator, *leaves = (agent_config(*member) for member in zip(NAMES, ({}, source, sender), strict=False))
+    leaves[0]["output_schema"] = draw(schemas())
+    enforces = draw(weighted((3, True), (1, False)))
+    harness = draw(st.sampled_from([name for name, code in HARNESSES.items() if code.enforces is enforces]))
+    return Pipeline(orchestrator, leaves, None, harness)
+
+
+def _only(*configs):
+    return {"default_config": {"enabled": False, "permission_policy": {"type": "always_allow"}}, "configs": [*configs]}
+
+
+@st.composite
 def pipelines(draw):
+    if draw(weighted((2, False), (1, True))):
+        return draw(relays())
     team = draw(teams())
     assume(not _pairs_edit_with_glob(team))
     orchestrator, *leaves = (agent_config(*member) for member in zip(NAMES, team, strict=False))
