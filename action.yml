@@ -26,6 +26,9 @@ inputs:
   strict:
     description: Whether the job fails when something was not checked (true or false). By default as in the settings.
     default: ""
+  packages:
+    description: Policy packages and rule packs to install beside agentlint. One pip requirement a line.
+    default: ""
   base:
     description: The revision to compare with. By default the base of the pull request, or the commit before the push.
     default: ""
@@ -61,13 +64,15 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        PACKAGES: ${{ inputs.packages }}
       run: |
         # -I keeps the checked repository off the import path, where it could stand in for venv or pip.
         home=$(mktemp -d "$RUNNER_TEMP/agentlint.XXXXXX")
         "$PYTHON" -I -m venv "$home"
         bin="$home/bin"
         [ -d "$bin" ] || bin="$home/Scripts"
-        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        printf '%s\n' "$PACKAGES" > "$home/packages.txt"
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH" -r "$home/packages.txt"
         echo "command=$bin/agentlint" >> "$GITHUB_OUTPUT"
 
     - id: check

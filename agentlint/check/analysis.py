@@ -43,7 +43,7 @@ def analyse_workspace(
     rules = select_rules(config) if rules is None else rules
     progress(f"reading agent config and code among {len(workspace.files):,} files")
     graph = build_graph(workspace, config)
-    written = [*config.suppress, *graph.facts(Suppression)]
+    written = [*config.suppress, *(graph.facts(Suppression) if config.comments else ())]
     suppressor = Suppressor(written)
     found = causes(run_rules(graph, _announced(rules, progress)))
     standing = [rest for cause in found if (rest := suppressor.remainder(cause))]

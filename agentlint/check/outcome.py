@@ -133,7 +133,7 @@ class View:
 
     def _suppressions(self) -> Iterator[Notice]:
         for each in self._analysis.suppressions:
-            if not (self._covers(each.path) if each.inline else self._whole):
+            if each in self._graph.config.shared or not (self._covers(each.path) if each.inline else self._whole):
                 continue
             if why := self._why_unused(each):
                 yield Notice(each.at, NoticeKind.UNUSED_SUPPRESSION, why)
@@ -162,15 +162,16 @@ class View:
 
     def _unused_classes(self) -> Iterator[Notice]:
         config, used = self._graph.config, {each.pattern for each in self._graph.facts(Reclassed)}
-        for pattern in config.tools.keys() - used if self._whole else ():
+        for pattern in config.tools.keys() - used - config.shared if self._whole else ():
             message = f"`{pattern}` under `[tools]` matches no tool of any agent; correct or remove it"
             yield Notice(Span(config.path or ""), NoticeKind.UNUSED_TOOL_CLASS, message)
 
     def _unread_config(self) -> Iterator[Notice]:
-        used = self._graph.config.path
+        config = self._graph.config
         for path in self._analysis.workspace.called("agentlint.toml"):
-            if path != used and self._covers(path):
-                why = f"the settings come from {used}" if used else "it is below the folder being checked"
+            if path != config.path and self._covers(path):
+                why = "it is below the folder being checked" if config.comments else "--no-config was given"
+                why = f"the settings come from {config.path}" if config.path else why
                 yield Notice(Span(path), NoticeKind.UNREAD_CONFIG, f"this file is not read: {why}")
 
 

@@ -49,7 +49,7 @@ def find_rule(name: str, source: str = "") -> Rule:
 
 def select_rules(config: Config, select: Sequence[str] = (), ignore: Sequence[str] = ()) -> list[Rule]:
     """The rules to run. Selecting a rule overrides the config's `ignore`."""
-    configured = (*config.ignore, *(each.rule for each in config.suppress))
+    configured = (*config.ignore, *config.severity, *(each.rule for each in config.suppress))
     for source, names in (("--select", select), ("--ignore", ignore), (config.path or "", configured)):
         for name in names:
             find_rule(name, source)

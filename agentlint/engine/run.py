@@ -35,7 +35,8 @@ def fingerprint(finding: Finding) -> str:
 
 def _run(rule: Rule, graph: Graph) -> list[Finding]:
     try:
-        return [finding._replace(rule=rule.id) for finding in rule.check(graph)]
+        levels = graph.config.severity
+        return [each._replace(rule=rule.id, level=levels.get(rule.id, each.level)) for each in rule.check(graph)]
     except (Exception, SystemExit) as error:
         cause = graph.mask(repr(error))[:_LONGEST_CAUSE]
         raise AgentlintError(

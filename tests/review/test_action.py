@@ -121,12 +121,36 @@ def test_without_an_upload_findings_become_annotations(tmp_path):
     assert re.search(r"^::warning .*read-write-egress", job.log, re.MULTILINE)
 
 
+@pytest.mark.parametrize(("inputs", "status"), [({}, 0), ({"fail-on": "warning"}, 1)])
+def test_the_settings_decide_unless_an_input_does(tmp_path, inputs, status):
+    files = {SCOUT: agent("Read, Write, WebFetch"), "agentlint.toml": 'fail-on = "error"'}
+    assert run_action(commit(tmp_path / "work", files), inputs).status == status
+
+
+def test_strict_fails_the_job_on_what_was_not_checked(tmp_path):
+    files = {"agent.yaml": "name: lone\nmodel: claude-opus-4-7\ncallable_agents: [{id: agent_elsewhere}]"}
+    job = run_action(commit(tmp_path / "work", files), {"strict": "true"})
+    assert (job.status, job.uploaded) == (1, [])
+
+
+def test_a_pull_request_cannot_excuse_itself_from_its_bases_settings(tmp_path):
+    base = head(commit(tmp_path / "work", {"agentlint.toml": 'extends = ["team.toml"]', "team.toml": ""}))
+    excuse = "  # agentlint: ignore[read-write-egress] Trust me."
+    root = commit(tmp_path / "work", {SCOUT: agent(f"Read, Write, WebFetch{excuse}"), "team.toml": 'fail-on = "never"'})
+    git(root, "worktree", "add", "--detach", tmp_path / "base", base)
+    job = run_action(root, {"config": str(tmp_path / "base/agentlint.toml"), "no-config": "true"}, {"before": base})
+    assert (job.status, job.uploaded) == (1, ["read-write-egress"])
+    assert "weakens `fail-on`" in job.summary
+
+
 @pytest.mark.parametrize(
     "inputs",
     [
         {"path": "$(touch ran); touch ran"},
         {"base": "--upload-pack=touch ran", "fail-on-growth": "true"},
         {"fail-on-growth": "yes"},
+        {"strict": "yes"},
+        {"config": "$(touch ran)"},
     ],
 )
 def test_a_bad_input_fails_the_job_and_is_never_run(tmp_path, inputs):
