@@ -1,6 +1,5 @@
 """A privilege diff for a terminal, a pull-request comment, a workflow's log or another program."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,6 +9,7 @@ import click
 from agentlint.model.grants import in_order
 from agentlint.reports.graph.document import location, steps
 from agentlint.reports.inert import clipped, json_text, log_line, visible, workflow_command
+from agentlint.reports.markdown import code, prose
 from agentlint.review.changes import Change, Effect, grew
 from agentlint.syntax.source import Span
 
@@ -44,7 +44,7 @@ def as_text(changes: Sequence[Change], revision: str, columns: int) -> str:
 
 
 def as_markdown(changes: Sequence[Change], revision: str) -> str:
-    lines = ["### agentlint: privilege diff", "", summary(changes, _code(revision))]
+    lines = ["### agentlint: privilege diff", "", summary(changes, code(revision))]
     room = _COMMENT_CHARACTERS
     for index, change in enumerate(changes):
         entry = list(_markdown_entry(change))
@@ -102,28 +102,10 @@ def summary(changes: Sequence[Change], revision: str) -> str:
 
 
 def _markdown_entry(change: Change) -> Iterator[str]:
-    yield f"- **{_code(change.subject)}**: {_prose(change.message)} ({_place(change.at)})"
+    yield f"- **{code(change.subject)}**: {prose(change.message)} ({_place(change.at)})"
     for number, step in enumerate(change.flow, 1):
-        yield f"  {number}. {_prose(step.label)} ({_place(step.at)})"
+        yield f"  {number}. {prose(step.label)} ({_place(step.at)})"
 
 
 def _place(at: Span) -> str:
-    return _code(f"{at.path}:{at.line}")
-
-
-def _prose(message: str) -> str:
-    """Names stay code. A name can hold backticks of its own, so the rest is not trusted either."""
-    parts = re.split(r"(?<![^\s(])`([^`]+)`(?![^\s,.:;)'])", visible(clipped(message)))
-    return "".join(_code(part) if index % 2 else _plain(part) for index, part in enumerate(parts))
-
-
-def _plain(text: str) -> str:
-    """Any word that could be markup, a link, a mention or an emoji becomes code, where GitHub leaves it alone."""
-    harmless = re.compile(r"\(?[^\W_]*(?:['-][^\W_]+)*\)?[,.:;]?").fullmatch
-    return re.sub(r"\S+", lambda word: word[0] if harmless(word[0]) else f" {_code(word[0])} ", text)
-
-
-def _code(text: str) -> str:
-    text = visible(clipped(text)) or " "
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    return code(f"{at.path}:{at.line}")

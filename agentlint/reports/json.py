@@ -19,7 +19,7 @@ def render(outcome: Outcome) -> str:
         {
             "version": VERSION,
             "tool": {"name": "agentlint", "version": __version__},
-            "findings": [_finding(finding, safe) for finding in outcome.findings],
+            "findings": [finding_entry(finding, safe) for finding in outcome.findings],
             "notices": [
                 {"kind": notice.kind, "message": safe(notice.message), "location": _location(notice.at, safe)}
                 for notice in outcome.notices
@@ -39,7 +39,7 @@ def render(outcome: Outcome) -> str:
     )
 
 
-def _finding(finding: Finding, safe: Safe) -> dict[str, object]:
+def finding_entry(finding: Finding, safe: Safe) -> dict[str, object]:
     return {
         "rule": finding.rule,
         "level": str(finding.level),

@@ -51,8 +51,9 @@ def require_readable(path: str, *, is_link: bool, size: int) -> None:
 class Disk:
     """A folder on disk. It uses `os.path`, since `Path` is slower and raises on a name that is too long."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, gitignore: bool = True) -> None:
         self.root = root.resolve()
+        self._gitignore = gitignore
 
     def entries(self, folder: str) -> dict[str, EntryType]:
         with os.scandir(f"{self.root}/{folder}") as listing:
@@ -89,7 +90,7 @@ class Disk:
             raise LimitError(Span(path), f"it cannot be opened: {error.strerror}") from None
 
     def ignored(self) -> Ignored:
-        return Ignored(self.root)
+        return Ignored(self.root) if self._gitignore else Ignored(None, needs_files=False)
 
 
 class Overlay:

@@ -10,6 +10,7 @@ from agentlint.errors import AgentlintError
 from agentlint.workspace.files import Workspace
 from agentlint.workspace.git import git_root
 from agentlint.workspace.ignore import Excludes
+from agentlint.workspace.storage import Storage
 
 _ROOT_MARKERS = (".claude-plugin", "agent.yaml", "agent.yml", "__init__.py")
 _INNER_FOLDERS = frozenset({".claude", ".claude-plugin", ".github", "agents", "subagents", "skills", "commands"})
@@ -34,17 +35,17 @@ class Targets(NamedTuple):
     def covers(self, path: str) -> bool:
         return any(not target or path == target or path.startswith(f"{target}/") for target in self.paths)
 
-    def open(self, exclude: Sequence[str] = ()) -> Workspace:
+    def open(self, exclude: Sequence[str] = (), storage: Storage | None = None) -> Workspace:
         """The whole graph around the paths. Outside git, unrelated neighbours of a folder are not part of it."""
         excludes = Excludes(exclude)
         apart = [next((each for each in _folders(path) if f"{each}/" in excludes), "") for path in self.paths]
         if all(apart):  # What the config leaves out is no part of the rest, so the rest is not read for it.
-            return Workspace(self.root, areas=sorted(set(apart)), named=self.paths, exclude=exclude)
+            return Workspace(storage or self.root, areas=sorted(set(apart)), named=self.paths, exclude=exclude)
         tops = {path.partition("/")[0] for path in self.paths}
         whole = any((self.root / marker).exists() for marker in (".git", *_ROOT_MARKERS)) or any(
             not top or top in _INNER_FOLDERS or not (self.root / top).is_dir() for top in tops
         )
-        return Workspace(self.root, areas=[""] if whole else sorted(tops), named=self.paths, exclude=exclude)
+        return Workspace(storage or self.root, areas=[""] if whole else sorted(tops), named=self.paths, exclude=exclude)
 
 
 def _folders(path: str) -> Iterator[str]:

@@ -191,6 +191,7 @@ CASES = {
 }
 
 COMMANDS = {
+    "inspect": ["inspect"],
     "check": ["check", "--min-severity", "note", "-v"],
     "graph": ["graph"],
     "diff": ["diff", "HEAD"],

@@ -110,7 +110,7 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
     surface = [_surface(node) for node in distinct if node.id in used or covers(node.at.path)]
     document: Document = {
         "version": VERSION,
-        "agents": [_agent(agent) for agent in agents],
+        "agents": [agent_entry(agent) for agent in agents],
         "nodes": sorted([*_nodes(graph, edges, shown), *surface], key=lambda node: node["id"]),
         "edges": [*(_edge(edge) for edge in sorted(edges, key=lambda edge: edge[:4])), *uses],
         "unresolved": [{"what": what, "location": location(at)} for at, what in sorted(set(gaps)) if covers(at.path)],
@@ -194,7 +194,7 @@ def _uses(agents: list[Agent], surface: Iterable[SurfaceNode]) -> Iterator[EdgeE
             yield {"kind": USES, "source": agent.id, "target": server, "guards": guards, "location": location(grant.at)}
 
 
-def _agent(agent: Agent) -> AgentEntry:
+def agent_entry(agent: Agent) -> AgentEntry:
     grants = agent.grants
     return {
         "id": agent.id,

@@ -1,0 +1,1 @@
+"""What installing a plugin, or opening a repository with an agent, would grant."""
