@@ -8,6 +8,7 @@ from agentlint.config.settings import Config
 from agentlint.graph.subjects import Subjects
 from agentlint.knowledge.secrets import Masker
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, WorkflowStep, local_grants
+from agentlint.model.ci import CiRun
 from agentlint.model.files import File
 from agentlint.model.grants import Capability, Grant
 from agentlint.model.schemas import ReplyCheck
@@ -35,6 +36,8 @@ class Graph:
         self.agents: dict[str, Agent] = {agent.id: agent for agent in model.all(Agent)}
         self.steps: dict[str, WorkflowStep] = {step.id: step for step in model.all(WorkflowStep)}
         self.pipelines: list[Pipeline] = model.all(Pipeline)
+        self.ci_runs: dict[str, CiRun] = {run.agent: run for run in model.all(CiRun)}
+        """The agents that run in CI, by id. What they can do depends on who starts them, so `graph.ci` judges them."""
         self.hubs: dict[str, str] = {}
         """Each hub's id, with what to call it."""
         declared = list(dict.fromkeys(model.all(Edge)))

@@ -81,7 +81,7 @@ def leaks(graph: Graph) -> Iterator[Leak]:
 
     def through(agent: Agent, guess: bool) -> Leak | None:
         egress = _use(agent, Capability.EGRESS, guess)
-        if egress is None:
+        if egress is None or agent.id in graph.ci_runs:
             return None
         gate = Barrier.NONE if egress.grant.unattended else Barrier.PERSON
         ingest, read = _use(agent, Capability.INGEST, guess), _use(agent, Capability.READ, guess)

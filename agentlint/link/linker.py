@@ -8,6 +8,7 @@ from agentlint.errors import AgentlintError
 from agentlint.link import clients, lock, prose, text
 from agentlint.link.claude_code import agents, layout, scopes
 from agentlint.link.commands import Commands
+from agentlint.link.github_actions.workflows import link_workflows
 from agentlint.link.managed_agents import pipelines
 from agentlint.link.status import file_statuses
 from agentlint.link.suppressions import inline_suppressions
@@ -54,6 +55,7 @@ def _link(loader: Loader) -> None:
     pipelines.link_pipelines(loader)
     agents.link_agents(loader)
     clients.resolve_projects(loader, projects)
+    link_workflows(loader)
 
     commands = Commands(loader)
     commands.analyse()

@@ -14,10 +14,11 @@ class ScopeKind(StrEnum):
     PROJECT = "project"
     PIPELINE = "pipeline"
     PROGRAM = "program"
+    WORKFLOW = "workflow"
 
 
 class Scope(NamedTuple):
-    """A plugin, project folder, pipeline or program. The settings of one neither vouch for nor expose another."""
+    """A plugin, project folder, pipeline, program or workflow. One's settings neither vouch for nor expose another."""
 
     kind: ScopeKind
     name: str

@@ -14,6 +14,7 @@ from agentlint.model.text import Secret
 from agentlint.review.agents import Cast, agent_changes
 from agentlint.review.blind_spots import Side, gap_changes, suppression_changes
 from agentlint.review.changes import Change, Effect, Kind
+from agentlint.review.ci import ci_changes
 from agentlint.review.paths import path_changes
 from agentlint.review.provisions import provision_changes
 from agentlint.review.scripts import script_changes
@@ -49,7 +50,8 @@ def privilege_changes(old: Side, new: Side, cast: Cast) -> Iterator[Change]:
     """What can be told without running a rule. Nothing counts as lost for being in a file that went dark."""
     gaps = list(gap_changes(old, new))
     dark = {gap.at.path for gap in gaps}
-    for change in (*agent_changes(cast), *provision_changes(old.graph, new.graph), *script_changes(old, new)):
+    agents = (*agent_changes(cast), *ci_changes(old.graph, new.graph, cast.agents.pairs))
+    for change in (*agents, *provision_changes(old.graph, new.graph), *script_changes(old, new)):
         if change.effect is not Effect.SHRANK or change.at.path not in dark:
             yield change
     yield from gaps

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from agentlint.api import Annotation, Finding, Graph, Level, rule
+from agentlint.model.ci import Audience, ReplyAsCode
 from agentlint.model.commands import Injection, InjectionKind
 from agentlint.model.wording import capitalised
 
@@ -16,12 +17,13 @@ _FIXES = {
 
 @rule(
     "shell-injection",
-    "Skill arguments or hook input reach a shell as code",
+    "Skill arguments, hook input or an agent's reply reach a shell as code",
     level=Level.ERROR,
     owasp=("ASI05",),
     cwe=(78,),
 )
 def check(graph: Graph) -> Iterator[Finding]:
+    yield from (_reply(graph, reply) for reply in graph.facts(ReplyAsCode))
     for injection in once_a_place(graph.facts(Injection)):
         approval = injection.approved_by
         gain = "change the command, within what the allow rules admit" if injection.checked else "run any command"
@@ -38,3 +40,25 @@ def check(graph: Graph) -> Iterator[Finding]:
             identity=(injection.owner, injection.source),
             related=(Annotation(approval, "any command is approved"),) if approval else started_at(injection.via),
         )
+
+
+def _reply(graph: Graph, reply: ReplyAsCode) -> Finding:
+    """An error when outsiders can start the agent. Otherwise it takes a writer's help, or the model's own slip."""
+    name, run = graph.name(reply.agent), graph.ci_runs[reply.agent]
+    opened = next((each for each in run.triggers if each.audience > Audience.UNKNOWN), None)
+    how = f"pasted into this {reply.language} code before it is parsed" if reply.pasted else "run as a script"
+    who = f"anyone who steers it through `{opened.event}`" if opened else "any text that steers it"
+    steps = [Annotation(opened.at, "outsiders fire this event")] if opened else []
+    steps += [Annotation(graph.agents[reply.agent].at, f"`{name}` replies"), Annotation(reply.at, "read as code")]
+    return Finding(
+        level=Level.ERROR if opened and reply.direct else Level.WARNING,
+        message=f"The reply of `{name}` is {how}, so {who} can run any command in this job.",
+        at=reply.at,
+        label="read as code",
+        fix="Pass it in an `env:` variable, and use that variable as quoted data only.",
+        identity=(name, "reply"),
+        flow=tuple(steps),
+        route=(reply.agent,) * len(steps),
+        agents=(reply.agent,),
+        cause=f"the reply at {reply.at}",
+    )

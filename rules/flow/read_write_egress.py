@@ -8,6 +8,7 @@ from agentlint.graph.reach import Combination, combinations
 from agentlint.model.grants import GrantOrigin
 from agentlint.model.wording import joined, listing
 
+from ._ci import started_by_writers
 from ._grants import called, cause, dangerous, one_a_place, resting_on, tool_names, tools
 
 
@@ -19,7 +20,8 @@ from ._grants import called, cause, dangerous, one_a_place, resting_on, tool_nam
     cwe=(250, 1427),
 )
 def check(graph: Graph) -> Iterator[Finding]:
-    return one_a_place(_by_default(graph))
+    yield from one_a_place(_by_default(graph))
+    yield from started_by_writers(graph)
 
 
 def _by_default(graph: Graph) -> Iterator[Finding]:
@@ -43,7 +45,7 @@ def _by_default(graph: Graph) -> Iterator[Finding]:
 def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
     out_of_reach = cache(lambda: sheltered(graph))
     for agent in graph.agents.values():
-        for combination in combinations(agent):
+        for combination in () if agent.id in graph.ci_runs else combinations(agent):
             source, write, egress = combination.source, combination.write, combination.egress
             gate = "with nobody asked" if combination.unattended else "if a person approves"
             level, means = combination.level, joined(map(called, (source, write, egress)))

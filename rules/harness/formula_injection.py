@@ -34,7 +34,7 @@ def check(graph: Graph) -> Iterator[Finding]:
         )
     leaves = {leaf for pipeline in graph.pipelines for leaf in pipeline.leaves}
     for agent in graph.agents.values():
-        if agent.id in leaves or _names(agent, Capability.INGEST):
+        if agent.id in leaves or (_names(agent, Capability.INGEST) and agent.id not in graph.ci_runs):
             yield from _from_prompt(agent)
 
 

@@ -1,0 +1,100 @@
+"""Makes a graph agent of each agent step, with the circumstances in which it runs."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+
+from agentlint.link.github_actions import notices, replies
+from agentlint.link.github_actions.repository import Repository, RepositoryCheckout
+from agentlint.link.github_actions.scripts import started_clients
+from agentlint.model.agents import Agent, Prompt, Scope, ScopeKind
+from agentlint.model.ci import CiRun
+from agentlint.model.facts import Unresolved
+from agentlint.model.grants import Grant
+from agentlint.platforms.github_actions import access, agentic, clients
+from agentlint.platforms.github_actions.invocations import Invocation, read_action
+from agentlint.platforms.github_actions.triggers import Starts
+from agentlint.platforms.github_actions.workflows import Workflow
+from agentlint.syntax.shell import Command
+from agentlint.syntax.source import ReadError
+
+_UNREAD = "Assumed that its settings, which could not be read, do not take this tool away."
+_MAX_AGENTS = 100
+
+
+def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object]:
+    """Raises `ReadError`."""
+    found: list[tuple[Invocation, Command | None]] = []
+    for step in workflow.steps:
+        try:
+            invocation = read_action(step)
+            found += [(invocation, None)] if invocation else started_clients(step, repository.script)
+        except ReadError as error:
+            yield Unresolved(error.at, f"whether this step starts an agent: {error.reason}")
+    yield from notices.hidden_agents(workflow, {invocation.step for invocation, _ in found})
+    if not found:
+        return
+    if len(found) > _MAX_AGENTS:
+        yield Unresolved(found[_MAX_AGENTS][0].at, f"the agents after a workflow's first {_MAX_AGENTS}")
+    if all(event.name == "workflow_call" for event in workflow.events):
+        yield Unresolved(found[0][0].at, "who starts this agent: no workflow of this repository calls it")
+    starts = Starts(workflow.events, repository.surroundings(workflow.events))
+    for name, (invocation, command) in zip(_names([each for each, _ in found]), found[:_MAX_AGENTS], strict=False):
+        agent = _agent(workflow.path, name, invocation, _grants(repository, invocation))
+        uses = replies.follow(agent.id, invocation, command, workflow.steps)
+        sees = clients.reads_environment(invocation, agent.grants)
+        run = _run(agent, invocation, starts)._replace(published_at=uses.published_at, reads_environment=sees)
+        yield from (agent, run, *uses.as_code, *invocation.ignored, *notices.unknown_arguments(invocation))
+
+
+def link_agentic(repository: Repository, path: str) -> Iterator[object]:
+    """Raises `ReadError`."""
+    markdown, name = repository.markdown(path), posixpath.basename(path).removesuffix(".md")
+    if "on" in markdown.fields:
+        invocation, events = agentic.read_agent(markdown, name), agentic.events(markdown.fields)
+        grants = agentic.grants(invocation, repository.imports(path), RepositoryCheckout(repository, present=False))
+        agent = _agent(path, name, invocation, grants)
+        run = _run(agent, invocation, Starts(events, repository.surroundings(events)))
+        yield from (agent, run._replace(published_at=agentic.posts_at(markdown.fields), reads_environment=True))
+
+
+def _names(invocations: list[Invocation]) -> Iterator[str]:
+    """The job's name, and the step's too where a job has several agents."""
+    per_job, uses = Counter(each.step.job for each in invocations), Counter[str]()
+    for each in invocations:
+        job = each.step.job
+        name = f"{job.name}/{each.step.node['id'].text or each.client}" if per_job[job] > 1 else job.name
+        uses[name] += 1
+        yield f"{name} {uses[name]}" if uses[name] > 1 else name
+
+
+def _grants(repository: Repository, invocation: Invocation) -> list[Grant]:
+    present = any("checkout" in step.action or "git clone" in step.code for step in invocation.step.earlier())
+    checkout = RepositoryCheckout(repository, present=present)
+    grants = clients.grants(invocation, checkout)
+    if checkout.unread:
+        return [each._replace(assumed=_UNREAD) if each.at == invocation.at else each for each in grants]
+    return grants
+
+
+def _agent(path: str, name: str, invocation: Invocation, grants: list[Grant]) -> Agent:
+    scope = Scope(ScopeKind.WORKFLOW, posixpath.basename(path), path)
+    prompts = [Prompt(each.text, each.head) for each in invocation.prompts]
+    return Agent(f"{path}::{name}", name, invocation.at, "GitHub Actions", scope, grants, prompts, main_thread=True)
+
+
+def _run(agent: Agent, invocation: Invocation, starts: Starts) -> CiRun:
+    triggers, environment = starts.triggers(invocation), invocation.step.job.environment
+    fork = access.fork_checkout(invocation.step, triggers)
+    return CiRun(
+        agent.id,
+        triggers,
+        access.credentials(invocation),
+        access.tokens(invocation),
+        starts.outside_text(invocation, triggers, agent.grants),
+        checks_actor="check" in invocation.action,
+        key_exposed_at=access.key_exposed_at(invocation),
+        foreign_code_at=fork.at if fork else None,
+        foreign_config=clients.config_loaded(invocation) if fork and not fork.input("path") else "",
+        environment_at=environment.head if environment else None,
+    )

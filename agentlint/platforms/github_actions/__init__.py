@@ -1,0 +1,1 @@
+"""GitHub Actions: workflows, their expressions, and the steps that run an agent."""
