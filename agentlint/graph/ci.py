@@ -11,7 +11,7 @@ from agentlint.knowledge import load
 from agentlint.knowledge.commands import Reach, command_tools, openings
 from agentlint.model.agents import Agent
 from agentlint.model.ci import Audience, CiRun, Credential, Token, Trigger
-from agentlint.model.grants import NOTHING, Capability, Grant, ToolKind
+from agentlint.model.grants import HARMFUL, NOTHING, Capability, Grant, ToolKind
 from agentlint.syntax.source import Span
 
 
@@ -95,7 +95,7 @@ def _harms(agent: Agent, run: CiRun, grant: Grant) -> Iterator[Harm]:
     elif grant.kind is ToolKind.SHELL:
         for pattern in grant.limits:
             yield from _command_harms(agent, run, grant, pattern)
-    elif _is_github(grant) and Capability.WRITE in can:
+    elif _is_github(grant) and can & HARMFUL:
         tool, table = grant.tool.rpartition("__")[2], load("github_actions")["scopes"]["tools"]
         scopes = next(scopes for glob, scopes in table.items() if fnmatchcase(tool, glob))
         yield from _writing(grant, scopes, [each for each in run.tokens if not each.on_disk])

@@ -175,5 +175,5 @@ def test_diff(tmp_path, change, says):
 
 def test_the_graph_shows_the_agent_in_its_workflow(tmp_path):
     document = json.loads(cli(write(tmp_path, workflow(gemini())), "graph", "--format", "json").stdout)
-    (node,) = document["nodes"]
+    (node,) = document["agents"]
     assert (node["name"], node["scope"]["kind"], node["platform"]) == ("bot", "workflow", "GitHub Actions")

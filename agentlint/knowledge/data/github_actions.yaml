@@ -88,6 +88,7 @@ scopes:
     "*_file*": [contents]
     "merge_*": [contents]
     "*_branch": []
+    "delete_*": []
     "*": [issues, pull-requests, discussions, contents]
 # They run code that lies in the workspace, as does a program that is named by a relative path.
 workspace_runners:

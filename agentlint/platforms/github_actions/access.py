@@ -41,7 +41,9 @@ def credentials(invocation: Invocation) -> tuple[Credential, ...]:
 
 
 def _is_written_out(reference: Reference) -> bool:
-    return bool(re.search(r"\b(echo|printf) .{0,500}>(?!\s*/dev/null|&)", reference.node.source.lines[reference.at.line - 1]))
+    return bool(
+        re.search(r"\b(echo|printf) .{0,500}>(?!\s*/dev/null|&)", reference.node.source.lines[reference.at.line - 1])
+    )
 
 
 def key_exposed_at(invocation: Invocation) -> Span | None:
