@@ -23,7 +23,6 @@ class Loader:
         self.workers = Workers()
         self.current_file = ""
         """The file last opened, to name after a crash."""
-        self._markdown: dict[str, Markdown] = {}
 
     def peek(self, path: str, size: int = -1) -> bytes:
         """A file's bytes, to see whether it matters: empty when unreadable, and without NULs so that UTF-16 shows."""
@@ -36,10 +35,10 @@ class Loader:
     def markdown(self, path: str) -> Markdown:
         """The file with its frontmatter, parsed once. Raises `ReadError`."""
         self.current_file = path
-        source = self.workspace.read(path)
-        if source.path not in self._markdown:
-            self._markdown[source.path] = parse_markdown(source)
-        return self._markdown[source.path]
+        source, parsed = self.workspace.read(path), self.workspace.parsed
+        if source not in parsed:
+            parsed[source] = parse_markdown(source)
+        return parsed[source]
 
     def parse(self, path: str, kind: str, syntax: Callable[[Source], T], effect: Reason = NOT_ANALYSED) -> T | None:
         """A file that is known to be config of this `kind`. `effect` is what its platform does with a broken one."""

@@ -62,6 +62,11 @@ def typed_patterns(patterns: Iterable[str], root: Path) -> tuple[str, ...]:
     return tuple(found)
 
 
+def literal_pattern(path: str) -> str:
+    """A gitignore pattern in which no character of `path` is a wildcard."""
+    return re.sub(r"[][*?\\]", r"\\\g<0>", path)
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """A complaint about a name, with the nearest one that exists."""
     from difflib import get_close_matches
@@ -158,5 +163,4 @@ def _from_root(folder: str, pattern: str) -> str:
     body = pattern.removeprefix("!")
     negation = "!" * (body != pattern)
     inner = body.removeprefix("./").lstrip("/") if "/" in body.rstrip("/") else f"**/{body}"
-    literal = re.sub(r"[][*?\\]", r"\\\g<0>", folder)
-    return f"{negation}/{literal}/{inner}"
+    return f"{negation}/{literal_pattern(folder)}/{inner}"

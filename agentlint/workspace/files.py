@@ -1,13 +1,15 @@
 """The files of the repository being linted."""
 
+import copy
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
+from agentlint.syntax.frontmatter import Markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
 from agentlint.workspace.ignore import Excludes, Ignored
@@ -54,6 +56,8 @@ class Workspace:
         self.named = tuple(named)
         self.sources: dict[str, Source] = {}
         """Every file read so far, by real path."""
+        self.parsed: dict[Source, Markdown] = {}
+        """The Markdown files among them, split at their frontmatter."""
         self.unlisted: dict[str, str] = {}
         """Folders that could not be entered, each with the reason."""
         self._excludes = Excludes(exclude).sparing([path + "/" * self.is_folder(path) for path in named if path])
@@ -73,6 +77,20 @@ class Workspace:
     def changed(self, contents: Mapping[str, bytes]) -> "Workspace":
         """The same workspace with these files changed or added, in memory."""
         return self._reopen(Overlay(self.storage, contents))
+
+    def narrowed(self, files: Iterable[str], contents: Mapping[str, bytes]) -> "Workspace":
+        """Like `changed`, with nothing listed or parsed again, and with only `files` to be found by a search.
+
+        The others can still be opened by their path.
+        """
+        narrow = copy.copy(self)
+        narrow.storage = Overlay(self.storage, contents)
+        narrow.files = sorted(filter(self.__contains__, files))
+        narrow.sources = {path: self.sources[path] for path in self.sources.keys() & narrow.files - contents.keys()}
+        narrow.parsed = {source: self.parsed[source] for source in self.parsed.keys() & narrow.sources.values()}
+        narrow._ignore_files = self._ignore_files
+        vars(narrow).pop("_by_name", None)
+        return narrow
 
     def called(self, name: str) -> list[str]:
         """The files with this base name."""

@@ -29,7 +29,7 @@ class Targets(NamedTuple):
                 raise AgentlintError(f"{path} does not exist")
         paths = [_absolute(path) for path in given or [Path()]]
         common = Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
-        root = git_root(common) or (Path.cwd() if common.is_relative_to(Path.cwd()) else _enclosing(common))
+        root = git_root(common) or (Path.cwd() if common.is_relative_to(Path.cwd()) else enclosing(common))
         return cls(root, tuple("/".join(path.relative_to(root).parts) for path in paths))
 
     def covers(self, path: str) -> bool:
@@ -59,6 +59,7 @@ def _absolute(path: Path) -> Path:
     return real if real.is_dir() or real.is_relative_to(git_root(in_place.parent) or Path.cwd()) else in_place
 
 
-def _enclosing(folder: Path) -> Path:
+def enclosing(folder: Path) -> Path:
+    """The project or plugin that a folder such as `.claude/agents` is part of; otherwise the folder itself."""
     inner = [each for each in (folder, *folder.parents[:2]) if each.name in _INNER_FOLDERS]
     return inner[-1].parent if inner else folder

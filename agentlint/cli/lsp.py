@@ -1,0 +1,12 @@
+"""`agentlint lsp`."""
+
+import click
+
+
+@click.command()
+@click.option("--stdio", is_flag=True, expose_value=False, hidden=True, help="Some editors always pass this.")
+def command() -> None:
+    """Show findings in an editor: run a language server on standard input and output."""
+    from agentlint.lsp.server import serve
+
+    raise SystemExit(serve())
