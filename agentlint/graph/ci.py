@@ -30,6 +30,8 @@ class HarmKind(IntEnum):
     """A secret, and a tool that reaches an outside address."""
     PRINT = auto()
     """A secret, which can leave in the reply or the run's log."""
+    EDIT = auto()
+    """A tool that edits the workspace, from which a later step runs code."""
     ESCAPE = auto()
     """A program that some arguments turn into a shell."""
 
@@ -87,6 +89,8 @@ def _may_be_a_fork(trigger: Trigger) -> bool:
 
 def _harms(agent: Agent, run: CiRun, grant: Grant) -> Iterator[Harm]:
     can = grant.capabilities
+    if run.edits_run_at and grant.kind is ToolKind.FILE and Capability.WRITE in can and not grant.limits:
+        yield Harm(HarmKind.EDIT, grant, certain=False, via=run.edits_run_at)
     if Capability.EXEC in can and Capability.EGRESS in can:
         yield Harm(HarmKind.SHELL, grant)
     elif Capability.EXEC in can:

@@ -73,6 +73,12 @@ class CiRun(NamedTuple):
     """The file of that checkout whose hooks and servers the client starts."""
     published_at: Span | None = None
     """The later step that posts its reply."""
+    edits_run_at: Span | None = None
+    """The later step that runs code from the workspace which the agent leaves."""
+    needs_trust: bool = False
+    """Current versions of its client stop before they start it, until the step says to trust the folder."""
+    ignored_at: Span | None = None
+    """A restriction that was meant to narrow its tools, and does not."""
     environment_at: Span | None = None
     """The job's `environment:`, which may or may not have required reviewers."""
 

@@ -51,7 +51,7 @@ def _reply(graph: Graph, reply: ReplyAsCode) -> Finding:
     steps = [Annotation(opened.at, "outsiders fire this event")] if opened else []
     steps += [Annotation(graph.agents[reply.agent].at, f"`{name}` replies"), Annotation(reply.at, "read as code")]
     return Finding(
-        level=Level.ERROR if opened and reply.direct else Level.WARNING,
+        level=Level.ERROR if opened and reply.direct and not run.needs_trust else Level.WARNING,
         message=f"The reply of `{name}` is {how}, so {who} can run any command in this job.",
         at=reply.at,
         label="read as code",

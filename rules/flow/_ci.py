@@ -17,6 +17,7 @@ _GAINS = {
     HarmKind.POST: "post any text with {tool} and {secret}, including whatever it can read",
     HarmKind.SEND: "send {secret} out with {tool}",
     HarmKind.PRINT: "read {secret} with {tool} and put it in its reply",
+    HarmKind.EDIT: "change files with {tool} that a later step runs",
     HarmKind.ESCAPE: "run any command through the options of {tool}",
 }
 _LABELS = {
@@ -27,6 +28,7 @@ _LABELS = {
     HarmKind.POST: "posts any text",
     HarmKind.SEND: "sends data out",
     HarmKind.PRINT: "can read a secret",
+    HarmKind.EDIT: "edits the workspace",
     HarmKind.ESCAPE: "can start a shell",
 }
 _FIXES = {
@@ -37,6 +39,7 @@ _FIXES = {
     HarmKind.POST: "Replace {tool} with a fixed script that checks its arguments, or let a later job apply the result",
     HarmKind.SEND: "Remove {tool}, or limit it to hosts on which outsiders cannot publish",
     HarmKind.PRINT: "Keep {secret} out of this step's reach",
+    HarmKind.EDIT: "Take {tool} away, or run that code in another job that holds no secret",
     HarmKind.ESCAPE: "Narrow {tool} to the subcommands that it needs",
 }
 _DOUBTS = {
@@ -45,6 +48,9 @@ _DOUBTS = {
     HarmKind.PRINT: "Assumed that the client lets it read its own environment.",
 }
 _DOUBTS[HarmKind.POST] = _DOUBTS[HarmKind.PUSH]
+_UNTRUSTED = (
+    "Assumed that it runs at all: from version 0.39.1, Gemini CLI stops unless `GEMINI_CLI_TRUST_WORKSPACE` is set."
+)
 
 
 def spelled(grant: Grant) -> str:
@@ -54,7 +60,9 @@ def spelled(grant: Grant) -> str:
 def _worded(table: dict[HarmKind, str], harm: Harm) -> str:
     secret = f"`{harm.credential.name}`" if harm.credential else _TOKENS[harm.token.kind] if harm.token else ""
     default = "the default " if harm.grant.origin is GrantOrigin.DEFAULT else ""
-    return table[harm.kind].format(tool=f"{default}`{spelled(harm.grant)}`", secret=secret)
+    confined = harm.grant.limits in (("sandbox",), ("firewall",))
+    tool = "its sandboxed shell" if confined else f"{default}`{spelled(harm.grant)}`"
+    return table[harm.kind].format(tool=tool, secret=secret)
 
 
 def finding(exposure: Exposure, harm: Harm, level: Level, opening: str, start: list[Annotation]) -> Finding:
@@ -69,10 +77,11 @@ def finding(exposure: Exposure, harm: Harm, level: Level, opening: str, start: l
     if secret := harm.credential or harm.token:
         path.append(Annotation(secret.at, _held(harm)))
     path.append(Annotation(exposed_key or harm.grant.at, _LABELS[harm.kind]))
-    if harm.kind is HarmKind.PRINT and harm.via:
-        path.append(Annotation(harm.via, "posts the reply"))
+    if harm.kind in (HarmKind.PRINT, HarmKind.EDIT) and harm.via:
+        path.append(Annotation(harm.via, "posts the reply" if harm.kind is HarmKind.PRINT else "runs those files"))
     others = {each.grant.at: each for each in reversed(exposure.harms) if each.certain and each.grant.at != at}
     doubts = () if harm.certain else tuple(filter(None, [harm.grant.assumed or _DOUBTS.get(harm.kind)]))
+    doubts += (_UNTRUSTED,) if run.needs_trust else ()
     fix = "Remove this setting, so that the agent loses `sudo` and the key stays in its proxy"
     return Finding(
         level=level,
@@ -124,4 +133,5 @@ def started_by_writers(graph: Graph) -> Iterator[Finding]:
         by_default = harm.grant.origin is GrantOrigin.DEFAULT and run.checks_actor and not scheduled
         opening = f"{who} `{agent.name}` on text that outsiders can write, and nobody is asked after that."
         steps = [Annotation(*each) for each in reversed(start.items())]
-        yield finding(exposure, harm, Level.NOTE if by_default else Level.WARNING, opening, steps)
+        found = finding(exposure, harm, Level.NOTE if by_default else Level.WARNING, opening, steps)
+        yield found._replace(cause=run.ignored_at) if run.ignored_at and found.at == agent.at else found

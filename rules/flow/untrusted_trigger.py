@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from agentlint.api import Annotation, Confidence, Finding, Graph, Level, rule
-from agentlint.graph.ci import Exposure, exposures
+from agentlint.graph.ci import Exposure, HarmKind, exposures
 from agentlint.model.ci import Audience
 
 from ._ci import finding
@@ -32,16 +32,19 @@ def _finding(exposure: Exposure) -> Finding:
         start.append(Annotation(trigger.doubt_at, "decides at run time whether they get further"))
     if trigger.lifted_at:
         start.append(Annotation(trigger.lifted_at, "lifts the check for write access"))
-    level = Level.ERROR if harm.certain and not trigger.doubt_at else Level.WARNING
-    if harm.grant.server and harm.grant.assumed:
+    level = Level.ERROR if harm.certain and not (trigger.doubt_at or run.needs_trust) else Level.WARNING
+    if harm.kind is HarmKind.SEND and harm.grant.server and harm.grant.assumed:
         level = Level.NOTE  # Nothing is known of the tool.
     opening = f"{_WHO[trigger.audience]} start `{agent.name}` through `{trigger.event}`."
     found = finding(exposure, harm, level, opening, start)
     gate = "restore the check for write access" if trigger.lifted_at else "test `author_association` in the job's `if:`"
-    reviewers = "has no effect unless it requires reviewers, which the files do not show"
+    remarks = {
+        run.environment_at: "is no gate unless it requires reviewers, which the files do not show",
+        run.ignored_at: "does not restrict it",
+    }
     return found._replace(
         fix=f"{found.fix} Or {gate}.",
-        related=found.related + ((Annotation(run.environment_at, reviewers),) if run.environment_at else ()),
+        related=found.related + tuple(Annotation(at, label) for at, label in remarks.items() if at and at != found.at),
         confidence=Confidence.LOW if trigger.doubt_at else found.confidence,
         assumptions=found.assumptions + ((_UNSETTLED,) if trigger.doubt_at else ()),
     )

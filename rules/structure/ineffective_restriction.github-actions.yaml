@@ -12,3 +12,7 @@ github-actions.allowlist-under-bypass:
 github-actions.flat-key:
   message: Gemini CLI ignores `{setting}` from version 0.25.0, so it takes no tool away from the agent of `{subject}`.
   fix: Move the list to `{instead}`.
+github-actions.unenforced-prefix:
+  message: From version {first} until {fixed}, Gemini CLI does not hold the shell to the commands in `tools.core`, so the
+    agent of `{subject}` can run any.
+  fix: Use version {fixed} or later.

@@ -62,6 +62,10 @@ def core(*tools, **more):
         (gemini('{"debug": ${{ vars.DEBUG || false }}, "x": ${{ vars.X }}, "tools": {"core": []}}'), []),
         (gemini('{"coreTools": ["read_file"]}'), OPEN + IGNORED),
         (gemini('{"coreTools": ["read_file"]}', gemini_cli_version="0.24.1"), []),
+        (gemini(core("run_shell_command(echo)"), gemini_cli_version="0.23.0"), []),
+        (gemini(core("run_shell_command(echo)"), gemini_cli_version="0.30.0"), OPEN + IGNORED),
+        (gemini() | {"env": {}}, DOUBTFUL),
+        (gemini(gemini_cli_version="0.38.0") | {"env": {}}, OPEN),
         (gemini('{"tools": {"exclude": ["run_shell_command", "web_fetch"]}}'), []),
         (gemini("${{ vars.SETTINGS }}"), DOUBTFUL),
         (codex(), []),
@@ -142,6 +146,19 @@ def test_tokens(tmp_path, step, permissions, expected):
 def test_the_repositorys_own_files(tmp_path, step, config, expected):
     found = reported(tmp_path, workflow(CHECKOUT, step, permissions=READ) | config)
     assert [each for each in found if "untrusted-trigger" in each] == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "sandbox", "expected"),
+    [
+        ([{"run": "npm test"}], "workspace-write", DOUBTFUL),
+        ([{"run": "npm test"}], "read-only", []),
+        ([CHECKOUT, {"run": "./ci/apply.sh"}], "workspace-write", []),
+        ([{"run": "git diff > change.patch"}], "workspace-write", []),
+    ],
+)
+def test_a_later_step_that_runs_the_agents_edits(tmp_path, later, sandbox, expected):
+    assert reported(tmp_path, workflow(CHECKOUT, codex(sandbox=sandbox), *later)) == expected
 
 
 def test_config_needs_a_checkout(tmp_path):

@@ -175,6 +175,12 @@ def test_an_issue_template_applies_labels_for_outsiders(tmp_path, label, expecte
         ([{"run": "gh issue list --json body > open.json"}, gemini(prompt="Sort open.json")], "schedule", BY_WRITERS),
         ([claude("--allowedTools Bash", prompt="Run gh issue list, and fix one.")], "schedule", BY_WRITERS),
         ([gemini(prompt="Tidy the docs.")], "schedule", []),
+        (
+            [{"run": "gh pr diff 1"}, codex(allow_users=None, prompt="Go", codex_args="--yolo")],
+            "issue_comment",
+            BY_WRITERS,
+        ),
+        ([codex(allow_users=None, prompt="Tidy the docs.", codex_args="--yolo")], "issue_comment", []),
         ([claude(prompt="Review this with gh pr diff.")], "pull_request", []),
         ([claude(allowed_non_write_users=None, prompt=None)], "issue_comment", BY_WRITERS),
         ([claude(allowed_non_write_users=None)], {"issues": {"types": "opened"}}, []),

@@ -9,6 +9,7 @@ PATH = ".github/workflows/bot.yml"
 KEY = "${{ secrets.MODEL_API_KEY }}"
 TOKEN = "${{ github.token }}"
 BODY = "${{ github.event.issue.body }}"
+TRUST = {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
 CHECKOUT = {"uses": "actions/checkout@v6"}
 
 
@@ -34,6 +35,7 @@ def claude(arguments="--allowedTools Bash", ref="v1", step=None, **inputs):
 
 def gemini(settings=None, step=None, **inputs):
     usual = {"gemini_api_key": KEY, "prompt": BODY, "settings": settings}
+    step = {**(step or {}), "env": {**TRUST, **(step or {}).get("env", {})}}
     return action("google-github-actions/run-gemini-cli@v0", usual | inputs, step)
 
 
@@ -43,7 +45,7 @@ def codex(step=None, **inputs):
 
 
 def script(text, **env):
-    return {"run": text, "env": {"MODEL_API_KEY": KEY, "BODY": BODY, **env}}
+    return {"run": text, "env": {"MODEL_API_KEY": KEY, "BODY": BODY, **TRUST, **env}}
 
 
 def reported(root, files):

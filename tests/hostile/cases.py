@@ -11,6 +11,7 @@ from tests.support import git, write
 
 AGENT, SKILL, SETTINGS = ".claude/agents/odd.md", ".claude/skills/odd/SKILL.md", ".claude/settings.json"
 LEAF, HARNESS, NOTEBOOK = "desk/agent.yaml", "harness.py", "harness.ipynb"
+WORKFLOW = ".github/workflows/odd.yml"
 SENTINEL = "kept-outside-the-repository"
 """Stands in every file outside the repository, so no report may hold it."""
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b1m\u202e"
@@ -40,6 +41,18 @@ def hook(command, matcher="Bash"):
     return json.dumps(
         {"hooks": {"PreToolUse": [{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]}}
     )
+
+
+def workflow(fields="", step="uses: openai/codex-action@v1", jobs=""):
+    return f"on: issues\njobs:\n{jobs}  odd:\n    {fields}\n    steps:\n      - {step}\n"
+
+
+def doubling_outputs(levels):
+    """Each job's output is twice that of the job before it."""
+    job = "  j{0}: {{needs: j{1}, outputs: {{o: '${{{{ needs.j{1}.outputs.o }}}}${{{{ needs.j{1}.outputs.o }}}}'}}}}\n"
+    jobs = "  j0: {outputs: {o: " + "x" * 1_000 + "}}\n" + "".join(job.format(n + 1, n) for n in range(levels))
+    prompt = f"${{{{ needs.j{levels}.outputs.o }}}}"
+    return workflow(f"needs: j{levels}", f"{{uses: openai/codex-action@v1, with: {{prompt: '{prompt}'}}}}", jobs)
 
 
 def bomb():
@@ -181,6 +194,14 @@ CASES = {
         lambda: {SKILL: agent("", body="\n".join(each * 50_000 for each in ("!`", "```!\n", "<!--", " ", "$(", "sk-")))}
     ),
     "many skill commands": Case(lambda: {SKILL: agent("", body="!`id` " * 1_000_000)}, "parse-error"),
+    "nested condition": Case(lambda: {WORKFLOW: workflow(f"if: {nested('(', ')', core='true')}")}, "parse-error"),
+    "unclosed expressions": Case(lambda: {WORKFLOW: workflow("if: a" + "${{ ' " * 50_000)}),
+    "workflow that calls itself": Case(
+        lambda: {WORKFLOW: workflow(jobs="".join(f"  j{n}: {{uses: ./{WORKFLOW}}}\n" for n in range(9)))}, "parse-error"
+    ),
+    "jobs that need each other": Case(lambda: {WORKFLOW: workflow("needs: odd")}, "parse-error"),
+    "doubling job outputs": Case(lambda: {WORKFLOW: doubling_outputs(14)}),
+    "long chain of jobs": Case(lambda: {WORKFLOW: doubling_outputs(500)}, "parse-error"),
     "terminal escapes": Case(
         lambda: {
             AGENT: agent(name=json.dumps(ESCAPES)),

@@ -46,8 +46,9 @@ actor_checks:
   actions: (?i)permission|membership|team-|authori[sz]|access-control|slash-command|github/command
   scripts: (?i)[\w-]*(permission|authori[sz]|membership|access|allowed|actor)[\w-]*\.(sh|py|[cm]?js|ts)\b
 
-# Text in a script or a prompt that fetches issues or discussions.
-fetches: (?i)\bgh (issue (view|list)|search issues|discussion)|issues\.(get|list)(ForRepo|Comments)?\b|search\.issues|/issues[?"' ]
+# Text in a script or a prompt that fetches issues or discussions, and that fetches the event's own subject.
+fetches: (?i)\b(issue (view|list) +[-"$\d…]|gh issue (view|list)|search issues|gh discussion)|issues\.(get|list)(ForRepo|Comments)?\b|search\.issues|/issues[?"' ]
+fetches_subject: gh pr (view|diff|checkout)|GITHUB_EVENT_PATH
 fetching_tools: "*_issue*"
 # A step that matches posts what it is given.
 publishes: >-
@@ -121,6 +122,8 @@ clients:
     aliases: {-y: --yolo}
     lists: [--allowed-tools]
     scrubs_since: 0.24.0
+    # From the first version until the second, `--yolo` ran any command if `tools.core` listed one.
+    prefixes_unenforced: [0.24.0, 0.39.1]
     flat_keys_until: 0.25.0
     flat_keys: {coreTools: core, excludeTools: exclude, allowedTools: allowed}
   codex:

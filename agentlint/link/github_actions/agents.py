@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from agentlint.link.github_actions import notices, replies
 from agentlint.link.github_actions.repository import Repository, RepositoryCheckout
-from agentlint.link.github_actions.scripts import started_clients
+from agentlint.link.github_actions.scripts import started_clients, workspace_run_at
 from agentlint.model.agents import Agent, Prompt, Scope, ScopeKind
 from agentlint.model.ci import CiRun
 from agentlint.model.facts import Unresolved
@@ -96,5 +96,8 @@ def _run(agent: Agent, invocation: Invocation, starts: Starts) -> CiRun:
         key_exposed_at=access.key_exposed_at(invocation),
         foreign_code_at=fork.at if fork else None,
         foreign_config=clients.config_loaded(invocation) if fork and not fork.input("path") else "",
+        edits_run_at=workspace_run_at(invocation.step),
+        needs_trust=clients.needs_trust(invocation),
+        ignored_at=next((each.at for each in invocation.ignored), None),
         environment_at=environment.head if environment else None,
     )

@@ -7,12 +7,14 @@ from functools import lru_cache
 from agentlint.code.shell.calls import Call, unwrap
 from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
+from agentlint.platforms.github_actions.access import CHECKOUT
 from agentlint.platforms.github_actions.arguments import split_words
 from agentlint.platforms.github_actions.invocations import Invocation, read_command
 from agentlint.platforms.github_actions.values import UNKNOWN, written
 from agentlint.platforms.github_actions.workflows import JobStep
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Command, Token, parse_shell
+from agentlint.syntax.source import Span
 
 _MAX_NESTING = 3
 _MAX_WORDS = 2_000
@@ -26,6 +28,19 @@ def mentions_client(text: str) -> bool:
 def calls(step: JobStep) -> list[Call]:
     """Raises `LimitError`."""
     return [unwrap(command) for command in parse_shell(written(step.script)).commands] if step.script else []
+
+
+def workspace_run_at(agent: JobStep) -> Span | None:
+    """The next step of the agent's job that runs code from the workspace, before any checkout cleans it."""
+    runners = load("github_actions")["workspace_runners"]
+    for step in agent.job.steps[agent.job.steps.index(agent) + 1 :]:
+        if step.action == CHECKOUT:
+            break
+        for call in calls(step):
+            line = " ".join(word.text for word in call.words[:3])
+            if any(re.match(runner, line) for runner in runners):
+                return call.words[0].at
+    return None
 
 
 def started_clients(step: JobStep, open_script: Callable[[str], Node | None]) -> Iterator[tuple[Invocation, Command]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from agentlint.knowledge import load
-from agentlint.model.grants import Approval, Capability, Grant, ToolKind
+from agentlint.model.grants import Approval, Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, mcp_pattern, prefix_pattern, written
@@ -38,11 +38,21 @@ def config_loaded(invocation: Invocation) -> str:
         return ""
     if invocation.client == "claude" and ("--bare" in flags or not claude.loads_project(invocation)):
         return ""
-    if invocation.client == "gemini":
-        trusted = invocation.step.variable("GEMINI_CLI_TRUST_WORKSPACE").flag or "--skip-trust" in flags
-        if "--settings" in flags or not (trusted or is_before(invocation.version, known["asks_for_trust_since"])):
-            return ""
+    if invocation.client == "gemini" and ("--settings" in flags or needs_trust(invocation)):
+        return ""
     return str(known.get("config", ""))
+
+
+def needs_trust(invocation: Invocation) -> bool:
+    """Whether the client stops at once, because nothing tells it to trust the folder."""
+    since = load("github_actions")["clients"][invocation.client].get("asks_for_trust_since")
+    step = invocation.step
+    told = step.variable("GEMINI_CLI_TRUST_WORKSPACE") or "--skip-trust" in invocation.flags
+    told = told or any(
+        re.search(r"TRUST_WORKSPACE|[tT]rustedFolders|folderTrust", each.code) for each in (step, *step.earlier())
+    )
+    told = told or "folderTrust" in step.input("settings").text
+    return bool(since) and not told and not is_before(invocation.version, since)
 
 
 def _under(policy: Policy, invocation: Invocation, checkout: Checkout, servers: Node) -> list[Grant]:
@@ -50,7 +60,15 @@ def _under(policy: Policy, invocation: Invocation, checkout: Checkout, servers: 
     found = granter.everything(invocation.at)
     known = {grant.server for grant in found}
     found += [grant for name in servers.mapping if name not in known for grant in granter.mcp(name, "*", invocation.at)]
-    return unattended(found, invocation)
+    return [_at_server(grant, servers) for grant in unattended(found, invocation)]
+
+
+def _at_server(grant: Grant, servers: Node) -> Grant:
+    """A tool that only its server's entry names is placed there."""
+    if grant.origin is not GrantOrigin.DEFAULT or not grant.server or grant.server not in servers:
+        return grant
+    listed = (each.at for each in servers[grant.server]["includeTools"] if grant.tool.endswith(f"__{each.text}"))
+    return grant._replace(at=next(listed, servers.key_at(grant.server)), origin=GrantOrigin.NAMED)
 
 
 def _nested(path: str, value: Node) -> Node:
@@ -78,6 +96,17 @@ def _gemini(invocation: Invocation, checkout: Checkout) -> list[Grant]:
     # `tools.core` is documented to list built-in tools only. That some versions drop MCP tools with it is no limit.
     unlisted = (rule for rule in policy.rules if not (rule.setting and rule.setting.setting == "tools.core"))
     servers = _under(policy._replace(rules=list(unlisted)), invocation, checkout, settings["mcpServers"])
+    first, fixed = known["prefixes_unenforced"]
+    if (
+        mode
+        and mode.setting == "yolo"
+        and is_before(invocation.version, fixed)
+        and not is_before(invocation.version, first)
+    ):
+        shell = [rule for rule in policy.rules if rule.tool == gemini.SHELL and rule.owner == "`tools.core`"]
+        if shell and shell[0].setting and all(rule.pattern != "*" for rule in shell):
+            invocation.ignore(shell[0].setting.at, "unenforced-prefix", first=first, fixed=fixed)
+            policy = policy.then(shell[0]._replace(pattern="*"))
     built_in = _under(policy, invocation, checkout, settings["mcpServers"])
     return [grant for grant in built_in if not grant.server] + [grant for grant in servers if grant.server]
 

@@ -16,6 +16,7 @@ from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _MAX_TEMPLATES = 30
+_SUBJECT = r"github\.event($|\.(issue|pull_request|discussion)\b)"
 
 
 class Surroundings(NamedTuple):
@@ -109,25 +110,29 @@ class Starts:
         return self._checks[step]
 
     def outside_text(self, invocation: Invocation, triggers: Sequence[Trigger], grants: list[Grant]) -> Span | None:
-        step, fired = invocation.step, {trigger.event for trigger in triggers}
-        steps = [step, *step.earlier()]
-        subjects = (each for s in steps for each in references(*s.values))
-        subject = next(
-            (each for each in subjects if re.match(r"github\.event\.(issue|pull_request|discussion)\b", each.dotted)),
-            None,
-        )
-        for event in self.events if invocation.reads_thread or subject else ():
-            situations = (Situation(event.name, each, outside_subject=True) for each in self._types(event, "writers"))
-            if event.name in fired and any(self.holds(step, situation) for situation in situations):
-                return event.at
-        if not fired - self.facts["events"].keys() - {"workflow_call"}:
-            return None
-        texts = [*((each.text, each.head) for each in invocation.prompts), *((each.code, each.at) for each in steps)]
-        for grant in grants:
-            if Capability.INGEST in grant.capabilities and fnmatchcase(grant.tool, self.facts["fetching_tools"]):
-                return grant.at
-            texts += ((limit, grant.at) for limit in grant.limits)
-        return next((at for text, at in texts if re.search(self.facts["fetches"], text)), None)
+        """The event that brings an outsider's issue or pull request, or else what fetches issues."""
+        fired = {trigger.event for trigger in triggers}
+        fetched = self._fetch(invocation, grants, self.facts["fetches"])
+        if fetched or self._reads_subject(invocation, grants):
+            for event in (each for each in self.events if each.name in fired):
+                kinds = self._types(event, "writers")
+                if any(self.holds(invocation.step, Situation(event.name, k, outside_subject=True)) for k in kinds):
+                    return event.at
+        return fetched if fired - self.facts["events"].keys() - {"workflow_call"} else None
+
+    def _reads_subject(self, invocation: Invocation, grants: list[Grant]) -> bool:
+        values = (value for step in (invocation.step, *invocation.step.earlier()) for value in step.values)
+        named = any(re.match(_SUBJECT, each.dotted) for each in references(*values))
+        return invocation.reads_thread or named or bool(self._fetch(invocation, grants, self.facts["fetches_subject"]))
+
+    def _fetch(self, invocation: Invocation, grants: list[Grant], pattern: str) -> Span | None:
+        """The prompt, script or tool that fetches outsiders' text."""
+        texts = [(each.text, each.head) for each in invocation.prompts]
+        texts += ((each.code, each.at) for each in (invocation.step, *invocation.step.earlier()))
+        texts += ((limit, grant.at) for grant in grants for limit in grant.limits)
+        tools = (each for each in grants if fnmatchcase(each.tool, self.facts["fetching_tools"]))
+        by_tool = next((each.at for each in tools if Capability.INGEST in each.capabilities), None)
+        return next((at for text, at in texts if re.search(pattern, text)), by_tool)
 
 
 def _named(name: str, patterns: list[str]) -> bool:
