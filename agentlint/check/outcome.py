@@ -41,6 +41,7 @@ class Summary(NamedTuple):
     files: dict[str, int]
     """How many of each kind were read, the commonest first."""
     agents: int
+    """Without main conversations and skills, whose tools nobody chooses."""
     unconfined: int
     """Agents that hold a shell or every tool."""
     hidden: Counter[Level]
@@ -84,7 +85,7 @@ class View:
         rests = [cause.without(lambda finding: fingerprint(finding) in known) for cause in self._causes]
         findings = grouped(filter(None, rests), self._graph)
         shown = [finding for finding in findings if finding.level >= least]
-        agents = [agent for agent in self._graph.agents.values() if self._covers(agent.at.path)]
+        agents = [each for each in self._graph.agents.values() if self._covers(each.at.path) and not each.conversation]
         kinds = Counter(kind for path, kind in self._graph.files.items() if self._covers(path))
         summary = Summary(
             files=dict(sorted(kinds.items(), key=lambda item: (-item[1], item[0]))),

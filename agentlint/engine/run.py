@@ -17,7 +17,7 @@ _LONGEST_CAUSE = 300
 
 def run_rules(graph: Graph, rules: Iterable[Rule]) -> list[Finding]:
     """Findings of every level, not yet grouped: in order, without duplicates, each with an identity of its own."""
-    findings = [_by_status(finding, graph) for rule in rules for finding in _run(rule, graph)]
+    findings = [_by_status(_capped(finding), graph) for rule in rules for finding in _run(rule, graph)]
     distinct = sorted(_distinct(findings), key=position)
     return _numbered([each._replace(subjects=each.subjects or graph.subjects.of(each)) for each in distinct])
 
@@ -43,6 +43,11 @@ def _run(rule: Rule, graph: Graph) -> list[Finding]:
             f"internal failure: the rule {rule.id} crashed{_whereabouts(error)}: {cause}. "
             f"Run with --ignore {rule.id} to check the rest."
         ) from error
+
+
+def _capped(finding: Finding) -> Finding:
+    """A finding that rests on a guess is never an error."""
+    return finding._replace(level=min(finding.level, Level.WARNING)) if finding.assumptions else finding
 
 
 def _by_status(finding: Finding, graph: Graph) -> Finding:

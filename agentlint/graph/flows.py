@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
-from agentlint.graph.reach import best
+from agentlint.graph.reach import best, is_open_source, is_routine, surest
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard
 from agentlint.model.grants import Capability, Grant
 
@@ -72,20 +72,34 @@ class Leak(NamedTuple):
     def alone(self) -> bool:
         return len(self.route) == 3
 
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """For each step, the id of the node that it ends at."""
+        return tuple(step.agent.id if isinstance(step, Use) else step.receiver for step in self.route)
+
 
 def leaks(graph: Graph) -> Iterator[Leak]:
-    """The easiest leak through each agent that has egress. Guesses count only where there is none without them."""
+    """The easiest leak through each agent that has egress. Guesses count only where there is none without them.
+
+    Conversations only pass text on here: `graph.conversations` has the leaks that end in them.
+    """
     searches = cache(lambda guess: _Search(graph, guess=guess))
     connected = {node for edge in graph.edges for node in (edge.source, edge.target)}
     has_guesses = any(grant.guessed for agent in graph.agents.values() for grant in agent.grants)
 
     def through(agent: Agent, guess: bool) -> Leak | None:
         egress = _use(agent, Capability.EGRESS, guess)
-        if egress is None or agent.id in graph.ci_runs:
+        if egress is None or agent.conversation or agent.id in graph.ci_runs:
             return None
         gate = Barrier.NONE if egress.grant.unattended else Barrier.PERSON
         ingest, read = _use(agent, Capability.INGEST, guess), _use(agent, Capability.READ, guess)
         if ingest and read:
+            if gate is Barrier.NONE:
+                ingest, read = (
+                    each._replace(grant=surest(agent.grants, each.capability, guess=guess) or each.grant)
+                    for each in (ingest, read)
+                )
+                gate = Barrier.PERSON if is_routine(agent, egress.grant) else gate
             return Leak(ingest, read, egress, (ingest, read, egress), gate)
         return searches(guess).leak(egress, gate) if agent.id in connected else None
 
@@ -105,7 +119,7 @@ def sheltered(graph: Graph) -> set[str]:
 
 def _use(agent: Agent, capability: Capability, guess: bool) -> Use | None:
     unattended = [grant for grant in agent.grants if grant.unattended] if capability is Capability.EGRESS else []
-    grant = best(unattended, capability, guess=guess) or best(agent.grants, capability, guess=guess)
+    grant = surest(unattended, capability, guess=guess) or best(agent.grants, capability, guess=guess)
     return Use(agent, grant, capability) if grant else None
 
 
@@ -129,6 +143,9 @@ class _Search:
         self.states: networkx.DiGraph[_State] = networkx.DiGraph()
         self.states.add_node(_START)
         for agent in graph.agents.values():
+            if agent.conversation:
+                self._link_conversation(agent)
+                continue
             if ingest := _use(agent, Capability.INGEST, guess):
                 self._link(_START, (agent.id, False), ingest, 1 if ingest.named else 10**4)
             if read := _use(agent, Capability.READ, guess):
@@ -154,6 +171,14 @@ class _Search:
             state, step = self._step_to(state)
             route.append(step)
         return Leak(ingest, read, egress, (*self.uses[state], *reversed(route)), barrier)
+
+    def _link_conversation(self, agent: Agent) -> None:
+        """Every conversation can fetch pages and run commands by asking, so only what it does unasked counts."""
+        unasked = [grant for grant in agent.grants if grant.unattended]
+        if ingest := best(filter(is_open_source, unasked), Capability.INGEST):
+            self._link(_START, (agent.id, False), Use(agent, ingest, Capability.INGEST), 10**4)
+        if read := best(unasked, Capability.READ):
+            self._link((agent.id, False), (agent.id, True), Use(agent, read, Capability.READ), 10**4)
 
     def _link(self, source: _State, target: _State, step: Use | Hop, cost: int) -> None:
         if not self.states.has_edge(source, target) or cost < self.states.edges[source, target]["weight"]:

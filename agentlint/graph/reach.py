@@ -1,11 +1,12 @@
 """What one agent's grants add up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from agentlint.knowledge.hosts import is_shared_host
 from agentlint.model.agents import Agent, local_grants
 from agentlint.model.findings import Level
-from agentlint.model.grants import Approval, Capability, Grant, ToolKind
+from agentlint.model.grants import Approval, Capability, Grant, GrantOrigin, ToolKind
 
 
 class Combination(NamedTuple):
@@ -17,6 +18,8 @@ class Combination(NamedTuple):
     named: bool
     guessed: bool
     """It stands or falls with a guess about code that could not be resolved."""
+    watched: bool = False
+    """A person sees it coming: they drive the agent and are asked before it sends, or `is_routine` holds."""
 
     @property
     def unattended(self) -> bool:
@@ -25,7 +28,7 @@ class Combination(NamedTuple):
 
     @property
     def level(self) -> Level:
-        if self.guessed:
+        if self.guessed or self.watched:
             return Level.NOTE
         return Level.ERROR if self.unattended else Level.WARNING if self.named else Level.NOTE
 
@@ -43,24 +46,53 @@ def best(grants: Iterable[Grant], capability: Capability, *, guess: bool = True)
     return min(holding, key=lambda g: (*_doubts(g, capability), bool(g.approval), g.whole_server), default=None)
 
 
+def surest(grants: Sequence[Grant], capability: Capability, *, guess: bool = True) -> Grant | None:
+    """As `best`, but a known tool comes before a named one, so that a guess lowers no level that stands without it."""
+    known = best((grant for grant in grants if not grant.assumed), capability, guess=False)
+    return known or best(grants, capability, guess=guess)
+
+
+def is_open_source(grant: Grant) -> bool:
+    """Whether an outsider can put text where the tool reads: not so for fixed hosts, or a sandbox that reaches none."""
+    if grant.kind is ToolKind.MCP and grant.server is None and grant.origin is GrantOrigin.INHERITED:
+        return False  # It reads the resources of whatever servers there may be.
+    if Capability.INGEST not in grant.capabilities or Capability.EGRESS in grant.capabilities:
+        return Capability.INGEST in grant.capabilities
+    if grant.kind is ToolKind.WEB and grant.limits:
+        return any(is_shared_host(host.removeprefix("domain:")) for host in grant.limits)
+    return Capability.EXEC not in grant.capabilities
+
+
+def is_routine(agent: Agent, egress: Grant) -> bool:
+    """Whether it sends with a pre-approved command such as `git push`, and outside text comes in only by asking."""
+    sources = (grant for grant in agent.grants if grant.unattended or grant.names(Capability.INGEST))
+    return bool(egress.kind is ToolKind.SHELL and egress.approval and egress.limits) and not any(
+        map(is_open_source, sources)
+    )
+
+
 def combinations(agent: Agent) -> list[Combination]:
     """The agent's worst way to read, write and send; and a named way besides, when the worst rests on a setting.
 
     Guesses count only where there is no way without them.
     """
     sources = [(c, grant) for c in (Capability.READ, Capability.INGEST) if (grant := best(agent.grants, c))]
-    if not sources:
+    if not sources or agent.conversation:
         return []
-    capability, source = min(sources, key=lambda pair: _doubts(pair[1], pair[0]))
+    plainest = min(sources, key=lambda pair: _doubts(pair[1], pair[0]))
+    known = ((c, grant) for c, _ in sources if (grant := surest(agent.grants, c, guess=False)) and not grant.assumed)
+    sure = next(known, plainest) if plainest[1].assumed else plainest
     guess = not all(best(agent.grants, each, guess=False) for each in (Capability.WRITE, Capability.EGRESS))
     found = []
-    for grants in ([grant for grant in agent.grants if grant.unattended], agent.grants):
-        write, egress = best(grants, Capability.WRITE, guess=guess), best(grants, Capability.EGRESS, guess=guess)
+    unattended = [grant for grant in agent.grants if grant.unattended]
+    for grants, pick, (capability, source) in ((unattended, surest, sure), (agent.grants, best, plainest)):
+        write, egress = pick(grants, Capability.WRITE, guess=guess), pick(grants, Capability.EGRESS, guess=guess)
         if write and egress:
             named = source.names(capability) and write.names(Capability.WRITE) and egress.names(Capability.EGRESS)
             # Any other tool that may read is source enough, whichever kind of text it turns out to give.
             guessed = guess or (capability in source.guessed and source in (write, egress))
-            found.append(Combination(source, write, egress, named, guessed))
+            watched = is_routine(agent, egress) or (agent.driven and not egress.unattended)
+            found.append(Combination(source, write, egress, named, guessed, watched))
     if len(found) == 2 and found[0].approval and not found[0].named and found[1].named:
         return found
     return found[:1]

@@ -1,8 +1,9 @@
 """What shell commands can do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum
+from fnmatch import fnmatchcase
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -55,9 +56,17 @@ _CAPABILITIES = {
 }
 
 
-def command_reach(specifier: str) -> Capabilities:
-    """What a `Bash(specifier)` pre-approval lets an agent do unattended. `exec` implies the rest."""
-    reach = NOTHING.union(*(each.capabilities for each in openings(specifier)))
+def command_reach(specifier: str, stopped: Sequence[str] = ()) -> Capabilities:
+    """What a `Bash(specifier)` pre-approval lets an agent do unattended. `exec` implies the rest.
+
+    `stopped` holds the globs of deny and ask rules, which take whole commands such as `git push` out of `git *`.
+    """
+    left = (
+        each
+        for each in openings(specifier)
+        if not (each.tool and any(fnmatchcase(f"{each.tool.phrase} *", glob) for glob in stopped))
+    )
+    reach = NOTHING.union(*(each.capabilities for each in left))
     return _CAPABILITIES[Reach.ANY_COMMAND] if Capability.EXEC in reach else reach
 
 

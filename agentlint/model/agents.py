@@ -1,5 +1,6 @@
 """Agents, the scopes they live in and the edges between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -36,6 +37,15 @@ class Prompt(NamedTuple):
     at: Span
 
 
+class StartGate(StrEnum):
+    """What stands before a skill's start."""
+
+    NONE = "none"
+    ASKED = "asked"
+    """The model can start it, once a person agrees."""
+    USER_ONLY = "user only"
+
+
 @dataclass(eq=False, slots=True)
 class Agent:
     id: str
@@ -55,6 +65,14 @@ class Agent:
     """What its author set out to take away from it, whether or not other tools still give it."""
     main_thread: bool = False
     """It is the agent that the user talks to, and no other agent can call it."""
+    driven: bool = False
+    """A person drives it, and sees each step."""
+    conversation: bool = False
+    """It is a client's main conversation, or a skill that runs in one. Config only says what it does unasked."""
+    ambient: Sequence[Grant] = ()
+    """For a skill, the grants of the conversation around it, which it holds besides its own."""
+    start_gate: StartGate | None = None
+    """Set for a skill."""
 
     def holding(self, capability: Capability) -> list[Grant]:
         return [grant for grant in self.grants if capability in grant.capabilities]

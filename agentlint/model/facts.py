@@ -46,6 +46,8 @@ class Rejected(NamedTuple):
     reason: Reason
     group: str = ""
     """Shared by the facts that one edit corrects, such as the entries of one list."""
+    edits: tuple[Edit, ...] = ()
+    """The change that gives what the author meant, when there is exactly one."""
 
 
 class Dangling(NamedTuple):

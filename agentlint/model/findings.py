@@ -66,6 +66,8 @@ class Finding(NamedTuple):
     """It keeps its level in a file that nothing loads."""
     subjects: tuple[str, ...] = ()
     """Ids of the nodes that it is about. The engine fills in `agents`, or else whatever declares the text `at`."""
+    caveat: str = ""
+    """A sentence that qualifies it. A report says it once, however many findings carry it."""
 
     @property
     def setting(self) -> Span | None:

@@ -104,6 +104,8 @@ class Grant(NamedTuple):
     """These three are the tool's."""
     filtered_at: Span | None = None
     """The definition of its server in code, where one filter would narrow it for every agent."""
+    auto_mode: bool = False
+    """In the client's auto mode, a model answers its prompt in a person's place."""
 
     @classmethod
     def of(

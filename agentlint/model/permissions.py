@@ -53,6 +53,8 @@ class Preapprovals(NamedTuple):
     skill: bool = False
     user_only: bool = False
     """The model cannot start the skill."""
+    starts_unasked: bool = False
+    """An allow rule lets the model start the skill with no prompt."""
 
 
 class ApprovedFetches(NamedTuple):

@@ -37,6 +37,7 @@ def summary(outcome: Outcome, verbose: bool) -> list[str]:
         lines.append(f"{totals.unconfined:,} of {count(totals.agents, 'agent')} {verb} a shell or every tool.")
     if gaps := sum(notice.kind is NoticeKind.NOT_ANALYSED for notice in outcome.notices):
         lines.append(f"{count(gaps, 'place')} could not be analysed{'' if verbose else ' (-v lists them)'}.")
+    lines += dict.fromkeys(finding.caveat for finding in outcome.findings if finding.caveat)
     return [*lines, verdict(outcome)]
 
 

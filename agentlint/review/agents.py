@@ -35,6 +35,7 @@ class Cast:
             lambda agent: (agent.platform, agent.name, _prompt(agent), signature(agent)),
             lambda agent: (agent.platform, _prompt(agent), signature(agent)) if _prompt(agent) else None,
             lambda agent: agent.id,
+            lambda agent: (agent.scope.name, signature(agent)) if agent.conversation else None,
             lambda agent: (agent.platform, agent.name, basename(agent.at.path)),
             lambda agent: (agent.at.path, signature(agent)),
         )
@@ -48,16 +49,21 @@ class Cast:
 
 
 def agent_changes(cast: Cast) -> Iterator[Change]:
-    for agent in cast.agents.added:
+    for agent in filter(_is_news, cast.agents.added):
         effect = Effect.GREW if held(agent.grants) else Effect.NEUTRAL
         yield _whole(agent, agent.id, effect, f"is new, with {holdings(agent)}")
-    for agent in cast.agents.removed:
+    for agent in filter(_is_news, cast.agents.removed):
         effect = Effect.SHRANK if held(agent.grants) else Effect.NEUTRAL
         yield _whole(agent, cast.now(agent.id), effect, f"is gone, and had {holdings(agent)}")
     for old, new in cast.agents.pairs:
         yield from grant_changes(old, new)
         yield from _schema_changes(cast, old, new)
     yield from _edge_changes(cast)
+
+
+def _is_news(agent: Agent) -> bool:
+    """A conversation is there without any config, so only what config approves for it counts."""
+    return not agent.conversation or any(grant.approval for grant in agent.grants)
 
 
 def _prompt(agent: Agent) -> str:
@@ -99,6 +105,8 @@ def _links(graph: Graph, ids: dict[str, str]) -> dict[_Link, Edge]:
     links: dict[_Link, Edge] = {}
     for edge in graph.edges:
         to_hub = edge.target in graph.hubs
+        if edge.source in graph.agents and graph.agents[edge.source].conversation:
+            continue  # It can start whatever exists, so these follow from other changes.
         if edge.source in ids and (edge.target in ids or (to_hub and edge.kind is not EdgeKind.SHARES_FILES)):
             link = _Link(edge.kind, ids[edge.source], _ANY_AGENT if to_hub else ids[edge.target])
             guards = edge.guards & links.get(link, edge).guards

@@ -4,23 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from agentlint.api import Agent, Annotation, Capability, Confidence, Finding, Grant, Level, Span
 from agentlint.model.agents import ScopeKind
-from agentlint.model.grants import GrantOrigin
+from agentlint.model.grants import GrantOrigin, ToolKind
 from agentlint.model.wording import listing
 
-_ORIGINS = {
-    GrantOrigin.INHERITED: "inherited ",
-    GrantOrigin.DEFAULT: "default ",
-    GrantOrigin.NAMED: "",
-    GrantOrigin.SERVER: "",
-}
+_AUTO_MODE = (
+    "Claude Code starts in auto mode, where a model answers these prompts in a person's place. "
+    "An `ask` rule, or `disableAutoMode`, brings the person back."
+)
 
 
 def tools(grants: Iterable[Grant]) -> str:
     return listing(grant.tool for grant in grants)
-
-
-def called(grant: Grant) -> str:
-    return f"{_ORIGINS[grant.origin]}`{grant.tool}`"
 
 
 def tool_names(grants: Iterable[Grant]) -> tuple[str, ...]:
@@ -34,7 +28,7 @@ def dangerous(grants: Iterable[Grant]) -> list[Grant]:
 
 def resting_on(finding: Finding, *grants: Grant) -> Finding:
     """The finding with what was assumed about these grants, and the settings that pre-approve them."""
-    assumptions = tuple(dict.fromkeys(grant.assumed for grant in grants if grant.assumed))
+    assumptions = tuple(dict.fromkeys(_assumption(grant) for grant in grants if grant.assumed))
     settings = [Annotation(g.approval.at, f"removes the prompt for `{g.tool}`") for g in grants if g.approval]
     related = {each.at: each for each in reversed([*finding.related, *settings]) if each.at != finding.at}
     return finding._replace(
@@ -42,6 +36,17 @@ def resting_on(finding: Finding, *grants: Grant) -> Finding:
         assumptions=assumptions,
         confidence=Confidence.LOW if assumptions else finding.confidence,
     )
+
+
+def _assumption(grant: Grant) -> str:
+    """What was assumed, and for a tool whose class is unknown, what would settle it."""
+    is_class = grant.kind in (ToolKind.MCP, ToolKind.FUNCTION) and "[tools]" not in (grant.assumed or "")
+    return f"{grant.assumed}{' To settle it, class the tool under `[tools]` in agentlint.toml.' * is_class}"
+
+
+def auto_mode_caveat(*asked: Grant) -> str:
+    """For a finding that counts on a person being asked about these grants."""
+    return _AUTO_MODE if any(grant.auto_mode and not grant.unattended for grant in asked) else ""
 
 
 def is_open(grant: Grant) -> bool:

@@ -19,7 +19,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             writers.setdefault(agent.scope.hub, agent)
     for edge in graph.edges:
         caller, writer = graph.agents.get(edge.source), writers.get(edge.target)
-        if edge.kind is not EdgeKind.DELEGATES or caller is None or not _is_restricted(caller):
+        if edge.kind is not EdgeKind.DELEGATES or caller is None or caller.conversation or not _is_restricted(caller):
             continue
         if writer is None and edge.target not in stock:
             continue

@@ -1,22 +1,20 @@
 from collections.abc import Iterator
+from itertools import chain
 
-from agentlint.api import Annotation, Capability, EdgeKind, Finding, Grant, Graph, Level, Span, rule
-from agentlint.graph.flows import Barrier, Hop, Leak, Use, leaks
+from agentlint.api import Capability, Finding, Grant, Graph, Level, Span, rule
+from agentlint.graph.flows import Barrier, Hop, Leak, leaks
 from agentlint.graph.reach import combinations
 from agentlint.model.agents import ScopeKind
 
-from ._grants import called, cause, one_a_place, resting_on, tool_names, tools
+from .._paths import called, steps
+from ._conversations import conversation_findings
+from ._grants import auto_mode_caveat, cause, one_a_place, resting_on, tool_names, tools
 
 _LEVELS = {Barrier.NONE: Level.ERROR, Barrier.LEAKY_SCHEMA: Level.WARNING, Barrier.PERSON: Level.NOTE}
 _GATES = {
     Barrier.NONE: "Nobody is asked.",
     Barrier.LEAKY_SCHEMA: "Nobody is asked, and the schema on the way admits free text or is not enforced.",
     Barrier.PERSON: "A person is asked on the way.",
-}
-_USES = {
-    Capability.INGEST: "takes in untrusted text",
-    Capability.READ: "reads private data",
-    Capability.EGRESS: "sends it out",
 }
 
 
@@ -28,7 +26,7 @@ _USES = {
     cwe=(200, 1427),
 )
 def check(graph: Graph) -> Iterator[Finding]:
-    return one_a_place(_findings(graph))
+    return one_a_place(chain(conversation_findings(graph), _findings(graph)))
 
 
 def _findings(graph: Graph) -> Iterator[Finding]:
@@ -47,18 +45,20 @@ def _findings(graph: Graph) -> Iterator[Finding]:
             label="sends data out",
             fix=_fix(graph, leak, cut),
             identity=(agent.name, *tool_names(cut)),
-            flow=tuple(_annotate(graph, step) for step in leak.route),
-            route=tuple(step.agent.id if isinstance(step, Use) else step.receiver for step in leak.route),
+            flow=steps(graph, leak),
+            route=leak.nodes,
             agents=tuple(dict.fromkeys(use.agent.id for use in reversed(uses))),
-            cause=(level > Level.NOTE and _cause(leak)) or "",
+            cause=(level > Level.NOTE and _cause(graph, leak)) or "",
+            caveat=auto_mode_caveat(leak.egress.grant),
         )
         yield resting_on(finding, *(use.grant for use in uses))
 
 
-def _cause(leak: Leak) -> Span | None:
+def _cause(graph: Graph, leak: Leak) -> Span | None:
     """In code, a sender that `read-write-egress` reports for the same tool needs no second finding."""
     agent, grant = leak.egress.agent, leak.egress.grant
-    if not leak.named and (found := cause(agent, grant)):
+    through_conversation = any(graph.agents[node].conversation for node in leak.nodes if node in graph.agents)
+    if (through_conversation or not leak.named) and (found := cause(agent, grant)):
         return found
     reported = any(each.level > Level.NOTE and each.named and each.egress == grant for each in combinations(agent))
     return grant.at if reported and agent.scope.kind is ScopeKind.PROGRAM else None
@@ -85,17 +85,3 @@ def _fix(graph: Graph, leak: Leak, cut: list[Grant]) -> str:
         replier = graph.name(replies[0].sender)
         fix += f" An enforced schema without free text on the replies of `{replier}` also closes this route."
     return fix
-
-
-def _annotate(graph: Graph, step: Use | Hop) -> Annotation:
-    if isinstance(step, Use):
-        return Annotation(step.grant.at, f"`{step.agent.name}` {_USES[step.capability]} with {called(step.grant)}")
-    sender, receiver = (graph.hubs.get(node) or f"`{graph.name(node)}`" for node in (step.sender, step.receiver))
-    if step.is_reply:
-        return Annotation(step.edge.at, f"the output of {sender} reaches {receiver}")
-    if step.edge.kind in (EdgeKind.SHARES_FILES, EdgeKind.SHARES_MEMORY):
-        verb = f"{receiver} reads {sender}" if step.receiver in graph.agents else f"{sender} writes to {receiver}"
-        return Annotation(step.edge.at, verb)
-    if step.sender in graph.hubs:
-        return Annotation(step.edge.at, f"{receiver} is one of them")
-    return Annotation(step.edge.at, f"{sender} passes text to {receiver}")

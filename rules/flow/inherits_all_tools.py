@@ -12,7 +12,7 @@ from agentlint.api import Finding, Graph, Level, rule
 )
 def check(graph: Graph) -> Iterator[Finding]:
     for agent in graph.agents.values():
-        if agent.inherits_all:
+        if agent.inherits_all and not agent.conversation:
             yield Finding(
                 level=Level.NOTE,
                 message=f"`{agent.name}` inherits every tool that is not denied. "

@@ -18,7 +18,7 @@ def check(graph: Graph) -> Iterator[Finding]:
 
 
 def _findings(graph: Graph) -> Iterator[Finding]:
-    for agent in (each for each in graph.agents.values() if each.id not in graph.ci_runs):
+    for agent in (each for each in graph.agents.values() if each.id not in graph.ci_runs and not each.conversation):
         whole = sorted((grant for grant in agent.grants if grant.whole_server), key=lambda grant: grant.unattended)
         servers = {grant.server: grant for grant in whole}
         for server, grant in servers.items():

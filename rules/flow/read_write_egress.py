@@ -8,8 +8,9 @@ from agentlint.graph.reach import Combination, combinations
 from agentlint.model.grants import GrantOrigin
 from agentlint.model.wording import joined, listing
 
+from .._paths import called
 from ._ci import started_by_writers
-from ._grants import called, cause, dangerous, one_a_place, resting_on, tool_names, tools
+from ._grants import auto_mode_caveat, cause, dangerous, one_a_place, resting_on, tool_names, tools
 
 
 @rule(
@@ -51,6 +52,8 @@ def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
             level, means = combination.level, joined(map(called, (source, write, egress)))
             if level is Level.ERROR and not agent.holding(Capability.INGEST) and agent.id in out_of_reach():
                 level, gate = Level.WARNING, "though no web or MCP source reaches it unhindered"
+            if combination.watched and combination.unattended:
+                gate = "though a person is asked before outside text reaches it"
             verb = "may be able to" if combination.guessed else "can"
             finding = Finding(
                 level=level,
@@ -63,13 +66,14 @@ def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
                 related=(Annotation(write.at, "writes"), Annotation(source.at, "reads")),
                 agents=(agent.id,),
                 cause=_cause(agent, combination) or "",
+                caveat=auto_mode_caveat(write, egress),
             )
             yield resting_on(finding, source, write, egress), combination
 
 
 def _cause(agent: Agent, combination: Combination) -> Span | None:
     is_one_server = combination.write == combination.egress and combination.egress.whole_server
-    if combination.guessed or (combination.named and not is_one_server) or not combination.unattended:
+    if combination.level is Level.NOTE or (combination.named and not is_one_server) or not combination.unattended:
         return None
     return combination.approval.at if combination.approval else cause(agent, combination.egress)
 

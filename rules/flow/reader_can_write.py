@@ -4,7 +4,8 @@ from agentlint.api import Agent, Annotation, Capability, Finding, Grant, Graph, 
 from agentlint.graph.reach import combinations, local_writes, outside_sources
 from agentlint.model.grants import ToolKind
 
-from ._grants import called, resting_on, tool_names, tools
+from .._paths import called
+from ._grants import resting_on, tool_names, tools
 
 
 @rule(

@@ -1,8 +1,11 @@
 from collections.abc import Iterator
 
 from agentlint.api import Annotation, Finding, Graph, Level, rule
+from agentlint.graph.conversations import single_entry_leaks
 from agentlint.model.permissions import Power, Preapproval, Preapprovals
 from agentlint.model.wording import capitalised
+
+from .._paths import steps
 
 _POWERS = {
     Power.ANY_COMMAND: "run any command {where}",
@@ -23,6 +26,7 @@ _POWERS = {
     cwe=(250,),
 )
 def check(graph: Graph) -> Iterator[Finding]:
+    leaks = single_entry_leaks(graph)
     for group in graph.facts(Preapprovals):
         first, *others = sorted(group.entries, key=_narrowness)
         message = f"{capitalised(group.owner)} pre-approves `{first.rule}`, "
@@ -31,7 +35,8 @@ def check(graph: Graph) -> Iterator[Finding]:
             message += f" The wildcard admits {first.admits}."
         fix = "Remove it, or narrow it to the exact commands or hosts that are needed."
         if group.skill and not group.user_only:
-            message += " `allowed-tools` restricts nothing, and the model can start this itself."
+            start = "with no prompt, since `Skill` is allowed" if group.starts_unasked else "once a person agrees"
+            message += f" `allowed-tools` restricts nothing, and the model can start this {start}."
             fix = "Remove it from `allowed-tools` or narrow it; the tool stays available, with a prompt."
         yield Finding(
             level=Level.NOTE if first.power is Power.ESCAPE or group.user_only else Level.WARNING,
@@ -41,6 +46,8 @@ def check(graph: Graph) -> Iterator[Finding]:
             fix=fix,
             identity=(group.owner,) if group.skill else (first.rule,),
             related=tuple(Annotation(entry.at, f"can {_can(entry)}") for entry in others),
+            flow=steps(graph, leaks[first.at]) if first.at in leaks else (),
+            route=leaks[first.at].nodes if first.at in leaks else (),
         )
 
 

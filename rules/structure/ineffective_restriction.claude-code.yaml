@@ -44,6 +44,15 @@ claude-code.plugin-permissions:
 claude-code.rules-outside-permissions:
   message: "`{subject}` is outside `permissions`, so Claude Code applies none of its rules."
   fix: Move it under `permissions`.
+claude-code.unread-rules:
+  message: Claude Code reads no key `{subject}`, so nothing that is listed there is restricted.
+  fix: Write each entry as a rule, such as `Read(./.env)`, under `permissions.deny` or `permissions.ask`.
+claude-code.one-slash:
+  message: "`{subject}` protects nothing outside the project: a path with one leading slash starts at the project's folder."
+  fix: Write `{meant}`.
+claude-code.malformed-rule:
+  message: "`{subject}` does not end at its closing parenthesis, so Claude Code skips the rule."
+  fix: Write it as `Tool(pattern)`, one rule to a string.
 claude-code.rule-case:
   message: "`{subject}` never matches: tool names are case-sensitive."
   fix: Write `{meant}`.

@@ -1,7 +1,22 @@
 # Manifests and settings
 claude-code.marketplace-shape: {message: "{mismatch.message}. Claude Code rejects it.", fix: "{mismatch.fix}"}
 claude-code.manifest-shape: {message: "{mismatch.message}. Claude Code does not load the plugin.", fix: "{mismatch.fix}"}
-claude-code.settings-shape: {message: "{mismatch.message}. Claude Code does not apply it.", fix: "{mismatch.fix}"}
+claude-code.settings-guards-dropped: &dropped
+  message: "{mismatch.message}. For that one value Claude Code drops the whole file, so its {guards} do not apply."
+  was: "{mismatch.message}. Claude Code does not apply it."
+  fix: "{mismatch.fix}"
+claude-code.settings-dropped:
+  <<: *dropped
+  message: "{mismatch.message}. For that one value Claude Code drops the whole file."
+  level: warning
+claude-code.setting-ignored:
+  <<: *dropped
+  message: "{mismatch.message}. Claude Code ignores it, and applies the rest of the file."
+  level: note
+claude-code.rule-ignored:
+  <<: *dropped
+  message: "{mismatch.message}. Claude Code does not apply it."
+  level: warning
 claude-code.not-strict:
   message: "`{plugin}` is defined by this entry alone, but its manifest declares `{key}` too. Claude Code does not load
     the plugin."

@@ -12,7 +12,7 @@ TABLE = Table(__file__)
 @rule("invalid-config", "The platform would reject or drop this", level=Level.ERROR, owasp=("ASI04",), cwe=(1286,))
 def check(graph: Graph) -> Iterator[Finding]:
     """The table lowers to a warning what leaves the platform running, with no more privilege than was meant."""
-    for at, reason, group in graph.facts(Rejected):
+    for at, reason, group, edits in graph.facts(Rejected):
         wording = TABLE.word(reason)
         yield Finding(
             level=Level.ERROR if wording.level is None else wording.level,
@@ -23,4 +23,5 @@ def check(graph: Graph) -> Iterator[Finding]:
             identity=tuple(identity(reason)),
             former_identity=(capitalised(wording.was),),
             cause=group,
+            edits=edits,
         )

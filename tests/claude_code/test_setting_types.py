@@ -22,19 +22,19 @@ def wrong_in(settings):
         ({"model": 4}, "model", ""),
         ({"model": None}, "model", ""),
         ({"enabledPlugins": ["a@b"]}, "enabledPlugins", ""),
-        ({"enabledPlugins": {"a@b": "true"}}, "enabledPlugins.a@b", "true"),
+        ({"enabledPlugins": {"a@b": "true"}}, "enabledPlugins.*", "true"),
         ({"permissions": {"defaultMode": "ask"}}, "permissions.defaultMode", ""),
         ({"permissions": {"defaultMode": "accept-edits"}}, "permissions.defaultMode", '"acceptEdits"'),
         ({"permissions": {"allow": "Read"}}, "permissions.allow", '["Read"]'),
         ({"permissions": {"disableBypassPermissionsMode": True}}, "permissions.disableBypassPermissionsMode", ""),
         ({"sandbox": {"network": {"allowedDomains": [1]}}}, "sandbox.network.allowedDomains[]", ""),
         ({"statusLine": {"command": "date"}}, "statusLine", ""),
-        ({"skillOverrides": {"deploy": False}}, "skillOverrides.deploy", ""),
+        ({"skillOverrides": {"deploy": False}}, "skillOverrides.*", ""),
         ([], "", ""),
     ],
 )
 def test_one_wrong_value_drops_the_file(settings, key, repair):
-    assert [(each.key, each.drops_file, each.repair) for each in wrong_in(settings)] == [(key, True, repair)]
+    assert [(each.path, each.drops_file, each.repair) for each in wrong_in(settings)] == [(key, True, repair)]
 
 
 @pytest.mark.parametrize("settings", [{"effortLevel": "max"}, {"theme": 1}, {"permissions": {"deny": [1]}}])

@@ -17,7 +17,7 @@ def project(fields, **settings):
 
 
 def held(root, files, *, unattended=False):
-    (only,) = graph_of(root, files).agents.values()
+    (only,) = (each for each in graph_of(root, files).agents.values() if not each.conversation)
     return {str(each) for grant in only.grants if grant.unattended or not unattended for each in grant.capabilities}
 
 
@@ -52,11 +52,12 @@ def test_every_spelling_of_a_tool_list_gives_the_same_finding(tmp_path, text):
     ("fields", "capabilities"),
     [
         ("tools: []", ""),
-        ("tools:", "ingest read write egress exec"),
+        ("tools:", ""),
         ("tools: *", "ingest read write egress exec"),
         ("tools: WebSearch", "ingest"),
         ("tools: Monitor", "ingest read write egress exec"),
         ("tools: Grep\nmemory: project", "read write"),
+        ("tools: Grep\nmemory: project\ndisallowedTools: Write, Edit", "read"),
         ("tools: Read, Bash\ndisallowedTools: Bash(rm *)", "read"),
         ("tools: Read, mcp__slack__send_message\ndisallowedTools: mcp__slack", "read"),
         ("tools: Read, mcp__slack\ndisallowedTools: mcp__*", "read"),
@@ -94,7 +95,8 @@ def test_what_runs_unattended(tmp_path, tools, permissions, unattended):
 
 
 def test_a_sandboxed_shell_runs_unasked_but_cannot_send(tmp_path):
-    files = project("tools: Bash", sandbox={"enabled": True})
+    assert held(tmp_path, project("tools: Bash", sandbox={"enabled": True}), unattended=True) == set()
+    files = project("tools: Bash", sandbox={"enabled": True, "autoAllowBashIfSandboxed": True})
     assert held(tmp_path, files, unattended=True) == {"ingest", "read", "write", "exec"}
 
 
@@ -228,11 +230,6 @@ def test_deny_rules_that_miss(tmp_path, rule):
 )
 def test_protective_settings_win(tmp_path, tools, settings):
     assert held(tmp_path, project(f"tools: {tools}", **settings), unattended=True) == set()
-
-
-def test_memory_is_assumed_to_outrank_disallowed_tools(tmp_path):
-    (finding,) = check(tmp_path, project("tools: WebFetch\nmemory: user\ndisallowedTools: Write, Edit"))
-    assert (finding.rule, finding.confidence) == ("read-write-egress", "low")
 
 
 def test_a_missing_skill_dangles_only_when_it_must_be_ours(tmp_path):

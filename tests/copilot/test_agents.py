@@ -64,7 +64,7 @@ def test_a_workspace_server_is_identified_by_its_address(tmp_path):
 
 
 def test_severity_follows_the_gate(tmp_path):
-    assert levels(tmp_path, "read-write-egress", "tools: [read, edit, web]") == ["warning"]
+    assert levels(tmp_path, "read-write-egress", "tools: [read, edit, web]") == ["note"]
     assert levels(tmp_path, "read-write-egress", "tools: [read, edit, talk/send_message]", SLACK) == ["error"]
     assert levels(tmp_path, "read-write-egress") == ["note"]
 

@@ -15,7 +15,7 @@ TOOL = Span(SCOUT, 4, 21, 4, 29)
 OTHER = Span(CLERK, 4, 8, 4, 12)
 FULL = finding(
     TOOL,
-    level=Level.ERROR,
+    level=Level.WARNING,
     message="`scout` can send what `clerk` reads to any address, so a page that it fetches can ask for the ledger "
     "and receive it.",
     label="sends",
@@ -41,7 +41,7 @@ def render(tmp_path, monkeypatch):
 def test_text(render):
     assert render([FULL]) == (
         """\
-error[probe]: `scout` can send what `clerk` reads to any address, so a page that it fetches can
+warning[probe]: `scout` can send what `clerk` reads to any address, so a page that it fetches can
   ask for the ledger and receive it.
  --> .claude/agents/scout.md:4:21
   |
@@ -63,7 +63,7 @@ error[probe]: `scout` can send what `clerk` reads to any address, so a page that
 
 Read 2 files: 2 agents.
 0 of 2 agents hold a shell or every tool.
-Found 1 error.
+Found 1 warning.
 For a rule's reasons and an example: agentlint explain probe
 """
     )
@@ -122,7 +122,7 @@ def test_json(render, tmp_path):
 def test_github(render):
     command = render([FULL._replace(at=Span("a,b: 5%.md", 4, 2, 4, 9))], "--format", "github").splitlines()[0]
     assert command.startswith(
-        "::error file=a%2Cb%3A 5%25.md,line=4,endLine=4,col=2,endColumn=9,title=agentlint%3A probe::"
+        "::warning file=a%2Cb%3A 5%25.md,line=4,endLine=4,col=2,endColumn=9,title=agentlint%3A probe::"
     )
     assert "%0AFix: Mend it.%0A" in command
 

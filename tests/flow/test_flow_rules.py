@@ -162,7 +162,7 @@ def test_only_named_delegation_makes_a_cycle(tmp_path):
 
 def test_open_delegation_keeps_the_graph_linear(tmp_path):
     graph = graph_of(tmp_path, project(*["tools: Read, Agent"] * 50))
-    assert graph.network.number_of_edges() == 100
+    assert graph.network.number_of_edges() == 150
 
 
 @pytest.mark.parametrize(("neighbour", "expected"), [("read", [WARNING]), ("web_search", [ERROR])])

@@ -42,7 +42,7 @@ def loud(root, code):
         ("peek, jot, frob", "read-write-egress", "note", "frob"),
         ("frob, peek, jot, surf", "read-write-egress", "error", "surf"),
         ("get_memo, jot, surf", "read-write-egress", "error", "surf"),
-        ("peek, jot, send_memo", "read-write-egress", "error", "send_memo"),
+        ("peek, jot, send_memo", "read-write-egress", "warning", "send_memo"),
         ("frob, jot, function_tool(surf, needs_approval=True)", "read-write-egress", "warning", "function_tool"),
         ("get_memo, surf", "exfiltration-path", "note", "surf"),
         ("frob, peek, surf", "exfiltration-path", "error", "surf"),
@@ -122,7 +122,7 @@ query(prompt="Go.", options=ClaudeAgentOptions(allowed_tools=tools))
     assert found == {("open-toolset", Level.WARNING), ("read-write-egress", Level.ERROR)}
 
 
-@pytest.mark.parametrize(("package", "level"), [("desk", Level.NOTE), ("toolbox", Level.ERROR)])
+@pytest.mark.parametrize(("package", "level"), [("desk", Level.NOTE), ("toolbox", Level.WARNING)])
 def test_a_tool_from_a_missing_module_of_the_program_is_a_guess(tmp_path, package, level):
     code = f"from agents import Agent\nfrom {package}.tools import run_command\nAgent(name='a', tools=[run_command])\n"
     [finding] = [each for each in check(tmp_path, {"desk/app.py": code}) if each.rule == "read-write-egress"]

@@ -22,7 +22,7 @@ def document(root, *arguments):
 
 def test_json_says_where_each_grant_and_its_approval_come_from(tmp_path):
     graph = document(write(tmp_path, {SCOUT: agent("Read, Edit"), SETTINGS: permissions(allow=["Edit"])}))
-    (scout,) = graph["agents"]
+    scout = next(each for each in graph["agents"] if each["id"] == SCOUT)
     assert (graph["version"], scout["name"], scout["scope"]["kind"]) == (1, "scout", "project")
     assert scout["capabilities"] == scout["unattended"] == scout["named"] == ["read", "write"]
     assert scout["tools"][1] == {

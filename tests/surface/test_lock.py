@@ -107,7 +107,7 @@ def test_locked_tools_expand_wildcards_and_annotations_only_add(tmp_path):
     )
     first = lock(root, WIKI | {".claude/agents/a.md": agent}, "--tools", f"wiki={tmp_path}/tools.json")
     assert lock(root, {}) == first
-    [found] = graph_of(root, {}).agents.values()
+    found = graph_of(root, {}).agents[".claude/agents/a.md"]
     assert {grant.tool for grant in found.holding(Capability.WRITE)} == {
         "mcp__wiki__get_page",
         "mcp__wiki__delete_page",

@@ -11,7 +11,8 @@ BROAD = "broad-preapproval"
     ("entry", "levels"),
     [
         *((each, [Level.WARNING]) for each in ("Bash(*)", "Bash(npx:*)", "Bash(wget *)", "WebFetch(domain:*)")),
-        *((each, [Level.WARNING]) for each in ("mcp__slack__send_message", "mcp__stripe__create_refund", "mcp__slack")),
+        *((each, [Level.WARNING]) for each in ("mcp__slack__send_message", "mcp__stripe__create_refund")),
+        ("mcp__slack", [Level.ERROR]),  # It reads outsiders' messages too, which makes a whole leak.
         ("Bash(git:*)", [Level.NOTE]),
         *((each, []) for each in ("Bash(npm test *)", "WebSearch", "mcp__slack__search", "mcp__*", "Edit")),
     ],

@@ -105,6 +105,17 @@ restricting_keys:
   agent: [tools, disallowedTools]
   skill: [disallowed-tools, disable-model-invocation]
 
+# A regular expression for keys of a settings file that are meant to restrict, if Claude Code does not know them.
+restricting_settings: >-
+  (?xi)(permissions\.)?(ask | ignorePatterns | (deny|denied|disallow|disallowed|block|blocked|forbidden)
+  [_-]?(list|rules|tools|commands|paths|files|patterns|read|write|edit)?)
+
+# A regular expression for paths that name a place on the machine far more often than one in a project.
+system_paths: >-
+  (?x)/(etc|home|Users|root|usr|opt|proc|sys|boot|sbin|mnt|srv|Volumes|System|[a-z]/Users|private/(etc|var|tmp)
+  |var/(run|log|lib|root|www|spool|mail|db|secrets|folders)|run/secrets|dev/(sd|nvme|disk|mem|tcp)\S*
+  |Library/(Keychains|Launch\w+|Application\ Support))(/|$)
+
 # Permission modes that are stricter than the default.
 strict_modes: [plan, dontAsk]
 

@@ -55,7 +55,7 @@ gitlab:
   ingest read write egress: [glab api]
 
 git:
-  write egress: [git push|send-email, jj git push, hg push]
+  write egress: [git push, jj git push, hg push]
 
 trackers:
   ingest read:

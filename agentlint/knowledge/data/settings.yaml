@@ -1,6 +1,6 @@
 # Keys of Claude Code's settings that hold a command.
-helpers: [apiKeyHelper, awsAuthRefresh, awsCredentialExport, gcpAuthRefresh, otelHeadersHelper, statusLine,
-  subagentStatusLine, fileSuggestion]
+helpers: [apiKeyHelper, awsAuthRefresh, awsCredentialExport, gcpAuthRefresh, otelHeadersHelper, proxyAuthHelper,
+  statusLine, subagentStatusLine, fileSuggestion]
 
 # Environment variables that a project should not set. `names` and `when` are regular expressions, for the name and for
 # the values that are harmful. With `url`, this machine and the providers' own hosts are harmless.

@@ -1,5 +1,7 @@
 """Claude Code's agents as nodes of the graph."""
 
+import posixpath
+
 from agentlint.knowledge import load
 from agentlint.knowledge.builtins import builtins
 from agentlint.link.claude_code.names import check_references
@@ -8,10 +10,13 @@ from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, StockAg
 from agentlint.model.components import Component, ComponentKind, Root
 from agentlint.model.facts import Unresolved
 from agentlint.model.grants import NOTHING, Grant, GrantOrigin, ToolKind
+from agentlint.model.servers import Server
+from agentlint.platforms.claude_code.conversation import Conversation
 from agentlint.platforms.claude_code.entries import Entry, tool_entries
 from agentlint.platforms.claude_code.grants import Granter, Toolset
 from agentlint.platforms.claude_code.ignored import check_agent
-from agentlint.platforms.claude_code.permissions import Permissions, setting
+from agentlint.platforms.claude_code.permissions import Permissions, setting, starts_in_auto
+from agentlint.platforms.claude_code.setting_types import obeyed
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
 
@@ -22,11 +27,15 @@ def link_agents(loader: Loader) -> None:
     for component in loader.model.all(Component):
         if component.markdown.body.source.path not in managed:
             by_scope.setdefault(component.scope.hub, []).append(component)
+    servers: dict[str, list[Server]] = {}
+    for server in loader.model.all(Server):
+        servers.setdefault(server.at.path, []).append(server)
     mcp, taken = loader.catalog(), set[str]()
     for root in loader.model.all(Root):
         components = by_scope.get(root.scope.hub, [])
         check_references(loader, root, components, mcp.servers(root.scope))
-        _ScopeLinker(loader, root, mcp, taken).load([each for each in components if each.kind is ComponentKind.AGENT])
+        declared = servers.get(posixpath.join(root.scope.path, ".mcp.json"), [])
+        _ScopeLinker(loader, root, mcp, taken).load(components, [each for each in declared if each.scope == root.scope])
 
 
 class _ScopeLinker:
@@ -38,16 +47,17 @@ class _ScopeLinker:
         self.root = root
         self.mcp = mcp
         self.taken_ids = taken_ids
-        obeyed = root.settings if root.sets_permissions else ()
-        self.permissions = Permissions.of(obeyed)
+        settings = obeyed(root)
+        self.permissions = Permissions.of(settings)._replace(auto=starts_in_auto(settings))
         self.granter = Granter(mcp, root.scope, self.permissions)
-        main = setting(root.settings, "agent")
+        main = setting(settings if root.sets_permissions else root.settings, "agent")
         self.main = main.text.rpartition(":")[2] if main else None
-        depth = setting(obeyed, "env", "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")
+        depth = setting(settings, "env", "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")
         self.nesting = depth is None or str(depth.value) != "1"
 
-    def load(self, components: list[Component]) -> None:
-        agents = [self._agent(component) for component in components]
+    def load(self, components: list[Component], servers: list[Server]) -> None:
+        """`servers` are those that the main conversation holds."""
+        agents = [self._agent(each) for each in components if each.kind is ComponentKind.AGENT]
         by_name = {agent.name: agent for agent, _ in agents}
         refused = {rule.specifier for rule in self.permissions.deny if _delegates(rule)}
         stock = load("claude_code")["all_tools_agent"]
@@ -57,14 +67,28 @@ class _ScopeLinker:
             self.loader.model.add(agent)
             if agent.main_thread or self.nesting:
                 self._connect(agent, toolset, by_name)
+        conversation = Conversation(self.root, self.granter, servers, [agent for agent, _ in agents])
+        self.loader.model.add(*conversation.declared())
+        for skill in components:
+            if skill.kind is not ComponentKind.AGENT and skill.markdown.fields["allowed-tools"].value:
+                self.loader.model.add(*conversation.with_skill(self._id(skill), skill))
+
+    def _id(self, component: Component) -> str:
+        """Its path, unless two scopes load the file or a manifest holds several commands."""
+        path = self.loader.current_file = component.markdown.body.source.path
+        names = (path, f"{path}::{self.scope.kind} {self.scope.path}", f"{path}::{self.scope.name}:{component.name}")
+        found = next((each for each in names if each not in self.taken_ids), names[-1])
+        self.taken_ids.add(found)
+        return found
 
     def _agent(self, component: Component) -> tuple[Agent, Toolset]:
         fields, body = component.markdown.fields, component.markdown.body
-        path = self.loader.current_file = body.source.path
+        agent_id = self._id(component)
         at = component.markdown.name_at
         entries = tool_entries(fields["tools"])
-        # Whether an empty or mistyped value means no tools is unconfirmed, so only `[]` is taken to.
-        inherits = any(entry.tool == "*" for entry in entries) or not (entries or fields["tools"].value == [])
+        # An empty value gives no tools. What a mistyped one gives is unconfirmed, so it is taken to give all.
+        is_empty = "tools" in fields and fields["tools"].value in (None, "", [])
+        inherits = any(entry.tool == "*" for entry in entries) or not (entries or is_empty)
         disallowed = tool_entries(fields["disallowedTools"])
         toolset = Toolset(at, None if inherits else entries, disallowed, main_thread=component.name == self.main)
         permissions = self.permissions
@@ -74,7 +98,7 @@ class _ScopeLinker:
         grants = granter.grants(toolset)
         tools = builtins("claude_code")
         agent = Agent(
-            id=f"{path}::{self.scope.kind} {self.scope.path}" if path in self.taken_ids else path,
+            id=agent_id,
             name=component.name,
             at=at,
             platform="Claude Code",
@@ -84,8 +108,8 @@ class _ScopeLinker:
             inherits_all=inherits,
             denied=NOTHING.union(*(tools[entry.tool].tool.capabilities for entry in disallowed if entry.tool in tools)),
             main_thread=toolset.main_thread,
+            driven=toolset.main_thread,
         )
-        self.taken_ids.add(path)
         self.loader.model.add(*check_agent(self.root, component, toolset, granter))
         return agent, toolset
 
@@ -110,18 +134,12 @@ class _ScopeLinker:
 
 
 def _memory_grants(granter: Granter, memory: Node, held: list[Grant], disallowed: list[Entry]) -> list[Grant]:
-    """The tools that `memory` adds. Whether they yield to `disallowedTools` is unconfirmed."""
+    """The tools that `memory` adds, unless `disallowedTools` names them."""
     if memory.text not in ("user", "project", "local"):
         return []
     names = [name for name in load("claude_code")["memory_tools"] if all(grant.tool != name for grant in held)]
-    added = granter.grants(Toolset(memory.at, [Entry(name, None, memory) for name in names]))
-    refused, doubt = (
-        {entry.tool for entry in disallowed},
-        "Assumed that `memory` adds its tools despite `disallowedTools`.",
-    )
-    return [
-        grant._replace(origin=GrantOrigin.DEFAULT, assumed=doubt if grant.tool in refused else None) for grant in added
-    ]
+    added = granter.grants(Toolset(memory.at, [Entry(name, None, memory) for name in names], disallowed))
+    return [grant._replace(origin=GrantOrigin.DEFAULT) for grant in added]
 
 
 def _delegates(entry: Entry) -> bool:

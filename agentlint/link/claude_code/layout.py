@@ -12,7 +12,6 @@ from agentlint.model.facts import Reason, Rejected
 from agentlint.model.files import Reached
 from agentlint.platforms.claude_code.components import COMPONENT_FOLDERS, inline_command, read_component
 from agentlint.platforms.claude_code.manifests import check_manifest, read_marketplace
-from agentlint.platforms.shapes import check_shape
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import ReadError, Span, resolve_path
@@ -88,8 +87,6 @@ def _load_project(loader: Loader, folder: str) -> None:
     files = (_document(loader, f"{home}/{name}", "settings file", "claude-code.broken-settings") for name in _SETTINGS)
     root = Root(Scope(ScopeKind.PROJECT, _folder_name(loader, folder), folder), settings=tuple(filter(None, files)))
     loader.model.add(root)
-    for settings in root.settings:
-        loader.model.add(*check_shape(settings, "settings", "claude-code.settings-shape"))
     for name, kind in COMPONENT_FOLDERS.items():
         if loader.workspace.is_folder(f"{home}/{name}"):
             _load_declared(loader, root, kind, _files(loader, kind, f"{home}/{name}", any_depth=True))

@@ -15,8 +15,10 @@ from agentlint.model.text import Document
 from agentlint.platforms.claude_code.grants import plugin_servers
 from agentlint.platforms.claude_code.hooks import HookReader
 from agentlint.platforms.claude_code.manifests import read_language_servers, read_monitors, values_of
+from agentlint.platforms.claude_code.permissions import Permissions
 from agentlint.platforms.claude_code.preapprovals import stopped_in
 from agentlint.platforms.claude_code.servers import BUNDLES, read_inline_servers, read_mcp_file, read_servers
+from agentlint.platforms.claude_code.setting_types import obeyed
 from agentlint.platforms.claude_code.settings import bypass_mode, read_settings
 from agentlint.platforms.claude_code.skills import read_skill
 from agentlint.syntax.json import parse_json
@@ -47,7 +49,13 @@ def load_scopes(loader: Loader) -> None:
             _load_plugin_commands(loader, root, hooks)
         else:
             model.add(*(fact for settings in root.settings for fact in hooks.events(settings["hooks"])))
-        model.add(*read_settings(root), *_read_components(root, components[root.scope], hooks))
+        model.add(*read_settings(root, partial(_in_project, loader, root)))
+        model.add(*_read_components(root, components[root.scope], hooks))
+
+
+def _in_project(loader: Loader, root: Root, name: str) -> bool:
+    path = posixpath.join(root.scope.path, name)
+    return loader.workspace.exists(path) or loader.workspace.would_ignore(f"{path}/any")
 
 
 def _load_plugin_servers(loader: Loader, root: Root, claimed: set[str]) -> None:
@@ -80,8 +88,8 @@ def _load_plugin_commands(loader: Loader, root: Root, hooks: HookReader) -> None
 
 
 def _read_components(root: Root, components: list[Component], hooks: HookReader) -> Iterator[object]:
-    stopped = stopped_in(root)
-    no_shell = root.sets_permissions and any(each["disableSkillShellExecution"].flag for each in root.settings)
+    stopped, permissions = stopped_in(root), Permissions.of(obeyed(root))
+    no_shell = any(each["disableSkillShellExecution"].flag for each in obeyed(root))
     for component in components:
         fields, is_agent = component.markdown.fields, component.kind is ComponentKind.AGENT
         if "hooks" in fields and not (is_agent and root.scope.kind is ScopeKind.PLUGIN):
@@ -89,7 +97,7 @@ def _read_components(root: Root, components: list[Component], hooks: HookReader)
         if is_agent:
             yield from bypass_mode(root, fields, "permissionMode", f"agent `{component.name}`")
         else:
-            yield from read_skill(component, stopped, runs_shell=not no_shell)
+            yield from read_skill(component, stopped, permissions, runs_shell=not no_shell)
 
 
 def _paths(loader: Loader, root: Root, default: str, values: list[Node], kind: str) -> list[str]:

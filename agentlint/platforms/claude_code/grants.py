@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from agentlint.knowledge.builtins import Builtin, builtins
 from agentlint.knowledge.commands import command_reach
-from agentlint.knowledge.hosts import is_shared_host
+from agentlint.knowledge.hosts import is_shared_host, needs_upload
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.grants import Approval, Capabilities, Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.claude_code.entries import Entry
@@ -87,7 +87,7 @@ class Granter:
             allowed = [rule for rule in self.permissions.allow if covers(rule, server, tool)]
             if allowed and not any(covers(rule, server, pattern) for rule in allowed):
                 grant = grant._replace(whole_server=False)  # A tool that the server adds later would prompt.
-            found += self._gated(grant, None if asked else self._approval(allowed))
+            found += self._asked(grant) if asked else self._gated(grant, self._approval(allowed))
             if not asked and not allowed and "*" in server + tool:
                 found += self._approved_part(grant, server, tool, [*refused, *self.permissions.ask])
         return found
@@ -124,15 +124,18 @@ class Granter:
             return []
         grant = Grant.of(name, tool, toolset.at, unattended=not builtin.asks, origin=origin)
         if any(rule.is_bare for rule in governing(permissions.ask, builtin)):
-            return self._gated(grant._replace(unattended=False), None)
+            # A bare ask rule is skipped for the commands that the sandbox approves.
+            boxed = self._in_sandbox(grant, None) if tool.kind is ToolKind.SHELL else []
+            return self._asked(grant) + (boxed if permissions.mode_name != "plan" else [])
         if grant.unattended:
             return [grant]
         rules = governing(permissions.allow, builtin)
         approved = self._approval([rule for rule in rules if rule.is_bare], edits=edits)
-        if tool.kind is ToolKind.SHELL and (boxed := self._sandboxed(grant, approved)):
-            return boxed
-        parts = [] if approved else list(self._approved_uses(grant, builtin, rules))
-        return self._gated(grant, approved) + parts
+        boxed = self._in_sandbox(grant, approved) if tool.kind is ToolKind.SHELL else []
+        if approved:
+            return self._gated(grant, None) + boxed if boxed else self._gated(grant, approved)
+        parts = [] if boxed and not self._can_leave_sandbox() else list(self._approved_uses(grant, builtin, rules))
+        return self._gated(grant, None) + boxed + (parts if toolset.main_thread else _one_a_reach(parts))
 
     def _approval(self, rules: list[Entry], *, edits: bool = False) -> Approval | None:
         mode = self.permissions.mode
@@ -141,36 +144,49 @@ class Granter:
         return approval(rules[0].node) if rules else None
 
     def _gated(self, grant: Grant, approved: Approval | None) -> list[Grant]:
-        """In `dontAsk` mode, what would prompt is refused."""
         if approved:
             return [grant._replace(unattended=True, approval=approved)]
-        return [] if self.permissions.mode_name == "dontAsk" else [grant]
+        return self._asked(grant._replace(auto_mode=self.permissions.auto))
 
-    def _sandboxed(self, shell: Grant, approved: Approval | None) -> list[Grant]:
-        """A sandboxed shell runs unasked, but asks before it reaches a host that is not listed."""
+    def _asked(self, grant: Grant) -> list[Grant]:
+        """In `dontAsk` mode, what would prompt is refused."""
+        return [] if self.permissions.mode_name == "dontAsk" else [grant._replace(unattended=False)]
+
+    def _can_leave_sandbox(self) -> bool:
         sandbox = self.permissions.sandbox
-        if sandbox is None or (approved and (sandbox.escapable or self.permissions.mode_name in _UNCHECKED_MODES)):
+        return sandbox is None or sandbox.escapable or self.permissions.mode_name in _UNCHECKED_MODES
+
+    def _in_sandbox(self, shell: Grant, approved: Approval | None) -> list[Grant]:
+        """What runs unasked in the sandbox, which asks before it reaches a host that is not listed."""
+        sandbox = self.permissions.sandbox
+        if sandbox is None or (approved and self._can_leave_sandbox()):
             return []
         approved = approved or sandbox.approval
         inside = shell if any(map(is_shared_host, sandbox.hosts)) else shell.without(Capability.EGRESS)
-        return [*self._gated(shell, None), *self._gated(inside, approved)] if approved else []
+        return self._gated(inside, approved) if approved else []
 
     def _approved_uses(self, grant: Grant, builtin: Builtin, rules: list[Entry]) -> Iterator[Grant]:
         """What allow rules with a specifier, such as `Bash(curl *)`, let through without a prompt."""
         stopped = [_glob(rule) for rule in governing([*self.permissions.deny, *self.permissions.ask], builtin)]
         uses = [
-            (r.node, r.specifier, _reach(grant, r.specifier))
+            (r.node, r.specifier, _reach(grant, r.specifier, stopped))
             for r in rules
             if r.specifier and not any(fnmatchcase(_glob(r), other) for other in stopped)
         ]
         if grant.kind is ToolKind.SHELL and self.permissions.mode and self.permissions.mode_name == "acceptEdits":
             uses.append((self.permissions.mode, "mkdir, mv, cp, rm", frozenset({Capability.WRITE})))
-        seen: set[Capabilities] = set()
         for node, limit, reach in uses:
-            if reach and reach not in seen:
-                seen.add(reach)
+            if reach:
                 part = grant.without(*grant.capabilities - reach, limits=(limit,))
                 yield part._replace(unattended=True, approval=approval(node))
+
+
+def _one_a_reach(parts: list[Grant]) -> list[Grant]:
+    """Of approved uses that can do the same, the first. Only a main thread gets one for each allow rule."""
+    first: dict[Capabilities, Grant] = {}
+    for part in parts:
+        first.setdefault(part.capabilities, part)
+    return list(first.values())
 
 
 def _glob(rule: Entry) -> str:
@@ -183,10 +199,11 @@ def _within(rules: list[Entry], server: str, tool: str) -> tuple[str, ...]:
     return tuple(sorted(f"mcp__{a}__{b}" for a, b in parts if fnmatchcase(a, server) or fnmatchcase(server, a)))
 
 
-def _reach(grant: Grant, specifier: str) -> Capabilities:
+def _reach(grant: Grant, specifier: str, stopped: list[str]) -> Capabilities:
     if grant.kind is ToolKind.SHELL:
-        reach = command_reach(specifier)
+        reach = command_reach(specifier, stopped)
         return grant.capabilities if Capability.EXEC in reach else reach
-    if grant.kind is ToolKind.WEB and not is_shared_host(specifier.removeprefix("domain:")):
+    host = specifier.removeprefix("domain:")
+    if grant.kind is ToolKind.WEB and (needs_upload(host) or not is_shared_host(host)):
         return grant.capabilities - {Capability.EGRESS}
     return grant.capabilities

@@ -1,6 +1,5 @@
-"""What authors write in agents and settings that Claude Code does not apply."""
+"""What authors write in agents that Claude Code does not apply."""
 
-import re
 from collections.abc import Iterator
 
 from agentlint.knowledge import load
@@ -9,9 +8,7 @@ from agentlint.model.components import Component, Root
 from agentlint.model.facts import IgnoredRestriction, Reason, UnmatchedGrant
 from agentlint.model.findings import Edit
 from agentlint.model.grants import ToolKind
-from agentlint.platforms.claude_code.entries import Entry, rule_entries
 from agentlint.platforms.claude_code.grants import Granter, Toolset
-from agentlint.syntax.node import Node
 
 
 def check_agent(root: Root, agent: Component, toolset: Toolset, granter: Granter) -> Iterator[object]:
@@ -19,45 +16,6 @@ def check_agent(root: Root, agent: Component, toolset: Toolset, granter: Granter
     yield from _unknown_names(agent, toolset, granter)
     if not root.sets_permissions:
         yield from _plugin_guards(agent)
-
-
-def check_rules(root: Root, settings: Node) -> Iterator[IgnoredRestriction]:
-    """The deny and ask rules of one settings file that never apply."""
-    deny, ask = (rule_entries(settings["permissions"][key]) for key in ("deny", "ask"))
-    if root.sets_permissions:
-        refused = {_subject(rule.tool, rule) for rule in deny}
-        refused |= {("Edit", path) for tool, path in refused if tool == "Read" and path}
-        for rules, holding in ((deny, refused), (ask, refused | {_subject(rule.tool, rule) for rule in ask})):
-            yield from filter(None, (_dead_rule(rule, holding) for rule in rules))
-        for key in (key for key in ("deny", "ask") if settings[key].value):
-            yield IgnoredRestriction(settings.key_at(key), key, Reason("claude-code.rules-outside-permissions"))
-    elif deny or ask:
-        yield IgnoredRestriction(
-            settings.key_at("permissions"), root.scope.name, Reason("claude-code.plugin-permissions")
-        )
-
-
-def _subject(tool: str, rule: Entry) -> tuple[str, str]:
-    return tool, (rule.specifier or "").removeprefix("./")
-
-
-def _dead_rule(rule: Entry, holding: set[tuple[str, str]]) -> IgnoredRestriction | None:
-    """A deny or ask rule that cannot match, unless one beside it does its work, as a `Read` denial does for edits."""
-    at, text, known = rule.node.at, rule.node.text, load("claude_code")
-    real = next((name for name in builtins("claude_code") if name.lower() == rule.tool.lower()), rule.tool)
-    behaviour = "claude-code.rule-case"
-    if not rule.is_bare and real in known["path_rules_go_to"]:
-        real, behaviour = known["path_rules_go_to"][real], "claude-code.path-rule-tool"
-    if real != rule.tool:
-        reason, edit = (
-            Reason(behaviour, meant=text.replace(rule.tool, real, 1)),
-            Edit(rule.node.part(0, len(rule.tool)).at, real),
-        )
-        return None if _subject(real, rule) in holding else IgnoredRestriction(at, text, reason, (edit,))
-    for dead in known["dead_specifiers"] if not rule.is_bare else ():
-        if dead["tool"] == rule.tool and re.search(dead["pattern"], rule.specifier or ""):
-            return IgnoredRestriction(at, text, Reason(dead["reason"]))
-    return None
 
 
 def _specifiers(agent: Component, toolset: Toolset) -> Iterator[IgnoredRestriction]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from agentlint.knowledge import load
 from agentlint.knowledge.builtins import Builtin, builtins
+from agentlint.model.environments import Host
 from agentlint.model.grants import Approval
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
 from agentlint.syntax.node import Node
@@ -27,6 +28,8 @@ class Permissions(NamedTuple):
     mode: Node | None = None
     sandbox: Sandbox | None = None
     may_bypass: bool = True
+    auto: bool = False
+    """A session starts in auto mode, unless its user has chosen another."""
 
     @classmethod
     def of(cls, settings: Sequence[Node]) -> "Permissions":
@@ -41,7 +44,7 @@ class Permissions(NamedTuple):
             mode = None
         disabled = (server for file in settings for server in file["disabledMcpjsonServers"] if server.text)
         deny += [Entry(f"mcp__{server.text}", None, server) for server in disabled]
-        return cls(allow, ask, deny, sandbox=_sandbox(settings), may_bypass=may_bypass).in_mode(mode)
+        return cls(allow, ask, deny, sandbox=_sandbox(settings, allow, deny), may_bypass=may_bypass).in_mode(mode)
 
     @property
     def mode_name(self) -> str:
@@ -87,14 +90,35 @@ def covers(rule: Entry, server: str, tool: str) -> bool:
     return fnmatchcase(server, rule.mcp[0]) and fnmatchcase(tool, rule.mcp[1])
 
 
-def _sandbox(settings: Sequence[Node]) -> Sandbox | None:
-    def is_off(key: str) -> bool:
-        found = setting(settings, "sandbox", key)
-        return found is not None and found.flag is False
+def starts_in_auto(settings: Sequence[Node]) -> bool:
+    """Whether a person's session starts in auto mode, as it does unless a file disables that or names a mode."""
+    mode = setting(settings, "permissions", "defaultMode")
+    disabled = any(each["disableAutoMode"] or each["permissions"]["disableAutoMode"] for each in settings)
+    return not disabled and (mode is None or mode.text == "auto")
 
-    enabled = setting(settings, "sandbox", "enabled")
-    if enabled is None or not enabled.flag:
+
+def sandbox_hosts(network: Node, *keys: str) -> list[Host]:
+    """The hosts in these lists of `sandbox.network`, where an entry is a host or `{domain: ...}`."""
+    entries = (entry for key in keys for entry in network[key])
+    names = (name for entry in entries for name in (entry["domain"] or entry).one_or_many())
+    return [Host(name.text, name.at) for name in names if name.text]
+
+
+def _sandbox(settings: Sequence[Node], allow: Sequence[Entry], deny: Sequence[Entry]) -> Sandbox | None:
+    def flag(key: str) -> bool | None:
+        return found.flag if (found := setting(settings, "sandbox", key)) else None
+
+    def fetched(rules: Sequence[Entry]) -> list[str]:
+        return [(each.specifier or "").removeprefix("domain:") for each in rules if each.tool == "WebFetch"]
+
+    if not flag("enabled"):
         return None
-    automatic = None if is_off("autoAllowBashIfSandboxed") else Approval(enabled.at, "sandbox.enabled")
-    hosts = tuple(host.text for file in settings for host in file["sandbox"]["network"]["allowedDomains"])
-    return Sandbox(automatic, not is_off("allowUnsandboxedCommands"), hosts)
+    key = "autoAllowBashIfSandboxed"
+    switch = setting(settings, "sandbox", key)
+    automatic = Approval(switch.at, f"sandbox.{key}") if switch and switch.flag else None
+    networks = [file["sandbox"]["network"] for file in settings]
+    opened = [host.name for each in networks for host in sandbox_hosts(each, "allowedDomains", "allow")]
+    closed = [entry.text for each in networks for key in ("deniedDomains", "deny", "ask") for entry in each[key]]
+    closed += fetched(deny)
+    hosts = (host for host in (*opened, *fetched(allow)) if host and not any(fnmatchcase(host, c) for c in closed))
+    return Sandbox(automatic, flag("allowUnsandboxedCommands") is not False, tuple(hosts))

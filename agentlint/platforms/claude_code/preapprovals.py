@@ -11,6 +11,7 @@ from agentlint.model.environments import Host
 from agentlint.model.grants import Capability
 from agentlint.model.permissions import Power, Preapproval
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
+from agentlint.platforms.claude_code.setting_types import obeyed
 
 _LONGEST_PREFIX = 80
 _POWERS = {Reach.ANY_COMMAND: Power.ANY_COMMAND, Reach.ANY_ADDRESS: Power.ANY_ADDRESS, Reach.ESCAPE: Power.ESCAPE}
@@ -25,7 +26,7 @@ def stopping(rules: Iterable[Entry]) -> Stopped:
 
 def stopped_in(root: Root) -> Stopped:
     """What a project's settings deny or ask about. Those of a plugin do neither."""
-    files = root.settings if root.sets_permissions else ()
+    files = obeyed(root)
     return stopping(
         rule for file in files for key in ("deny", "ask") for rule in rule_entries(file["permissions"][key])
     )

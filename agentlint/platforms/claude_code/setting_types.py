@@ -7,6 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from agentlint.knowledge import load
+from agentlint.model.components import Root
+from agentlint.model.facts import Reason, Rejected
+from agentlint.model.findings import Edit
+from agentlint.model.wording import joined
 from agentlint.syntax.node import Node
 
 _TYPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
@@ -21,42 +25,71 @@ _TYPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 class Mistyped(NamedTuple):
     node: Node
-    key: str
-    """Its path, as in `permissions.defaultMode`."""
-    expected: str
-    """A noun phrase: "a list", "one of `a`, `b`"."""
-    drops_file: bool
+    path: str
+    """Its key in the table, as in `permissions.deny[]`."""
+    mismatch: Reason
     repair: str = ""
     """The JSON that its author must have meant, when there is one such value."""
 
+    @property
+    def drops_file(self) -> bool:
+        return self.path not in load("setting_types")["lenient"].split()
+
+
+def obeyed(root: Root) -> list[Node]:
+    """The settings files whose permission rules and modes Claude Code applies."""
+    files = root.settings if root.sets_permissions else ()
+    return [file for file in files if not any(each.drops_file for each in mistyped(file))]
+
+
+def check_types(settings: Node) -> Iterator[Rejected]:
+    permissions = settings["permissions"]
+    held = {
+        "deny rules": permissions["deny"].value,
+        "ask rules": permissions["ask"].value,
+        "hooks": settings["hooks"].value,
+        "sandbox settings": settings["sandbox"].value,
+    }
+    guards = joined(name for name, value in held.items() if value)
+    for wrong in mistyped(settings):
+        if not wrong.drops_file:
+            key = "claude-code.rule-ignored" if wrong.path.startswith("permissions.") else "claude-code.setting-ignored"
+            reason = Reason(key, mismatch=wrong.mismatch)
+        elif guards:
+            reason = Reason("claude-code.settings-guards-dropped", mismatch=wrong.mismatch, guards=guards)
+        else:
+            reason = Reason("claude-code.settings-dropped", mismatch=wrong.mismatch)
+        edits = (Edit(wrong.node.at, wrong.repair),) if wrong.repair else ()
+        yield Rejected(wrong.node.head, reason, f"{settings.at} {wrong.path} {wrong.mismatch}", edits)
+
 
 def mistyped(settings: Node) -> list[Mistyped]:
-    if not isinstance(settings.value, dict):
-        return [Mistyped(settings, "", "a mapping", drops_file=True)]
-    # A key such as `"permissions.deny"` is one unknown key, and not a path.
-    known = ((key, node) for key, node in settings.mapping.items() if "." not in key)
-    return [wrong for key, node in known for wrong in _check(node, key, key)]
+    return list(_check(settings, "", Reason("shape.document")))
 
 
-def _check(node: Node, path: str, shown: str) -> Iterator[Mistyped]:
-    """`path` is the key in the table, and `shown` the key as it is written."""
+def is_known(path: str) -> bool:
+    return path in _types() or path in load("setting_types")["choices"]
+
+
+def _check(node: Node, path: str, subject: Reason) -> Iterator[Mistyped]:
     table = load("setting_types")
-    choices, types = table["choices"].get(path, "").split(), _types().get(path, ())
-    drops = path not in table["lenient"].split()
+    choices, types = tuple(table["choices"].get(path, "").split()), _types().get(path, ())
     if choices and node.value not in choices:
-        meant = [each for each in choices if _letters(each) == _letters(node.text)]
-        expected = "one of " * (len(choices) > 1) + ", ".join(f"`{each}`" for each in choices)
-        yield Mistyped(node, shown, expected, drops, json.dumps(meant[0]) if meant else "")
+        meant = next((json.dumps(each) for each in choices if _letters(each) == _letters(node.text)), "")
+        yield Mistyped(node, path, Reason("shape.enum", subject=subject, choices=choices), meant)
     elif types and not any(_TYPES[each][1](node.value) for each in types):
-        yield Mistyped(node, shown, " or ".join(_TYPES[each][0] for each in types), drops, _repair(node, path, types))
+        expected = " or ".join(_TYPES[each][0] for each in types)
+        yield Mistyped(node, path, Reason("shape.type", subject=subject, expected=expected), _repair(node, path, types))
     elif types:
-        if missing := [key for key in table["required"].get(path, "").split() if key not in node]:
-            yield Mistyped(node, shown, f"a mapping with `{missing[0]}`", drops)
+        if missing := tuple(key for key in table["required"].get(path, "").split() if key not in node):
+            yield Mistyped(node, path, Reason("shape.required", subject=subject, keys=missing))
         for item in node:
-            yield from _check(item, f"{path}[]", f"{shown}[]")
+            yield from _check(item, f"{path}[]", Reason("shape.entry", of=subject))
         for key, child in node.mapping.items():
-            any_key = f"{path}.*" in _types() or f"{path}.*" in table["choices"]
-            yield from _check(child, f"{path}.{'*' if any_key else key}", f"{shown}.{key}")
+            if is_known(f"{path}.*"):
+                yield from _check(child, f"{path}.*", Reason("shape.key", name=key))
+            elif key.strip("$").isidentifier():  # `"sandbox.enabled"` is one unknown key, and not a path.
+                yield from _check(child, f"{path}.{key}".removeprefix("."), Reason("shape.key", name=key))
 
 
 def _repair(node: Node, path: str, types: tuple[str, ...]) -> str:
@@ -76,7 +109,7 @@ def _letters(text: str) -> str:
 
 @cache
 def _types() -> dict[str, tuple[str, ...]]:
-    types: dict[str, tuple[str, ...]] = {}
+    types: dict[str, tuple[str, ...]] = {"": ("map",)}
     for name, paths in load("setting_types")["types"].items():
         for path in paths.split():
             types |= (

@@ -1,29 +1,32 @@
 """What Claude Code's settings allow, run and redirect."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from agentlint.knowledge import load
 from agentlint.knowledge.hosts import is_loopback
 from agentlint.model.agents import ScopeKind
 from agentlint.model.commands import Launch, SurfaceKind
 from agentlint.model.components import Root
-from agentlint.model.environments import Environment, Host
+from agentlint.model.environments import Environment
 from agentlint.model.facts import Reason, Unresolved
 from agentlint.model.permissions import ApprovedFetches, Bypass, Preapprovals, RiskySetting
+from agentlint.platforms.claude_code.dead_rules import check_rules
 from agentlint.platforms.claude_code.entries import rule_entries
-from agentlint.platforms.claude_code.ignored import check_rules
+from agentlint.platforms.claude_code.permissions import sandbox_hosts
 from agentlint.platforms.claude_code.preapprovals import broad, fetch_hosts, stopped_in
+from agentlint.platforms.claude_code.setting_types import check_types
 from agentlint.syntax.node import Node
 
 _OWNER = "this settings file"
 
 
-def read_settings(root: Root) -> Iterator[object]:
+def read_settings(root: Root, in_project: Callable[[str], bool]) -> Iterator[object]:
+    """`in_project` is as for `check_rules`."""
     project, stopped = root.scope.kind is ScopeKind.PROJECT, stopped_in(root)
     sandboxed = any(settings["sandbox"]["enabled"].flag for settings in root.settings)
     for settings in root.settings:
-        yield from check_rules(root, settings)
+        yield from check_rules(root, settings, in_project)
         for key in load("settings")["helpers"] if project else ["subagentStatusLine"]:
             if (command := settings[key]["command"] or settings[key]).text:
                 yield Launch(SurfaceKind.HELPER, key, root.scope, command)
@@ -33,7 +36,7 @@ def read_settings(root: Root) -> Iterator[object]:
             yield ApprovedFetches("`WebFetch`", fetch_hosts(allowed, stopped), sandboxed)
             yield from bypass_mode(root, settings["permissions"], "defaultMode", _OWNER)
         if project:
-            yield from (*_sandbox(settings["sandbox"]), *risky_settings(settings))
+            yield from (*check_types(settings), *_sandbox(settings["sandbox"]), *risky_settings(settings))
         elif root.copied and settings["hooks"]:
             yield Unresolved(settings.key_at("hooks"), "these hooks, which run from wherever the file is copied to")
 
@@ -46,11 +49,12 @@ def bypass_mode(root: Root, holder: Node, key: str, owner: str) -> Iterator[Bypa
 
 def _sandbox(sandbox: Node) -> Iterator[Environment]:
     """An unlisted host prompts, so the network is open only when the list says so."""
-    domains = sandbox["network"]["allowedDomains"]
-    if domains and sandbox["enabled"].value is not False:
-        everything = next((each for each in domains if each.text == "*"), None)
-        hosts = None if everything else tuple(Host(each.text, each.at) for each in domains)
-        yield Environment("sandbox", (everything or domains).head, hosts)
+    network = sandbox["network"]
+    listed = network["allowedDomains"] or network["allow"]
+    if listed and sandbox["enabled"].value is not False:
+        hosts = tuple(sandbox_hosts(network, "allowedDomains", "allow"))
+        everything = next((host for host in hosts if host.name == "*"), None)
+        yield Environment("sandbox", everything.at, None) if everything else Environment("sandbox", listed.head, hosts)
 
 
 def risky_settings(settings: Node) -> Iterator[RiskySetting]:

@@ -1,13 +1,16 @@
 """What skills and commands pre-approve, and the shell commands that they run as they load."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
+from agentlint.model.agents import StartGate
 from agentlint.model.commands import SkillCommand
 from agentlint.model.components import Component
 from agentlint.model.facts import NOT_ANALYSED, Unreadable
 from agentlint.model.permissions import ApprovedFetches, Power, Preapprovals
-from agentlint.platforms.claude_code.entries import tool_entries
+from agentlint.platforms.claude_code.entries import Entry, tool_entries
+from agentlint.platforms.claude_code.permissions import Permissions
 from agentlint.platforms.claude_code.preapprovals import Stopped, broad, fetch_hosts, stopping
 from agentlint.syntax.limits import MAX_SKILL_COMMANDS
 from agentlint.syntax.node import Node
@@ -15,15 +18,33 @@ from agentlint.syntax.node import Node
 _SHELL = r"!(?<!\S!)`([^`\n]++)`|```![^\S\n]*+\n((?:[^`]++|`(?!``))*+)"
 
 
-def read_skill(skill: Component, stopped: Stopped, *, runs_shell: bool) -> Iterator[object]:
+def start_gate(skill: Component, permissions: Permissions) -> StartGate:
+    """Claude Code asks before the model starts a skill that has `allowed-tools`, unless a rule decides."""
+
+    def names_it(rules: Sequence[Entry]) -> bool:
+        globs = (re.sub(r"[: ]\*$", "", rule.specifier or "*") for rule in rules if rule.tool == "Skill")
+        return any(fnmatchcase(skill.name, glob.removeprefix("/")) for glob in globs)
+
+    if skill.markdown.fields["disable-model-invocation"].flag or names_it(permissions.deny):
+        return StartGate.USER_ONLY
+    if names_it(permissions.ask):
+        return StartGate.ASKED
+    unasked = names_it(permissions.allow) or permissions.mode_name == "bypassPermissions"
+    return StartGate.NONE if unasked else StartGate.ASKED
+
+
+def read_skill(skill: Component, stopped: Stopped, permissions: Permissions, *, runs_shell: bool) -> Iterator[object]:
     """`stopped` is what the settings around it deny or ask about."""
     fields, body, owner = skill.markdown.fields, skill.markdown.body, f"{skill.kind} `{skill.name}`"
     allowed = tool_entries(fields["allowed-tools"])
-    user_only = bool(fields["disable-model-invocation"].flag)
+    gate = start_gate(skill, permissions)
+    user_only = gate is StartGate.USER_ONLY
     if allowed and fields["disallowed-tools"]:
         stopped |= stopping(tool_entries(fields["disallowed-tools"]))
     if entries := broad(allowed, stopped):
-        yield Preapprovals(owner, tuple(entries), skill=True, user_only=user_only)
+        yield Preapprovals(
+            owner, tuple(entries), skill=True, user_only=user_only, starts_unasked=gate is StartGate.NONE
+        )
     if not user_only and (hosts := fetch_hosts(allowed, stopped)):
         yield ApprovedFetches(owner, hosts)
     if not runs_shell or "!" not in body.text or ("!`" not in body.text and "```!" not in body.text):

@@ -86,6 +86,7 @@ def _agent(profile: Profile, granter: Granter) -> Agent:
         prompts=[Prompt(body.text, body.at)],
         inherits_all=inherits,
         main_thread=fields["infer"].flag is False if hidden is None else hidden,
+        driven=True,
     )
 
 

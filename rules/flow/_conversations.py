@@ -1,0 +1,84 @@
+"""The `exfiltration-path` findings of main conversations and skills."""
+
+from collections.abc import Iterator
+
+from agentlint.graph.capability import Graph
+from agentlint.graph.conversations import Exposure, exposures, is_search
+from agentlint.graph.reach import is_open_source
+from agentlint.model.agents import Agent, StartGate
+from agentlint.model.findings import Annotation, Finding, Level
+from agentlint.model.grants import Grant
+from agentlint.model.permissions import Power, Preapprovals
+from agentlint.model.wording import listing
+from agentlint.syntax.source import Span
+
+from .._paths import steps
+from ._grants import resting_on
+
+_STARTS = {
+    None: (Level.ERROR, "Nobody is asked."),
+    StartGate.NONE: (Level.ERROR, "Nobody is asked, and the model can start it with no prompt."),
+    StartGate.ASKED: (Level.WARNING, "A person is asked before it starts, and nobody after that."),
+    StartGate.USER_ONLY: (Level.NOTE, "Only a person can start it, and nobody is asked after that."),
+}
+
+
+def conversation_findings(graph: Graph) -> Iterator[Finding]:
+    broad = [
+        (group, entry)
+        for group in graph.facts(Preapprovals)
+        for entry in group.entries
+        if entry.power is not Power.ESCAPE
+    ]
+    in_skills = {entry.at for group, entry in broad if group.skill}
+    in_settings = {entry.at for group, entry in broad if not group.skill}
+    for exposure in exposures(graph):
+        # `broad-preapproval` speaks once for a skill, and takes in a leak at an entry that it reports in settings.
+        if in_skills.isdisjoint(map(_place, exposure.leak.egress.agent.grants)):
+            finding = _finding(graph, exposure)
+            yield finding._replace(cause=finding.at) if finding.at in in_settings and finding.level else finding
+
+
+def _finding(graph: Graph, exposure: Exposure) -> Finding:
+    leak, sources, exits = exposure
+    agent, source, exit = leak.egress.agent, leak.ingest.grant, leak.egress.grant
+    level, gate = _STARTS[agent.start_gate]
+    if source.assumed or exit.assumed or not is_open_source(source):
+        level = Level.NOTE
+    elif is_search(source):
+        level = min(level, Level.WARNING)
+    way_in = "The same entry" if _place(source) == _place(exit) else f"`{_entry(source)}`"
+    finding = Finding(
+        level=level,
+        message=f"{_subject(agent)} can be made to leak private data through `{_entry(exit)}`. "
+        f"{way_in} brings in text that outsiders wrote, and that text can have it read files and send them. {gate}",
+        at=_place(exit),
+        label="sends data out with nobody asked",
+        fix=_fix(sources, exits),
+        identity=(agent.name, *sorted({_entry(each) for each in exits})),
+        related=tuple(Annotation(_place(each), "this sends too") for each in exits[1:]),
+        flow=steps(graph, leak),
+        route=leak.nodes,
+        agents=(agent.id,),
+    )
+    return resting_on(finding, source, exit)
+
+
+def _fix(sources: list[Grant], exits: list[Grant]) -> str:
+    """Either end closes the path, if all of it goes."""
+    fix = f"Remove {listing(map(_entry, exits))}, so that a person is asked before anything is sent."
+    if all(each.approval for each in sources) and not set(map(_place, sources)) & set(map(_place, exits)):
+        fix += f" Removing {listing(map(_entry, sources))} would close the path too."
+    return fix
+
+
+def _subject(agent: Agent) -> str:
+    return f"`{agent.name}`" if agent.start_gate else "The main conversation"
+
+
+def _entry(grant: Grant) -> str:
+    return grant.approval.setting if grant.approval else grant.tool
+
+
+def _place(grant: Grant) -> Span:
+    return grant.approval.at if grant.approval else grant.at
