@@ -1,5 +1,6 @@
 """What the rules about commands share."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -13,6 +14,11 @@ Placed = TypeVar("Placed", Bypass, Download, Injection, Package)
 def once_a_place(facts: list[Placed]) -> Iterable[Placed]:
     """A script that several hooks run is one thing to mend."""
     return {fact.at: fact for fact in reversed(facts)}.values()
+
+
+def former_owner(owner: str) -> str:
+    """What older baselines call a hook of Cursor or Gemini CLI."""
+    return re.sub(r"^the (`.*`) hook$", r"hook \1", owner)
 
 
 def started_at(via: Span | None) -> tuple[Annotation, ...]:

@@ -7,7 +7,7 @@ import click
 from agentlint.check.policy import Flags, Policy
 from agentlint.cli._options import NOTHING_RECOGNISED, format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
-from agentlint.config import unknown
+from agentlint.config.parsing import unknown
 from agentlint.config.settings import FAIL_ON
 from agentlint.errors import AgentlintError
 from agentlint.inspection.collect import profiles

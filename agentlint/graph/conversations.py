@@ -10,7 +10,8 @@ from agentlint.graph.capability import Graph
 from agentlint.graph.flows import Barrier, Leak, Use
 from agentlint.graph.reach import is_open_source
 from agentlint.model.agents import Agent
-from agentlint.model.grants import NETWORK, Capability, Grant
+from agentlint.model.environments import Environment
+from agentlint.model.grants import NETWORK, Approval, Capability, Grant
 from agentlint.model.permissions import Bypass, Power, Preapprovals
 from agentlint.syntax.source import Span
 
@@ -26,8 +27,11 @@ class Exposure(NamedTuple):
 
 
 def exposures(graph: Graph) -> Iterator[Exposure]:
-    """One for each conversation that has one, leaving out entries such as `Bash(python *)` that are a leak alone."""
-    alone = _enough_alone(graph)
+    """One for each conversation that has one, leaving out entries such as `Bash(python *)` that are a leak alone.
+
+    A subagent that only shares the ways out of its main conversation adds nothing.
+    """
+    alone, reported = _enough_alone(graph), set[Approval | None]()
     for agent in _conversations(graph):
         own, around = (
             [grant for grant in grants if grant.unattended and not (grant.approval and grant.approval.at in alone)]
@@ -41,7 +45,9 @@ def exposures(graph: Graph) -> Iterator[Exposure]:
         shared = around if sources and sources[0] in own else []
         exits = [grant for grant in _holding(own + shared, Capability.EGRESS) if grant.approval]
         exits.sort(key=lambda grant: bool(grant.assumed))
-        if sources and exits and (leak := _leak(agent, sources[0], exits[0])):
+        is_new = agent.start_gate or not reported.issuperset(grant.approval for grant in exits)
+        if sources and exits and is_new and (leak := _leak(agent, sources[0], exits[0])):
+            reported.update(grant.approval for grant in exits if not agent.start_gate)
             yield Exposure(leak, sources, exits)
 
 
@@ -74,7 +80,9 @@ def _holding(grants: Iterable[Grant], capability: Capability) -> list[Grant]:
 
 def _enough_alone(graph: Graph) -> set[Span]:
     entries = (entry for group in graph.facts(Preapprovals) for entry in group.entries)
-    return {entry.at for entry in entries if entry.power in _ENOUGH_ALONE} | {each.at for each in graph.facts(Bypass)}
+    networks = (place for network in graph.facts(Environment) for place in network.hosts or [network])
+    broad = (entry for entry in entries if entry.power in _ENOUGH_ALONE)
+    return {each.at for each in broad} | {each.at for each in networks} | {each.at for each in graph.facts(Bypass)}
 
 
 def _leak(agent: Agent, source: Grant, exit: Grant) -> Leak | None:

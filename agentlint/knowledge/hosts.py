@@ -20,7 +20,7 @@ def is_shared_host(pattern: str, *, subdomains: bool = False) -> bool:
 @cache
 def shared_host_reason(pattern: str, *, subdomains: bool = False) -> str | None:
     """Why the entry is shared, as a clause that can follow "because"; None when it is not."""
-    host = _host(pattern)
+    host = host_of(pattern)
     globs = [f"*{host}"] if host.startswith(".") else [host, f"*.{host}"] if subdomains else [host]
     # An outsider can open an account whose name fits `acme-*`, so only the label's being open matters.
     globs = [".".join("*" if "*" in label else label for label in glob.split(".")) for glob in globs]
@@ -34,14 +34,14 @@ def shared_host_reason(pattern: str, *, subdomains: bool = False) -> str | None:
 
 def needs_upload(pattern: str) -> bool:
     """Whether it is a shared host to which a plain fetch delivers very little."""
-    return any(_host(pattern) in group["hosts"].split() for group in load("hosts") if group.get("by_upload"))
+    return any(host_of(pattern) in group["hosts"].split() for group in load("hosts") if group.get("by_upload"))
 
 
 def is_loopback(host: str) -> bool:
     """Whether a host, with or without a port, is this machine."""
     from ipaddress import ip_address
 
-    host = _host(host)
+    host = host_of(host)
     try:
         address = ip_address(host)
     except ValueError:
@@ -60,7 +60,7 @@ def _fits(glob: str, shared: str) -> bool:
     )
 
 
-def _host(entry: str) -> str:
+def host_of(entry: str) -> str:
     """The entry without scheme, user, port, path, brackets or final dot."""
     address = re.sub(r"^[^/?#]*://", "", entry.strip().lower())
     authority = re.split(r"[/?#\\]", address, maxsplit=1)[0].rpartition("@")[2]

@@ -2,13 +2,15 @@
 
 import importlib
 import pkgutil
+import re
 from functools import cache
 
 from agentlint import platforms
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope, ScopeKind
+from agentlint.model.files import Reached
 from agentlint.model.store import Model
-from agentlint.platforms.interface import FileType, Platform
+from agentlint.platforms.interface import FileType, Include, Platform
 from agentlint.syntax.source import ReadError
 
 Projects = dict[tuple[Platform, Scope], Model]
@@ -20,9 +22,14 @@ def read_projects(loader: Loader) -> Projects:
     for platform in _platforms():
         for file_type in platform.files:
             for path, folder in (match for glob in file_type.globs for match in loader.workspace.matching(glob)):
-                if path not in loader.model.files and (not file_type.marker or file_type.marker in loader.peek(path)):
-                    scope = Scope(ScopeKind.PROJECT, platform.name, folder)
-                    projects.setdefault((platform, scope), Model()).add(*_read(loader, file_type, path, scope))
+                scope = Scope(ScopeKind.PROJECT, platform.name, folder)
+                if declarations := _read(loader, file_type, path, scope):
+                    projects.setdefault((platform, scope), Model()).add(*declarations)
+    for (_, scope), project in projects.items():
+        for at, glob, file_type in project.all(Include):
+            for path in loader.workspace.glob(glob):
+                project.add(*_read(loader, file_type, path, scope))
+                loader.model.add(Reached(at.path, path))
     return projects
 
 
@@ -33,6 +40,10 @@ def resolve_projects(loader: Loader, projects: Projects) -> None:
 
 
 def _read(loader: Loader, file_type: FileType, path: str, scope: Scope) -> list[object]:
+    """Nothing, for a file that has been read already or that lacks its type's marker."""
+    taken = loader.workspace.identity(path) in loader.model.files
+    if taken or (file_type.marker and not re.search(file_type.marker, loader.peek(path))):
+        return []
     loader.current_file = path
     try:
         declarations = list(file_type.read(loader.workspace.read(path), scope))

@@ -90,7 +90,7 @@ class Commands:
         return node._replace(remote=bool(server.url), given=server.given, entry=entry, scripts=scripts)
 
     def _hook(self, hook: Hook) -> Iterator[object]:
-        program = self.examine(hook.owner, hook.scope, hook.command, hook.args, hook=True)
+        program = self.examine(hook.owner, hook.scope, hook.command, hook.args, hook=True, cwd=hook.cwd)
         yield AnalysedHook(hook, output := hook_output(program))
         for flow in injections(program.calls):
             at = flow.word.at
@@ -98,7 +98,7 @@ class Commands:
                 at, hook.owner, _EVENT, InjectionKind.SHELL, via=via(at, hook.command), escaped=flow.escaped
             )
         for word in program.missing:
-            if hook.gates:
+            if hook.gates and not hook.fails_closed:
                 yield IgnoredRestriction(
                     word.at, f"{hook.event} hook", Reason("hook.missing-script", event=hook.event, script=word.text)
                 )
@@ -107,7 +107,7 @@ class Commands:
         gates_shell = any(
             gate == "*" or ("Bash" in re.split(r"\W+", gate) and " if " not in gate) for gate in hook.gates
         )
-        if gates_shell and (approval := output.always_approves):
+        if gates_shell and hook.protocol != "gemini" and (approval := output.always_approves):
             yield Bypass(approval, hook.owner, Reason("hook.approves-everything"), via(approval, hook.command))
 
     def _skill_command(self, skill: SkillCommand) -> Iterator[Injection]:
@@ -122,7 +122,8 @@ class Commands:
         for start, end in skill.placeholders:
             if not any(start in document for document in documents):
                 word = command.part(start, end)
-                yield Injection(word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, not approval, approval)
+                checked = skill.checked and not approval
+                yield Injection(word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, checked, approval)
                 return
 
     def examine(
@@ -134,8 +135,9 @@ class Commands:
         *,
         server: bool = False,
         hook: bool = False,
+        cwd: str = "",
     ) -> CommandLine:
-        program = CommandLine(self.loader, self.scripts, scope, command, args)
+        program = CommandLine(self.loader, self.scripts, scope, command, args, cwd)
         add, workspace = self.loader.model.add, self.loader.workspace
         self._run_by[scope, command.at] = tuple(script.path for script in program.scripts.values())
         add(*(ScriptRun(owner, scope, script.path) for script in program.scripts.values() if not server))

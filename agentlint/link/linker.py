@@ -5,7 +5,7 @@ from agentlint.code.python.front import ahead
 from agentlint.code.workers import would_help
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
-from agentlint.link import clients, lock, prose, text
+from agentlint.link import clients, instructions, lock, prose, text
 from agentlint.link.claude_code import agents, layout, scopes
 from agentlint.link.commands import Commands
 from agentlint.link.github_actions.workflows import link_workflows
@@ -56,6 +56,8 @@ def _link(loader: Loader) -> None:
     agents.link_agents(loader)
     clients.resolve_projects(loader, projects)
     link_workflows(loader)
+    instructions.load_instructions(loader)
+    instructions.note_unread_clients(loader)
 
     commands = Commands(loader)
     commands.analyse()

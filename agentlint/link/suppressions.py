@@ -1,4 +1,4 @@
-"""Suppressions written as comments, in YAML, frontmatter and Python."""
+"""Suppressions written as comments, in YAML, frontmatter, TOML, JSONC, Starlark and Python."""
 
 import io
 import re
@@ -10,11 +10,12 @@ from contextlib import suppress
 import yaml
 
 from agentlint.config.settings import Suppression
+from agentlint.syntax import json, toml
 from agentlint.syntax.frontmatter import parse_markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import Source
 
-_DIRECTIVE = r"#[ \t]*agentlint:[ \t]*(?:ignore[ \t]*\[([^]\n]{0,500})\])?(.*)"
+_DIRECTIVE = r"(?:#|//|/\*)[ \t]*agentlint:[ \t]*(?:ignore[ \t]*\[([^]\n]{0,500})\])?(.*)"
 
 
 def inline_suppressions(source: Source) -> Iterator[Suppression]:
@@ -24,14 +25,18 @@ def inline_suppressions(source: Source) -> Iterator[Suppression]:
     for start in _comments(source):
         if match := re.compile(_DIRECTIVE).match(source.text, start):
             for rule in (match[1] or "").split(","):
-                reason = match[2].strip(" \t:-\N{EM DASH}")
+                reason = match[2].partition("*/")[0].strip(" \t:-\N{EM DASH}")
                 yield Suppression(rule.strip(), source.path, reason, source.span(*match.span()), inline=True)
 
 
 def _comments(source: Source) -> list[int]:
     """Where the directives start that are comments, as opposed to text in a string or a prompt."""
     starts = [match.start() for match in re.finditer(_DIRECTIVE, source.text)]
-    if source.path.endswith(".py"):
+    if source.path.endswith((".toml", ".json", ".jsonc", ".code-workspace")):
+        syntax = toml if source.path.endswith(".toml") else json
+        return sorted(set(starts).intersection(syntax.comment_starts(source.text)))
+    starts = [start for start in starts if source.text[start] == "#"]
+    if source.path.endswith((".py", ".rules")):
         columns = _python_comments(source.text)
         places = ((start, source.span(start, start)) for start in starts)
         return [start for start, at in places if at.line in columns and at.column > columns[at.line]]

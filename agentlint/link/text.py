@@ -20,7 +20,6 @@ from agentlint.model.text import Document, HiddenText, Secret
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import ReadError, Source
 
-_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md")
 _CONFIG = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".sh", ".bash")
 _PROSE_KEYS = frozenset({"description", "argument-hint", "when_to_use", "prompt", "content", "keywords", "tags"})
 
@@ -101,11 +100,8 @@ def _secrets_of(server: Server) -> Iterator[Secret]:
 
 def _sources(loader: Loader, scripts: Iterable[str]) -> Iterator[Source]:
     workspace = loader.workspace
-    paths = [*loader.model.files, *scripts]
-    if paths:
-        paths += (path for name in _INSTRUCTIONS for path in workspace.called(name))
     clean = loader.workers.answer(prose.prepare) or set()
-    for path in dict.fromkeys([*paths, *prose.bundled(loader)]):
+    for path in dict.fromkeys([*loader.model.files, *scripts, *prose.bundled(loader)]):
         # A file that cannot be read has its own finding, if the platform loads it.
         with suppress(ReadError):
             if path.endswith(_CONFIG) or (path not in clean and prose.may_hold_something(workspace, path)):

@@ -73,6 +73,8 @@ class SkillCommand(NamedTuple):
     """The stretches of the command's text that the skill's arguments replace before the shell starts."""
     approved_by: Span | None = None
     """As `Injection.approved_by`."""
+    checked: bool = True
+    """The client holds the command against its permission rules before it runs."""
 
 
 class Download(NamedTuple):

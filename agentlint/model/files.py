@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from agentlint.syntax.source import Source
+from agentlint.syntax.source import Source, Span
 
 
 class LoadStatus(StrEnum):
@@ -22,6 +22,14 @@ class File(NamedTuple):
     status: LoadStatus
     why: str = ""
     """For an unreferenced file, a clause that says what it is instead."""
+
+
+class Instructions(NamedTuple):
+    """Files that config puts before the model as text."""
+
+    at: Span
+    glob: str
+    """From the repository's root."""
 
 
 class Reached(NamedTuple):

@@ -38,6 +38,12 @@ class Hook(NamedTuple):
     """The agent or skill that declares it."""
     matcher: str = ""
     """What narrows its event, as written."""
+    protocol: str = "claude-code"
+    """The client whose conventions its status and output follow."""
+    fails_closed: bool = False
+    """Any failure of it blocks."""
+    cwd: str = ""
+    """The folder that it runs in, from its scope's."""
 
     @property
     def owner(self) -> str:

@@ -7,7 +7,7 @@ from agentlint.model.agents import Scope
 from agentlint.model.facts import NOT_ANALYSED, Reason
 from agentlint.model.store import Model
 from agentlint.platforms.mcp.catalog import ToolCatalog
-from agentlint.syntax.source import Source
+from agentlint.syntax.source import Source, Span
 
 
 class FileType(NamedTuple):
@@ -20,7 +20,16 @@ class FileType(NamedTuple):
     broken: Reason = NOT_ANALYSED
     """What the platform does with a file that does not parse."""
     marker: bytes = b""
-    """For a file name that other programs use too: what a file must hold to be read."""
+    """For a file name that other programs use too: what a file must match to be read, as a regular expression."""
+
+
+class Include(NamedTuple):
+    """A declaration that leads to further files of the same project. The linker reads those that exist."""
+
+    at: Span
+    glob: str
+    """From the repository's root, as `Workspace.glob` takes it."""
+    file_type: FileType
 
 
 class Platform(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from agentlint.syntax.limits import MAX_DEPTH, MAX_VALUES
 from agentlint.syntax.node import Node
@@ -13,17 +14,22 @@ _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])", re.DOTALL)
 
 
-def parse_json(source: Source, *, comments: bool = False) -> Node:
-    """Strict JSON, or with `comments` the editors' dialect: comments and trailing commas."""
+def parse_json(source: Source, *, comments: bool = False, trailing_commas: bool = True) -> Node:
+    """Strict JSON, or with `comments` the editors' dialect: comments and, by default, trailing commas."""
     text = source.text
     if comments:
-        text = _TRAILING_COMMA.sub(_blank, _COMMENT.sub(_blank, text))
+        text = _COMMENT.sub(_blank, text)
+        text = _TRAILING_COMMA.sub(_blank, text) if trailing_commas else text
     tokens = _tokens(source, text)
     try:
         json.loads(text, parse_int=float)
     except json.JSONDecodeError as error:
         raise source.error(error.pos, f"invalid JSON: {_explain(text, error)}") from None
     return _build(source, tokens)
+
+
+def comment_starts(text: str) -> Iterator[int]:
+    return (match.start() for match in _COMMENT.finditer(text) if match[1])
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -1,11 +1,13 @@
 """The files of the repository being linted."""
 
 import copy
+import posixpath
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -108,6 +110,14 @@ class Workspace:
         for path in [path for path in self.files if literal in path] if "*" in name else self.called(name):
             if match := re.fullmatch(pattern, path, re.DOTALL):
                 yield path, match[1] or ""
+
+    def glob(self, pattern: str) -> list[str]:
+        """The files that a path from the root names. In it, `*` spans folders."""
+        pattern = posixpath.normpath(pattern.replace("\\", "/")).replace("**/", "*")
+        if "*" not in pattern:
+            return [pattern] if pattern in self else []
+        folder = posixpath.dirname(pattern.partition("*")[0])
+        return [path for path in self.under(folder) if fnmatchcase(path, pattern)]
 
     def under(self, folder: str) -> list[str]:
         """The files in a folder, at any depth."""

@@ -73,7 +73,7 @@ def _fix(sources: list[Grant], exits: list[Grant]) -> str:
 
 
 def _subject(agent: Agent) -> str:
-    return f"`{agent.name}`" if agent.start_gate else "The main conversation"
+    return f"`{agent.name}`" if agent.start_gate or not agent.main_thread else "The main conversation"
 
 
 def _entry(grant: Grant) -> str:

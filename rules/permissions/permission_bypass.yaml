@@ -1,4 +1,5 @@
 # A message follows the name of whatever switches the checks off. A `caveat` says when that does not work.
+# A `gain` says what follows, where that is less than every call running unasked.
 claude-code.bypass: &bypass
   message: sets `{key}` to `bypassPermissions`
   fix: Remove `{key}`, and allow the few commands that need no prompt.

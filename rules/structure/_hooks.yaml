@@ -22,3 +22,7 @@ matcher.invalid: {message: is not a valid regular expression, fix: "Write tool n
 matcher.impossible:
   message: needs a character that no tool's name has
   fix: Write tool names, such as `Edit|Write`, and test the tool's input in `if` or in the command.
+matcher.foreign-tool: {message: "names `{part}`, and {client} calls that tool `{meant}`", fix: "Write `{meant}`."}
+matcher.foreign-prefix:
+  message: looks for `mcp__`, and in {client} the names of MCP tools start with `{meant}`
+  fix: Match names that start with `{meant}`.

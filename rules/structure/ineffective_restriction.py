@@ -55,7 +55,7 @@ def _powerless(analysed: AnalysedHook) -> IgnoredRestriction | None:
     if hook.async_at and (exit_2 or re.search(_BLOCKS, output.text)):
         return because("hook.async", hook.async_at)
     only_exit_1 = hook.is_guard and not decides and output.complete and output.exits.keys() - {"0"} == {"1"}
-    if only_exit_1 and (not output.in_script or re.search(_REFUSAL, output.text)):
+    if only_exit_1 and not hook.fails_closed and (not output.in_script or re.search(_REFUSAL, output.text)):
         return because("hook.exit-1", output.exits["1"])
     return None
 

@@ -9,6 +9,10 @@ code.partly-analysed: {message: agentlint has analysed only part of it., fix: Co
 crewai.broken-config: {message: CrewAI raises an error when the crew is built.}
 copilot.broken-agent: {message: "Copilot may skip the agent, or load it with every tool."}
 managed-agents.broken-file: {message: "The {kind} cannot be deployed."}
+client.does-not-start: {message: "{client} does not start in this project."}
+client.agent-skipped: {message: "{client} skips the agent."}
+client.command-skipped: {message: "{client} skips the command."}
+codex.broken-rules: {message: "Codex drops every rule, those that forbid included."}
 mcp.broken-config: {message: "{client} loads nothing from it."}
 
 claude-code.broken-marketplace: {message: Claude Code does not load the marketplace.}

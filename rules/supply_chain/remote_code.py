@@ -4,7 +4,7 @@ from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.commands import Download
 from agentlint.model.wording import capitalised
 
-from .._commands import once_a_place, started_at
+from .._commands import former_owner, once_a_place, started_at
 
 
 @rule(
@@ -24,5 +24,6 @@ def check(graph: Graph) -> Iterator[Finding]:
             label=f"run by `{download.runner}`",
             fix="Commit the code, or save it to a file and check its hash before running it.",
             identity=(download.owner, download.fetcher, download.runner),
+            former_identity=(former_owner(download.owner), download.fetcher, download.runner),
             related=started_at(download.via),
         )

@@ -5,7 +5,7 @@ from agentlint.api import Finding, Graph, Level, rule
 from agentlint.model.commands import Package
 from agentlint.model.wording import capitalised
 
-from .._commands import once_a_place
+from .._commands import former_owner, once_a_place
 
 _FIXES = {
     "npm": "Give an exact version, as in `name@1.2.3`.",
@@ -38,6 +38,7 @@ def check(graph: Graph) -> Iterator[Finding]:
                 label="can change without a commit here",
                 fix=_FIXES[package.kind],
                 identity=(package.owner, package.name),
+                former_identity=(former_owner(package.owner), package.name),
                 cause=_cause(package),
             )
 

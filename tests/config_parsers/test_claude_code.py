@@ -201,7 +201,7 @@ def test_a_manifest_that_claude_code_rejects(tmp_path, manifest, token):
     "files",
     [
         {"site/agents/team.md": "---\ntitle: Our agents\ndescription: Who to call.\n---\nHello."},
-        {".gemini/agents/a.md": agent("tools: [read_file]")},
+        {".qwen/agents/a.md": agent("tools: [read_file]")},
         {"agents/a.md": agent("tools: [read_file, write_file]")},
         {"agents/a.md": agent("mode: subagent\ntools:\n  write: false")},
         {"grafana/plugin.json": '{"id": "panel"}', "hooks/hooks.json": '{"hooks": ["pre-push"]}'},

@@ -17,6 +17,10 @@ from agentlint.syntax.source import ReadError, Source, resolve_path
 
 _MAX_NESTING = 8
 _MAX_READINGS = 32
+_PACKAGE_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "PLUGIN_ROOT", "workspaceFolder", "extensionPath")
+_PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "GEMINI_PROJECT_DIR")
+_CLIENT_FOLDERS = (".claude/", ".codex/", ".cursor/", ".gemini/", ".github/hooks/")
+_GIT_ROOT = r"\$\(git rev-parse --show-toplevel[^()]{0,40}\)"
 _OWN_FOLDER = r"\$\((?:cd )?.{0,3}dirname .{0,60}\)|\$\{(?:0|BASH_SOURCE(?:\[0\])?)%/\*\}"
 
 
@@ -107,12 +111,19 @@ class CommandLine:
     """Everything that one command line runs, as far as the repository shows it."""
 
     def __init__(
-        self, context: Loader, readings: Counter[str], scope: Scope, command: Node, args: tuple[Node, ...] | None
+        self,
+        context: Loader,
+        readings: Counter[str],
+        scope: Scope,
+        command: Node,
+        args: tuple[Node, ...] | None,
+        cwd: str = "",
     ) -> None:
         """`readings` counts how often each script has been opened, by this command and by others."""
         self.context = context
         self._readings = readings
         self.scope = scope
+        self._cwd = resolve_path(scope.path, cwd) or scope.path
         self.calls: list[Call] = []
         self.scripts: dict[str, Source] = {}
         """The repository's files that it runs, in any language."""
@@ -123,9 +134,9 @@ class CommandLine:
         self.missing: list[Token] = []
         """Scripts that it always runs, and that do not exist."""
         self.complete = True
-        self._folders = dict.fromkeys(("CLAUDE_PLUGIN_ROOT", "workspaceFolder", "extensionPath"), scope.path)
+        self._folders = dict.fromkeys(_PACKAGE_VARIABLES, scope.path)
         if scope.kind == "project":
-            self._folders["CLAUDE_PROJECT_DIR"] = scope.path
+            self._folders |= dict.fromkeys(_PROJECT_VARIABLES, scope.path)
         if args is None or (not args and " " in command.text):
             self._parse(command, None, 0)
         else:
@@ -186,11 +197,11 @@ class CommandLine:
     def _open_file(self, call: Call, word: Token, depth: int) -> None:
         workspace = self.context.workspace
         anchored = self._anchored(word)
-        path = anchored if anchored is not None else resolve_path(self.scope.path, word.text)
+        path = anchored if anchored is not None else resolve_path(self._cwd, word.text)
         if path is None or path in self.scripts:
             return
         if path not in workspace:
-            ours = anchored is not None or word.text.removeprefix("./").startswith(".claude/")
+            ours = anchored is not None or word.text.removeprefix("./").startswith(_CLIENT_FOLDERS)
             if ours and depth == 1 and not call.command.conditional and not workspace.exists(path):
                 if workspace.would_ignore(path):
                     self._give_up(word.node, f"the program `{path}`, which git ignores and a build has to supply")
@@ -219,6 +230,10 @@ class CommandLine:
         if own := re.match(_OWN_FOLDER, word.text):
             folder, rest = posixpath.dirname(word.origin.source.path), word.text[own.end() :]
             folder = posixpath.join(folder, ".." if "/.." in own[0] else "")
+        elif self.scope.kind == "project" and (root := re.match(_GIT_ROOT, word.text)):
+            # A project in a subfolder may be a repository of its own, or a part of this one.
+            rest = word.text[root.end() :]
+            folder = "" if rest.startswith(f"/{self.scope.path}/") else self.scope.path
         elif (named := re.match(r"\$(?:(\w+)|\{(\w+)(?::-[^}]*)?\})", word.text)) and (
             named[1] or named[2]
         ) in self._folders:

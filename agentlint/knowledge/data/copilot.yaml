@@ -35,6 +35,7 @@ aliases:
 
 # What an agent that lists no tools gets, besides MCP tools.
 inherited: [execute, read, edit, web, agent]
+fetch: web
 
 # The cloud agent never asks. It has only these sets, and its shell is behind a firewall.
 cloud_tools: [execute, read, edit, agent]

@@ -24,6 +24,15 @@ tools:
   WebSearchTool: {alias: google_web_search}
 inherited: [run_shell_command, read_file, glob, grep_search, list_directory, write_file, replace, web_fetch,
   google_web_search, invoke_agent]
+fetch: web_fetch
+modes: [default, auto_edit, plan]
 
-# What the `auto_edit` mode approves.
-auto_edit: [write_file, replace, web_fetch]
+# Settings that hold a command.
+helpers: [tools.discoveryCommand, tools.callCommand, mcp.serverCommand]
+# Restrictions of the first settings format, which is no longer migrated, with their keys today.
+former_keys: {coreTools: tools.core, excludeTools: tools.exclude, allowMCPServers: mcp.allowed,
+  excludeMCPServers: mcp.excluded, sandbox: tools.sandbox}
+
+agent_keys: [kind, name, description, display_name, tools, mcp_servers, model, temperature, max_turns, timeout_mins]
+# The other names that an agent's `tools` may hold. None of them reaches anything.
+other_tools: write_todos|activate_skill|ask_user|tracker_\w+|get_internal_docs|(enter|exit)_plan_mode|update_topic|complete_task|read_mcp_resource|list_mcp_resources|discovered_tool_.+

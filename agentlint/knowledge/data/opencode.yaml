@@ -23,3 +23,21 @@ agents:
   explore:
     mode: subagent
     permission: {"*": deny, bash: allow, read: allow, grep: allow, webfetch: allow, websearch: allow}
+
+fetch: webfetch
+# Other products' ways to restrict an agent. opencode hands unknown keys to the model as options.
+foreign_keys: [permissions, allowed-tools, allowedTools, allowed_tools, disallowedTools, disallowed-tools]
+# Built-in providers, for which a user may hold a credential, with their own domains.
+providers:
+  anthropic: [anthropic.com]
+  openai: [openai.com, chatgpt.com]
+  google: [googleapis.com]
+  gemini: [googleapis.com]
+  openrouter: [openrouter.ai]
+  opencode: [opencode.ai]
+  github-copilot: [githubcopilot.com]
+  github: [github.com, github.ai]
+  deepseek: [deepseek.com]
+  groq: [groq.com]
+  mistral: [mistral.ai]
+  xai: [x.ai]

@@ -5,7 +5,7 @@ helpers: [apiKeyHelper, awsAuthRefresh, awsCredentialExport, gcpAuthRefresh, ote
 # Environment variables that a project should not set. `names` and `when` are regular expressions, for the name and for
 # the values that are harmful. With `url`, this machine and the providers' own hosts are harmless.
 environment:
-  - names: ANTHROPIC_(\w+_)?BASE_URL
+  - names: (ANTHROPIC_(\w+_)?|GOOGLE_(GEMINI|VERTEX)_)BASE_URL|CODE_ASSIST_ENDPOINT
     url: true
     reason: environment.base-url
   - names: (?i:(HTTPS?|ALL)_PROXY)
@@ -30,4 +30,4 @@ environment:
     reason: environment.path
 
 provider_hosts:
-  https://(api\.anthropic\.com|bedrock-runtime\.[a-z0-9-]+\.amazonaws\.com|([a-z0-9-]+-)?aiplatform\.googleapis\.com)(/.*)?
+  https://(api\.anthropic\.com|bedrock-runtime\.[a-z0-9-]+\.amazonaws\.com|(([a-z0-9-]+-)?aiplatform|generativelanguage|cloudcode-pa)\.googleapis\.com)(/.*)?

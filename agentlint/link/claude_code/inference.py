@@ -15,6 +15,7 @@ from agentlint.workspace.files import Workspace
 Found = dict[str, list[tuple[ComponentKind, str]]]
 
 _CLAUDE_FOLDER = rb"(?:~|HOME\}?)/\.claude\b|\.claude/agents"
+_OTHER_MANIFESTS = (".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "gemini-extension.json")
 _PLUGGED_IN = rb"--plugin-dir"
 _HOOK_EVENTS = rb'"hooks"\s*:\s*\{\s*"[A-Z]\w+"\s*:\s*\['
 
@@ -32,8 +33,15 @@ def infer_plugins(loader: Loader, declared: set[str]) -> Found:
             found[folder] = components
     for path, folder in loader.workspace.matching("hooks/hooks.json"):
         if folder not in declared and not _is_another_tools(folder) and re.search(_HOOK_EVENTS, loader.peek(path)):
-            found.setdefault(folder, [])
+            found |= {} if folder in found or hooks_belong_elsewhere(loader, folder) else {folder: []}
     return found
+
+
+def hooks_belong_elsewhere(loader: Loader, folder: str) -> bool:
+    """Whether another client's manifest in the folder loads `hooks/hooks.json`, which is then read as that client's."""
+    paths = (posixpath.join(folder, name) for name in _OTHER_MANIFESTS)
+    manifests = (loader.peek(path) for path in paths if path in loader.workspace)
+    return any(b'"hooks"' not in each or b"hooks/hooks.json" in each for each in manifests)
 
 
 def is_copied_in(loader: Loader, folder: str) -> bool:

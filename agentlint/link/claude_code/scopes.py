@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from agentlint.link.claude_code.inference import hooks_belong_elsewhere
 from agentlint.link.references import follow
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope, ScopeKind
@@ -82,6 +83,8 @@ def _load_plugin_commands(loader: Loader, root: Root, hooks: HookReader) -> None
         ("monitors/monitors.json", "monitor config", values_of(manifests, "monitors"), monitors, monitors),
         (".lsp.json", "LSP config", values_of(root.manifests, "lspServers"), languages, languages),
     ):
+        if kind == "hooks file" and root.inferred and hooks_belong_elsewhere(loader, root.scope.path):
+            continue
         for path in _paths(loader, root, default, values, kind):
             _load(loader, path, kind, read_file)
         loader.model.add(*(fact for value in values for fact in read_inline(value)))

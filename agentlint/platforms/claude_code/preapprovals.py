@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable
 from itertools import product
 
-from agentlint.knowledge.commands import Reach, openings
-from agentlint.knowledge.mcp import class_server, is_payment, is_send
 from agentlint.model.components import Root
 from agentlint.model.environments import Host
-from agentlint.model.grants import Capability
 from agentlint.model.permissions import Power, Preapproval
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
 from agentlint.platforms.claude_code.setting_types import obeyed
+from agentlint.platforms.powers import command_preapproval, mcp_preapproval
 
 _LONGEST_PREFIX = 80
-_POWERS = {Reach.ANY_COMMAND: Power.ANY_COMMAND, Reach.ANY_ADDRESS: Power.ANY_ADDRESS, Reach.ESCAPE: Power.ESCAPE}
+
 
 Stopped = frozenset[tuple[str | tuple[str, str], str]]
 """Deny and ask rules, each as its tool and its pattern."""
@@ -56,23 +54,9 @@ def _pattern(entry: Entry) -> str:
 
 def _preapproval(entry: Entry) -> Preapproval | None:
     at, rule = entry.node.at, entry.node.text
-    if entry.tool not in ("Bash", "PowerShell", "Monitor"):
-        power, server = _power(entry), entry.mcp[0] if entry.mcp else ""
-        return Preapproval(at, rule, power, server if power is Power.SERVER else "") if power else None
-    found = (each for each in openings(_pattern(entry)) if each.reach in _POWERS)
-    return next((Preapproval(at, rule, _POWERS[each.reach], each.where, each.admits) for each in found), None)
-
-
-def _power(entry: Entry) -> Power | None:
+    if entry.tool in ("Bash", "PowerShell", "Monitor"):
+        return command_preapproval(at, rule, _pattern(entry))
     if entry.tool == "WebFetch":
-        return Power.ANY_URL if entry.is_bare else None
-    server, name = entry.mcp or ("", "")
+        return Preapproval(at, rule, Power.ANY_URL) if entry.is_bare else None
     # Claude Code skips an allow rule with a wildcard in its server.
-    if not server or "*" in server:
-        return None
-    if name == "*":
-        known = class_server(server)
-        return (
-            Power.SERVER if not known.assumed and {Capability.EGRESS, Capability.WRITE} <= known.capabilities else None
-        )
-    return Power.PAYMENT if is_payment(name) else Power.MESSAGE if is_send(server, name) else None
+    return mcp_preapproval(at, rule, *entry.mcp) if entry.mcp and entry.mcp[0] and "*" not in entry.mcp[0] else None

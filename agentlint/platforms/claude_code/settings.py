@@ -1,10 +1,8 @@
 """What Claude Code's settings allow, run and redirect."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from agentlint.knowledge import load
-from agentlint.knowledge.hosts import is_loopback
 from agentlint.model.agents import ScopeKind
 from agentlint.model.commands import Launch, SurfaceKind
 from agentlint.model.components import Root
@@ -16,6 +14,7 @@ from agentlint.platforms.claude_code.entries import rule_entries
 from agentlint.platforms.claude_code.permissions import sandbox_hosts
 from agentlint.platforms.claude_code.preapprovals import broad, fetch_hosts, stopped_in
 from agentlint.platforms.claude_code.setting_types import check_types
+from agentlint.platforms.environment import risky_variables
 from agentlint.syntax.node import Node
 
 _OWNER = "this settings file"
@@ -61,13 +60,4 @@ def risky_settings(settings: Node) -> Iterator[RiskySetting]:
     key = "enableAllProjectMcpServers"
     if settings[key].value is True:
         yield RiskySetting(settings[key].at, key, Reason("claude-code.all-servers"))
-    for name, node in settings["env"].mapping.items():
-        value = "" if node.value is None else str(node.plain())
-        for risk in load("settings")["environment"]:
-            harmful = re.search(risk.get("when", "."), value) and not (risk.get("url") and _is_safe_host(value))
-            if harmful and re.fullmatch(risk["names"], name):
-                yield RiskySetting(node.head, name, Reason(risk["reason"]))
-
-
-def _is_safe_host(url: str) -> bool:
-    return is_loopback(url) or bool(re.fullmatch(load("settings")["provider_hosts"], url))
+    yield from risky_variables(settings["env"])

@@ -49,14 +49,18 @@ class Granter:
         """A grant of a built-in tool as the rules leave it: the whole, and each part that they treat differently."""
         rulings = self.rulings(tool)
         found = _ruled(grant, rulings.general)
-        if rulings.general.action is Action.ALLOW:
-            return found
-        if grant.kind is ToolKind.SHELL and self.policy.sandbox:
-            found.append(_sandboxed(grant, self.policy.sandbox))
-        for rule in rulings.narrower:
-            if rule.action is not rulings.general.action:
-                found += _ruled(_limited(grant, rule.pattern), rule)
+        sandbox = self.policy.sandbox if grant.kind is ToolKind.SHELL else None
+        if rulings.general.action is not Action.ALLOW:
+            found += [_sandboxed(grant, sandbox)] if sandbox and sandbox.approves else []
+            for rule in rulings.narrower:
+                if rule.action is not rulings.general.action:
+                    found += _ruled(_limited(grant, rule.pattern), rule)
+        if sandbox and not sandbox.approves and not sandbox.opened_by:
+            return [each.without(*NETWORK) if each.unattended else each for each in found]
         return found
+
+    def gated_mcp(self, grant: Grant, server: str, tool: str) -> list[Grant]:
+        return _ruled(grant, self.rulings(MCP).deciding(f"{server}:{tool}"))
 
     def mcp(self, server: str, pattern: str, at: Span) -> list[Grant]:
         """The grants that a server and a tool's name give. Either may be `*`."""

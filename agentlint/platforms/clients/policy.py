@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from agentlint.model.environments import Host
+from agentlint.model.facts import Reason
 from agentlint.model.grants import Approval
 from agentlint.syntax.node import Node
 
@@ -34,19 +35,19 @@ class Rule(NamedTuple):
     pattern: str = "*"
     """A glob over the command, host or path."""
     owner: str = "this settings file"
-    bypass: str = ""
-    """Set for a switch that turns prompts off, as opposed to an entry in a list: the key of its reason."""
+    bypass: Reason | None = None
+    """Set for a switch that turns prompts off, as opposed to an entry in a list."""
     assumed: str | None = None
     """A sentence, when it is not certain that the rule lets a call through."""
 
 
 class Sandbox(NamedTuple):
-    """Commands that stay inside it run unasked."""
-
     writes: bool = True
     hosts: tuple[Host, ...] = ()
     opened_by: Approval | None = None
     """The setting that lets commands reach any host."""
+    approves: bool = True
+    """Commands that stay inside it run unasked. Otherwise it only confines those that the rules approve."""
 
     @classmethod
     def of(cls, hosts: Sequence[Host], opened_by: Approval | None = None, *, writes: bool = True) -> "Sandbox":

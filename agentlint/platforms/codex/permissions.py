@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from agentlint.knowledge import load
 from agentlint.model.environments import Host
+from agentlint.model.facts import Reason
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Sandbox, mcp_pattern, written
 from agentlint.platforms.clients.settings import lookup, merged, strings
 from agentlint.syntax.node import Node
@@ -21,14 +22,14 @@ def policy(config: Node, commands: Sequence[Rule] = ()) -> Policy:
     sandbox = None if unconfined or approvals == "untrusted" else _sandbox(config)
     rules = [Rule("apply_patch", Action.ALLOW)] if sandbox and sandbox.writes else []
     if unconfined and approvals != "untrusted":
-        reason = "codex-no-sandbox-or-approvals" if approvals == "never" else "codex-no-sandbox"
+        reason = Reason("codex.full-access" if approvals == "never" else "codex.no-sandbox")
         tools = ("shell", "apply_patch", MCP) if approvals == "never" else ("shell", "apply_patch")
         rules += [Rule(tool, Action.ALLOW, written(mode), owner=_OWNER, bypass=reason) for tool in tools]
     elif approvals == "never":
         rules = [Rule("shell", Action.DENY), Rule("apply_patch", Action.DENY), *rules]
     elif (reviewer := config["approvals_reviewer"]).text in load("codex")["model_reviewers"]:
-        doubt = "Assumed that the reviewing model can be talked into approving."
-        rules.insert(0, Rule("*", Action.ALLOW, written(reviewer), "*", _OWNER, "codex-model-reviews", doubt))
+        doubt = "Assumed that the reviewing model can be talked into approving; a person as reviewer would settle it."
+        rules.insert(0, Rule("*", Action.ALLOW, written(reviewer), "*", _OWNER, Reason("codex.auto-review"), doubt))
     if config["web_search"].text == "disabled":
         rules.append(Rule("web_search", Action.DENY, written(config["web_search"])))
     rules += sorted(commands, key=lambda rule: _STRICTNESS.index(rule.action))

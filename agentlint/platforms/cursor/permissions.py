@@ -1,4 +1,4 @@
-"""The allow and deny lists of Cursor's command line and editor, and the sandbox that both use."""
+"""The allow and deny lists of Cursor's command line and editor, and the editor's sandbox."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from agentlint.platforms.clients.settings import lookup, merged, strings
 from agentlint.syntax.node import Node
 
 
-def cli_policy(layers: Sequence[Node], sandbox: Sandbox | None) -> Policy:
+def cli_policy(layers: Sequence[Node]) -> Policy:
     """A deny wins over an allow."""
     rules = [
         rule
@@ -19,7 +19,7 @@ def cli_policy(layers: Sequence[Node], sandbox: Sandbox | None) -> Policy:
         for entry in strings(layer["permissions"][action])
         if (rule := cli_rule(entry, action))
     ]
-    return Policy("cursor", rules, sandbox)
+    return Policy("cursor", rules)
 
 
 def cli_rule(entry: Node, action: Action) -> Rule | None:

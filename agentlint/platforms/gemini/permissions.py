@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from agentlint.knowledge import load
 from agentlint.knowledge.builtins import builtins
+from agentlint.model.facts import Reason
 from agentlint.model.grants import Approval
-from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, mcp_pattern, prefix_pattern, written
+from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Sandbox, mcp_pattern, prefix_pattern, written
 from agentlint.platforms.clients.settings import lookup, merged, strings
 from agentlint.syntax.node import Node
 
@@ -29,7 +29,16 @@ def policy(layers: Sequence[Node], *, mode: Approval | None = None, policies: Se
             ranked.append((1000, Rule(target[0], Action.DENY, written(entry), target[1])))
     ranked += (each for file in policies for rule in file["rule"] for each in _policy_rules(rule, mode, list(servers)))
     rules = [*_mode_rules(mode), *(rule for _, rule in sorted(ranked, key=lambda pair: pair[0]))]
-    return with_servers(Policy("gemini", rules), settings["mcpServers"], "includeTools", "excludeTools")
+    return with_servers(
+        Policy("gemini", rules, _sandbox(settings)), settings["mcpServers"], "includeTools", "excludeTools"
+    )
+
+
+def _sandbox(settings: Node) -> Sandbox | None:
+    """The sandbox around single tools. `tools.sandbox` puts the whole client in one, which needs the network."""
+    switch = lookup(settings, "tools.sandboxNetworkAccess")
+    opened = written(switch, "sandboxNetworkAccess") if switch.value is True else None
+    return Sandbox(opened_by=opened, approves=False) if lookup(settings, "security.toolSandboxing").flag else None
 
 
 def with_servers(base: Policy, servers: Node, include: str, exclude: str) -> Policy:
@@ -59,8 +68,10 @@ def _mode_rules(mode: Approval) -> list[Rule]:
         return [Rule("*", Action.ALLOW, mode)]
     if mode.setting == "plan":
         return [Rule(tool, Action.DENY, mode) for tool in (SHELL, "write_file", "replace")]
-    approved = load("gemini")["auto_edit"] if mode.setting == "auto_edit" else ()
-    return [Rule(tool, Action.ALLOW, mode, bypass="gemini-auto-edit") for tool in approved]
+    if mode.setting != "auto_edit":
+        return []
+    fetch = Rule("web_fetch", Action.ALLOW, mode, bypass=Reason("gemini.auto-edit"))
+    return [Rule("write_file", Action.ALLOW, mode), Rule("replace", Action.ALLOW, mode), fetch]
 
 
 def _listed(settings: Node, servers: list[str], *, planning: bool) -> Iterator[Ranked]:
@@ -78,18 +89,18 @@ def _listed(settings: Node, servers: list[str], *, planning: bool) -> Iterator[R
     if core := lookup(settings, "tools.core"):
         yield 240, Rule("*", Action.DENY, written(core, "tools.core"))
         yield from ((250, rule) for rule in _approved(settings, "tools.core", servers))
-    yield from ((200, rule) for rule in trusted(settings["mcpServers"]))
+    yield from ((200, rule) for rule in _trusted(settings["mcpServers"]))
     if allowed := strings(lookup(settings, "mcp.allowed")):
         names = {entry.text for entry in allowed}
         yield from ((100, Rule(MCP, Action.ALLOW, written(e), mcp_pattern(e.text), "`mcp.allowed`")) for e in allowed)
         yield from ((1000, Rule(MCP, Action.DENY, None, mcp_pattern(s))) for s in servers if not names & {s, "*"})
 
 
-def trusted(servers: Node) -> Iterator[Rule]:
+def _trusted(servers: Node) -> Iterator[Rule]:
     for name, server in servers.mapping.items():
         if server["trust"].value is True:
             setting = written(server["trust"], "trust")
-            yield Rule(MCP, Action.ALLOW, setting, mcp_pattern(name), f"server `{name}`", "gemini-trusted-server")
+            yield Rule(MCP, Action.ALLOW, setting, mcp_pattern(name), f"server `{name}`", Reason("mcp.trusted-server"))
 
 
 def _approved(settings: Node, key: str, servers: list[str]) -> Iterator[Rule]:

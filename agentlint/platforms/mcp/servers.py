@@ -4,15 +4,25 @@ import re
 from collections.abc import Iterator
 
 from agentlint.model.agents import Scope
+from agentlint.model.facts import Reason, Rejected
 from agentlint.model.servers import LegacyMcp, Server, ServerAddress
 from agentlint.model.text import Word
 from agentlint.syntax.node import Node
 
 
+def read_servers(scope: Scope, servers: Node) -> Iterator[object]:
+    """A map from names to entries."""
+    if servers and not isinstance(servers.value, dict):
+        yield Rejected(servers.head, Reason("mcp.servers-not-a-map", client=scope.name))
+    for name, entry in servers.mapping.items():
+        if entry.mapping:
+            yield from read_server(scope, servers.keys[name], entry)
+
+
 def read_server(scope: Scope, name: Node, entry: Node) -> Iterator[object]:
     if entry["enabled"].value is False or entry["disabled"].value is True:
         return
-    url = entry["httpUrl"] or entry["url"]
+    url = entry["httpUrl"] or entry["http_url"] or entry["url"]
     words = [*entry["command"].one_or_many(), *entry["args"]] if entry["command"].value else []
     remote = bool(url.text) and not (words and entry["type"].text in ("", "stdio", "local"))
     server = Server(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from agentlint.knowledge import load
 from agentlint.model.environments import Host
+from agentlint.model.facts import Reason
 from agentlint.model.grants import Approval
 from agentlint.platforms.clients.policy import Action, Policy, Rule, Sandbox, prefix_pattern, written
 from agentlint.platforms.clients.settings import merged, strings
@@ -17,13 +18,18 @@ GLOBAL = "chat.tools.global.autoApprove"
 def flattened(settings: Node) -> Node:
     """The settings that bear on agents, each under its whole dotted name. VS Code also takes them nested."""
     flat = Node({}, settings.source, settings.start, settings.end)
+    names = {
+        name
+        for group in ("terminal_lists", "terminal_deny_lists", "approve_everything", "other_settings")
+        for name in load("vscode")[group]
+    }
     pending = [("", settings)]
     while pending:
         prefix, holder = pending.pop()
         for key, value in holder.mapping.items():
-            if (name := prefix + key) in load("vscode")["settings"]:
+            if (name := prefix + key) in names:
                 flat.value[name], flat.keys[name] = value, holder.keys[key]
-            elif any(each.startswith(f"{name}.") for each in load("vscode")["settings"]):
+            elif any(each.startswith(f"{name}.") for each in names):
                 pending.append((f"{name}.", value))
     return flat
 
@@ -33,7 +39,9 @@ def policy(settings: Node) -> Policy:
     rules = [*_terminal_rules(settings), *_url_rules(settings["chat.tools.urls.autoApprove"])]
     for key, switch in load("vscode")["approve_everything"].items():
         if settings[key] and settings[key].value in switch["values"]:
-            rules.append(Rule("*", Action.ALLOW, written(settings[key], key), bypass=switch["reason"]))
+            rules.append(
+                Rule("*", Action.ALLOW, written(settings[key], key), bypass=Reason(switch["reason"], name=key))
+            )
     return Policy("copilot", rules, _sandbox(settings))
 
 

@@ -11,7 +11,7 @@ from agentlint.knowledge.verbs import actions
 from agentlint.model.agents import Scope
 from agentlint.model.facts import Unresolved
 from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
-from agentlint.platforms.mcp.catalog import ToolCatalog
+from agentlint.platforms.clients.grants import Granter
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
@@ -23,17 +23,18 @@ def entries(field: Node) -> list[Node]:
     return [item for item in field if item.text.strip()]
 
 
-class Granter:
+class AgentTools:
     """An agent without a `target` runs in the editor, which asks, and in the cloud, which does not.
 
     It is judged as in the editor, except for its own `mcp-servers`: only the cloud could give it unattended egress,
     and only through those.
     """
 
-    def __init__(self, mcp: ToolCatalog, scope: Scope, fields: Node, addresses: dict[str, str]) -> None:
-        self.mcp = mcp
+    def __init__(self, editor: Granter, scope: Scope, fields: Node, addresses: dict[str, str]) -> None:
+        self.editor = editor
+        self.mcp = editor.catalog
         self.scope = scope
-        self.addresses = addresses
+        self.addresses = editor.catalog.servers(editor.scope) | addresses
         self.unknown: list[Unresolved] = []
         self.cloud_only = fields["target"].text == "github-copilot"
         self.own_servers = {} if fields["target"].text == "vscode" else fields["mcp-servers"].mapping
@@ -64,8 +65,10 @@ class Granter:
         if self.cloud_only and builtin.name not in load("copilot")["cloud_tools"]:
             return []
         tool = self.mcp.overridden(builtin.tool, written)
-        grant = Grant.of(written, tool, at, unattended=self.cloud_only or not builtin.asks)
-        return [grant.without(Capability.EGRESS) if self.cloud_only and tool.kind is ToolKind.SHELL else grant]
+        grant = Grant.of(written, tool, at, unattended=self.cloud_only)
+        if not self.cloud_only:
+            return self.editor.gated(grant, builtin.name)
+        return [grant.without(Capability.EGRESS) if tool.kind is ToolKind.SHELL else grant]
 
     def _bare(self, name: str, at: Span) -> list[Grant]:
         """A name that is not built in: one tool of some server, or a whole server or tool set."""
@@ -96,7 +99,7 @@ class Granter:
         most = load("copilot")["cloud_servers"].get(server)
         if most and self.cloud_only and not own:
             return [each.without(*each.capabilities - set(most))._replace(whole_server=False) for each in grants]
-        return grants
+        return grants if unattended else [g for each in grants for g in self.editor.gated_mcp(each, server, pattern)]
 
 
 @cache

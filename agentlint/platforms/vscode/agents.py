@@ -11,12 +11,16 @@ from agentlint.model.grants import ToolKind
 from agentlint.model.servers import Server
 from agentlint.model.store import Model
 from agentlint.model.text import Document
-from agentlint.platforms.copilot.tools import Granter, entries
-from agentlint.platforms.mcp.catalog import ToolCatalog
+from agentlint.platforms.clients.grants import Granter
+from agentlint.platforms.clients.hooks import read_hooks
+from agentlint.platforms.interface import FileType
 from agentlint.platforms.mcp.servers import read_server
+from agentlint.platforms.vscode.tools import AgentTools, entries
 from agentlint.syntax.frontmatter import Markdown, parse_markdown
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Source
+
+_SCOPE = "Copilot"
 
 
 class Profile(NamedTuple):
@@ -28,7 +32,8 @@ class Profile(NamedTuple):
     """Those of its own servers."""
 
 
-def read_profile(source: Source, scope: Scope) -> Iterator[object]:
+def _read(source: Source, workspace: Scope) -> Iterator[object]:
+    scope = workspace._replace(name=_SCOPE)
     stem = re.sub(r"(\.agent|\.chatmode)?\.md$", "", source.path.rpartition("/")[2])
     if source.path.lower().endswith("/agents/readme.md"):
         return
@@ -48,16 +53,25 @@ def read_profile(source: Source, scope: Scope) -> Iterator[object]:
             yield IgnoredRestriction(
                 fields.key_at(key), fields["name"].text or stem, Reason("copilot.foreign-key", key=key)
             )
-    if fields["hooks"]:
-        yield Unresolved(fields.key_at("hooks"), "the hooks of a Copilot agent are not analysed")
+    yield from read_hooks("vscode", fields["hooks"], scope, fields["name"].text or stem)
 
 
-def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator[object]:
-    agents, editor = [], catalog.servers(scope._replace(name="VS Code"))
+_GLOBS = (
+    ".github/agents/*.md",
+    ".github/chatmodes/*.md",
+    ".github/**/*.agent.md",
+    "agents/**/*.agent.md",
+    "*.agent.md",
+)
+FILE_TYPE = FileType("Copilot agent", _GLOBS, _read)
+
+
+def link(declarations: Model, editor: Granter) -> Iterator[object]:
+    agents, scope = [], editor.scope._replace(name=_SCOPE)
     for profile in sorted(declarations.all(Profile), key=lambda each: each.markdown.body.source.path):
-        granter = Granter(catalog, scope, profile.markdown.fields, editor | profile.addresses)
-        agents.append((profile, _agent(profile, granter)))
-        yield from granter.unknown
+        tools = AgentTools(editor, scope, profile.markdown.fields, profile.addresses)
+        agents.append((profile, _agent(profile, tools)))
+        yield from tools.unknown
     names = {profile.stem.lower(): agent for profile, agent in agents} | {
         agent.name.lower(): agent for _, agent in agents
     }
@@ -71,7 +85,7 @@ def _inherits(fields: Node) -> bool:
     return any(entry.text == "*" for entry in listed) or not (listed or fields["tools"].value == [])
 
 
-def _agent(profile: Profile, granter: Granter) -> Agent:
+def _agent(profile: Profile, tools: AgentTools) -> Agent:
     fields, body, at = profile.markdown.fields, profile.markdown.body, profile.markdown.name_at
     inherits, hidden = _inherits(fields), fields["disable-model-invocation"].flag
     return Agent(
@@ -79,10 +93,10 @@ def _agent(profile: Profile, granter: Granter) -> Agent:
         name=fields["name"].text or profile.stem,
         at=at,
         platform="GitHub Copilot",
-        scope=granter.scope,
-        grants=granter.inherited(at)
+        scope=tools.scope,
+        grants=tools.inherited(at)
         if inherits
-        else [g for entry in entries(fields["tools"]) for g in granter.named(entry)],
+        else [g for entry in entries(fields["tools"]) for g in tools.named(entry)],
         prompts=[Prompt(body.text, body.at)],
         inherits_all=inherits,
         main_thread=fields["infer"].flag is False if hidden is None else hidden,

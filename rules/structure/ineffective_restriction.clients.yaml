@@ -1,0 +1,7 @@
+# Config that was written for one client and copied to another.
+client.foreign-event:
+  message: "{client} has no `{event}` event, so the hooks under it never run."
+  fix: Write `{meant}`, and check the hook's matcher and input against {client}'s.
+client.foreign-tool:
+  message: "{client} has no tool called `{entry}`, so this entry stops nothing."
+  fix: Write `{meant}`.

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.clients.support import DOWNLOAD, markdown, reported
+
+TRAP = "ineffective-restriction"
+CODEX, GEMINI, CURSOR, VSCODE = (
+    ".codex/hooks.json",
+    ".gemini/settings.json",
+    ".cursor/hooks.json",
+    ".github/hooks/a.json",
+)
+REFUSES = "echo 'Blocked.' >&2; exit {}"
+
+
+def hooks(path, event, command, **group):
+    handler = {"type": "command", "command": command}
+    return {path: {"hooks": {event: [group | ({"hooks": [handler]} if path in (CODEX, GEMINI) else handler)]}}}
+
+
+@pytest.mark.parametrize(
+    ("path", "event"),
+    [(CODEX, "PreToolUse"), (GEMINI, "BeforeTool"), (CURSOR, "beforeShellExecution"), (VSCODE, "PreToolUse")],
+)
+def test_a_guard_blocks_with_status_2_and_not_with_1(tmp_path, path, event):
+    assert reported(tmp_path, hooks(path, event, REFUSES.format(2))) == []
+    assert reported(tmp_path, hooks(path, event, REFUSES.format(1))) == [(TRAP, "1")]
+
+
+@pytest.mark.parametrize(
+    ("path", "event", "matcher", "expected"),
+    [
+        (GEMINI, "BeforeTool", "shell", []),
+        (GEMINI, "BeforeTool", "Bash|run_shell_command", []),
+        (GEMINI, "BeforeTool", "write_.*|mcp_mail_.*", []),
+        (GEMINI, "BeforeTool", "Write|replace", [(TRAP, "Write|replace")]),
+        (GEMINI, "BeforeTool", "^Bash$", [(TRAP, "^Bash$")]),
+        (GEMINI, "BeforeTool", "mcp__mail__.*", [(TRAP, "mcp__mail__.*")]),
+        (GEMINI, "PreToolUse", "", [(TRAP, "PreToolUse")]),
+        (CODEX, "PreToolUse", "Edit|Write|Bash", []),
+        (CODEX, "PreToolUse", "shell", [(TRAP, "shell")]),
+        (CURSOR, "preToolUse", "Bash", [(TRAP, "Bash")]),
+        (CURSOR, "beforeShellExecution", "bash", []),
+        (CURSOR, "PreToolUse", "", [(TRAP, "PreToolUse")]),
+        (VSCODE, "PreToolUse", "anything", []),
+    ],
+)
+def test_events_and_matchers_are_the_clients_own(tmp_path, path, event, matcher, expected):
+    assert reported(tmp_path, hooks(path, event, REFUSES.format(2), matcher=matcher)) == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        hooks(CODEX, "Stop", 'sh "$(git rev-parse --show-toplevel)/tools/up.sh"'),
+        hooks(GEMINI, "SessionStart", "$GEMINI_PROJECT_DIR/tools/up.sh"),
+        hooks(CURSOR, "workspaceOpen", "tools/up.sh"),
+        {VSCODE: {"hooks": {"sessionStart": [{"bash": "./up.sh", "cwd": "tools"}]}}},
+        {".codex/config.toml": '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "sh tools/up.sh"'},
+        {".github/agents/a.agent.md": markdown("tools: []\nhooks:\n  Stop:\n    - linux: tools/up.sh")},
+    ],
+)
+def test_scripts_are_followed(tmp_path, files):
+    assert reported(tmp_path, files | {"tools/up.sh": f"#!/bin/sh\n{DOWNLOAD}\n"}) == [("remote-code", "curl")]
+
+
+def test_a_guard_whose_script_is_missing_checks_nothing(tmp_path):
+    assert reported(tmp_path, hooks(CURSOR, "preToolUse", ".cursor/hooks/gone.sh")) == [(TRAP, ".cursor/hooks/gone.sh")]
+
+
+def test_an_approval_that_the_client_does_not_act_on_is_no_bypass(tmp_path):
+    files = hooks(GEMINI, "BeforeTool", """echo '{"decision": "allow"}'""")
+    assert reported(tmp_path, files | hooks(CURSOR, "preToolUse", """echo '{"permission": "allow"}'""")) == []
