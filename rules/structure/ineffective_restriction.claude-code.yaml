@@ -28,6 +28,9 @@ claude-code.subagent-list:
 claude-code.unknown-disallowed:
   message: "`{tool}` matches no tool, so it takes nothing away from `{subject}`."
   fix: Write `{meant}`.
+claude-code.disallowed-glob:
+  message: "`{tool}` takes nothing away from `{subject}`: in `disallowedTools`, a wildcard stands only for a whole server."
+  fix: Name each tool or the whole server, or put the pattern under `permissions.deny`.
 
 # Plugins
 claude-code.plugin-agent-mode:
@@ -53,6 +56,9 @@ claude-code.one-slash:
 claude-code.malformed-rule:
   message: "`{subject}` does not end at its closing parenthesis, so Claude Code skips the rule."
   fix: Write it as `Tool(pattern)`, one rule to a string.
+claude-code.empty-specifier:
+  message: "`{subject}` never matches: its parentheses are empty."
+  fix: Write `{tool}`, or say between the parentheses what it is to match.
 claude-code.rule-case:
   message: "`{subject}` never matches: tool names are case-sensitive."
   fix: Write `{meant}`.

@@ -61,7 +61,7 @@ def test_every_spelling_of_a_tool_list_gives_the_same_finding(tmp_path, text):
         ("tools: Read, Bash\ndisallowedTools: Bash(rm *)", "read"),
         ("tools: Read, mcp__slack__send_message\ndisallowedTools: mcp__slack", "read"),
         ("tools: Read, mcp__slack\ndisallowedTools: mcp__*", "read"),
-        ("tools: Read, Edit\npermissionMode: plan", "read"),
+        ("tools: Read, Edit\npermissionMode: plan", "read write"),
         ("tools: Read, Edit\npermissionMode: dontAsk", "read"),
     ],
 )

@@ -1,7 +1,7 @@
 # Claude Code's built-in tools.
 #   can       capabilities; `exec` implies the rest
 #   asks      prompts in the default permission mode
-#   ruled_by  another tool whose permission rules also govern this one
+#   ruled_by  another tool whose rules also govern this one, if they have a specifier
 #   alias     an old name for another tool
 #   retired   still written in files, but never inherited
 #   withheld  never given to a subagent
@@ -66,6 +66,9 @@ tools:
 
 # What `memory:` adds to an agent.
 memory_tools: [Read, Write, Edit]
+
+# A bare deny rule for the second tool takes away the first as well.
+denied_with: {Monitor: Bash, Edit: Read}
 
 # A path rule on one of these tools is never consulted; the rule for the other tool is.
 path_rules_go_to: {Write: Edit, NotebookEdit: Edit, MultiEdit: Edit, Glob: Read}

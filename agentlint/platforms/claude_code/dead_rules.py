@@ -37,6 +37,8 @@ def _subject(tool: str, rule: Entry) -> tuple[str, str]:
 def _dead_rule(rule: Entry, holding: set[tuple[str, str]]) -> IgnoredRestriction | None:
     """A deny or ask rule that cannot match, unless one beside it does its work, as a `Read` denial does for edits."""
     at, text, known = rule.node.at, rule.node.text, load("claude_code")
+    if rule.tool.endswith("()"):
+        return IgnoredRestriction(at, text, Reason("claude-code.empty-specifier", tool=rule.tool.removesuffix("()")))
     if "(" in text and not text.rstrip().endswith(")"):
         return IgnoredRestriction(at, text, Reason("claude-code.malformed-rule"))
     real = next((name for name in builtins("claude_code") if name.lower() == rule.tool.lower()), rule.tool)

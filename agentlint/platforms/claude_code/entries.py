@@ -15,7 +15,7 @@ class Entry(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """Whether it covers every use of the tool."""
-        return self.specifier in (None, "", "*", "domain:*")
+        return self.specifier in (None, "*", "domain:*")
 
     @property
     def mcp(self) -> tuple[str, str] | None:
@@ -24,6 +24,11 @@ class Entry(NamedTuple):
             return None
         server, _, tool = self.tool.removeprefix("mcp__").partition("__")
         return server, tool or "*"
+
+    @property
+    def is_partial_glob(self) -> bool:
+        """Whether a wildcard picks some of a server's tools, or one tool of every server. Only rules can do that."""
+        return self.mcp is not None and self.mcp != ("*", "*") and "*" in self.mcp[0] + self.mcp[1].removeprefix("*")
 
 
 def tool_entries(value: Node) -> list[Entry]:
@@ -38,6 +43,8 @@ def rule_entries(rules: Node) -> list[Entry]:
 
 def _entry(node: Node) -> Entry:
     tool, parenthesis, rest = node.text.strip().partition("(")
+    if rest == ")":  # `Bash()` names no tool.
+        return Entry(f"{tool}()", None, node)
     return Entry(tool, rest.removesuffix(")").strip() if parenthesis else None, node)
 
 

@@ -11,6 +11,7 @@ from agentlint.knowledge.hosts import is_shared_host, needs_upload
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.grants import Approval, Capabilities, Capability, Grant, GrantOrigin, ToolKind
 from agentlint.platforms.claude_code.entries import Entry
+from agentlint.platforms.claude_code.patterns import command_glob
 from agentlint.platforms.claude_code.permissions import Permissions, approval, covers, governing
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.source import Span
@@ -77,13 +78,15 @@ class Granter:
     def mcp_tool(self, toolset: Toolset, server: str, pattern: str, at: Span) -> list[Grant]:
         """The grants that a server and a tool's name or glob give."""
         found = []
-        refused = [*toolset.disallowed, *(rule for rule in self.permissions.deny if rule.is_bare)]
+        refused = [entry for entry in toolset.disallowed if not entry.is_partial_glob]
+        refused += (rule for rule in self.permissions.deny if rule.is_bare)
+        planning = self.permissions.mode_name == "plan"
         for grant in self._classed(server, pattern, at):
             tool = grant.tool.removeprefix(f"mcp__{server}__")
             if any(covers(rule, server, tool) for rule in refused):
                 continue
             grant = grant._replace(excepted=_within(refused, server, tool))
-            asked = any(covers(rule, server, tool) for rule in self.permissions.ask)
+            asked = planning or any(covers(rule, server, tool) for rule in self.permissions.ask)
             allowed = [rule for rule in self.permissions.allow if covers(rule, server, tool)]
             if allowed and not any(covers(rule, server, pattern) for rule in allowed):
                 grant = grant._replace(whole_server=False)  # A tool that the server adds later would prompt.
@@ -108,7 +111,8 @@ class Granter:
             narrower = rule.mcp[1] if fnmatchcase(rule.mcp[1], tool) else tool if fnmatchcase(tool, rule.mcp[1]) else ""
             if narrower and not any(covers(other, rule.mcp[0], narrower) for other in stopped):
                 for part in self._classed(rule.mcp[0], narrower, grant.at):
-                    approved = part._replace(unattended=True, approval=approval(rule.node))
+                    excepted = _within(stopped, rule.mcp[0], narrower)
+                    approved = part._replace(unattended=True, approval=approval(rule.node), excepted=excepted)
                     yield approved._replace(origin=grant.origin, whole_server=part.whole_server and grant.whole_server)
 
     def _builtin(self, toolset: Toolset, builtin: Builtin, name: str, origin: GrantOrigin) -> list[Grant]:
@@ -118,11 +122,12 @@ class Granter:
         if (
             (builtin.withheld and not toolset.main_thread)
             or any(tools.get(entry.tool) == builtin or entry.tool == "*" for entry in toolset.disallowed)
-            or any(rule.is_bare for rule in governing(permissions.deny, builtin))
-            or (edits and permissions.mode_name == "plan")
+            or permissions.removes(builtin)
         ):
             return []
         grant = Grant.of(name, tool, toolset.at, unattended=not builtin.asks, origin=origin)
+        if edits and permissions.mode_name == "plan":
+            return self._asked(grant)
         if any(rule.is_bare for rule in governing(permissions.ask, builtin)):
             # A bare ask rule is skipped for the commands that the sandbox approves.
             boxed = self._in_sandbox(grant, None) if tool.kind is ToolKind.SHELL else []
@@ -167,11 +172,13 @@ class Granter:
 
     def _approved_uses(self, grant: Grant, builtin: Builtin, rules: list[Entry]) -> Iterator[Grant]:
         """What allow rules with a specifier, such as `Bash(curl *)`, let through without a prompt."""
-        stopped = [_glob(rule) for rule in governing([*self.permissions.deny, *self.permissions.ask], builtin)]
+        permissions = self.permissions
+        stopped = [command_glob(r.specifier or "*") for r in governing([*permissions.deny, *permissions.ask], builtin)]
         uses = [
             (r.node, r.specifier, _reach(grant, r.specifier, stopped))
             for r in rules
-            if r.specifier and not any(fnmatchcase(_glob(r), other) for other in stopped)
+            if r.specifier
+            and not (permissions.refuses(builtin, r.specifier) or permissions.asks_about(builtin, r.specifier))
         ]
         if grant.kind is ToolKind.SHELL and self.permissions.mode and self.permissions.mode_name == "acceptEdits":
             uses.append((self.permissions.mode, "mkdir, mv, cp, rm", frozenset({Capability.WRITE})))
@@ -187,10 +194,6 @@ def _one_a_reach(parts: list[Grant]) -> list[Grant]:
     for part in parts:
         first.setdefault(part.capabilities, part)
     return list(first.values())
-
-
-def _glob(rule: Entry) -> str:
-    return re.sub(r":\*$", " *", rule.specifier or "*")
 
 
 def _within(rules: list[Entry], server: str, tool: str) -> tuple[str, ...]:

@@ -51,6 +51,9 @@ def _unknown_names(agent: Component, toolset: Toolset, granter: Granter) -> Iter
             yield UnmatchedGrant(entry.node.at, agent.name, entry.tool, candidates)
     spellings = {name.lower(): name for name in tools}
     for entry in toolset.disallowed:
+        if entry.is_partial_glob:
+            yield IgnoredRestriction(entry.node.at, agent.name, Reason("claude-code.disallowed-glob", tool=entry.tool))
+            continue
         if entry.mcp and entry.mcp[0] in scoped:
             meant = entry.tool.replace(f"__{entry.mcp[0]}", f"__{scoped[entry.mcp[0]]}", 1)
         else:

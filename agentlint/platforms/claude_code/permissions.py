@@ -7,8 +7,9 @@ from typing import NamedTuple
 from agentlint.knowledge import load
 from agentlint.knowledge.builtins import Builtin, builtins
 from agentlint.model.environments import Host
-from agentlint.model.grants import Approval
+from agentlint.model.grants import Approval, ToolKind
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
+from agentlint.platforms.claude_code.patterns import matches
 from agentlint.syntax.node import Node
 
 
@@ -50,6 +51,21 @@ class Permissions(NamedTuple):
     def mode_name(self) -> str:
         return self.mode.text if self.mode else "default"
 
+    def removes(self, builtin: Builtin) -> bool:
+        """Whether a deny rule takes the whole tool away."""
+        needed = load("claude_code")["denied_with"].get(builtin.name, builtin.name)
+        tools = {builtin, builtins("claude_code")[needed]}
+        return any(rule.is_bare for tool in tools for rule in governing(self.deny, tool))
+
+    def refuses(self, builtin: Builtin, use: str) -> bool:
+        """Whether a deny rule matches one use of the tool. One on reading a path stops changes to it too."""
+        tools = [builtin, *[builtins("claude_code")["Read"]] * (builtin.tool.kind is ToolKind.FILE)]
+        return any(_matched(governing(self.deny, tool), tool, use) for tool in tools)
+
+    def asks_about(self, builtin: Builtin, use: str) -> bool:
+        """Whether an ask rule matches one use of the tool."""
+        return _matched(governing(self.ask, builtin), builtin, use)
+
     def in_mode(self, mode: Node | None) -> "Permissions":
         """For a subagent with its own `permissionMode`, which a permissive parent overrides."""
         overridden = self.mode_name in ("bypassPermissions", "acceptEdits", "auto")
@@ -73,14 +89,23 @@ def approval(node: Node) -> Approval:
 
 
 def governing(rules: Sequence[Entry], builtin: Builtin) -> list[Entry]:
-    """The rules that Claude Code consults for a built-in tool."""
+    """The rules that Claude Code consults for a built-in tool.
+
+    A bare name stands for that tool alone: denying `Edit` leaves `Write`. A specifier reaches related tools too.
+    """
     tools, unconsulted = builtins("claude_code"), load("claude_code")["path_rules_go_to"]
-    return [
-        rule
-        for rule in rules
-        if (tools[rule.tool].name in builtin.rule_names if rule.tool in tools else fnmatchcase(builtin.name, rule.tool))
-        and (rule.is_bare or rule.tool not in unconsulted)
-    ]
+
+    def applies(rule: Entry) -> bool:
+        if rule.tool not in tools:
+            return fnmatchcase(builtin.name, rule.tool)
+        name = tools[rule.tool].name
+        return name == builtin.name if rule.is_bare else name in builtin.rule_names and name not in unconsulted
+
+    return list(filter(applies, rules))
+
+
+def _matched(rules: list[Entry], builtin: Builtin, use: str) -> bool:
+    return any(not rule.is_bare and matches(builtin.tool.kind, rule.specifier or "", use) for rule in rules)
 
 
 def covers(rule: Entry, server: str, tool: str) -> bool:

@@ -1,6 +1,5 @@
 """How far an allow rule reaches."""
 
-import re
 from collections.abc import Iterable
 from itertools import product
 
@@ -8,6 +7,7 @@ from agentlint.model.components import Root
 from agentlint.model.environments import Host
 from agentlint.model.permissions import Power, Preapproval
 from agentlint.platforms.claude_code.entries import Entry, rule_entries
+from agentlint.platforms.claude_code.patterns import command_glob
 from agentlint.platforms.claude_code.setting_types import obeyed
 from agentlint.platforms.powers import command_preapproval, mcp_preapproval
 
@@ -49,7 +49,7 @@ def _is_cancelled(entry: Entry, stopped: Stopped) -> bool:
 
 
 def _pattern(entry: Entry) -> str:
-    return re.sub(r":\*$", " *", (entry.specifier or "*").removeprefix("domain:"))
+    return command_glob((entry.specifier or "*").removeprefix("domain:"))
 
 
 def _preapproval(entry: Entry) -> Preapproval | None:

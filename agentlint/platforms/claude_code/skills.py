@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 
 from agentlint.model.agents import StartGate
 from agentlint.model.commands import SkillCommand
@@ -22,8 +21,8 @@ def start_gate(skill: Component, permissions: Permissions) -> StartGate:
     """Claude Code asks before the model starts a skill that has `allowed-tools`, unless a rule decides."""
 
     def names_it(rules: Sequence[Entry]) -> bool:
-        globs = (re.sub(r"[: ]\*$", "", rule.specifier or "*") for rule in rules if rule.tool == "Skill")
-        return any(fnmatchcase(skill.name, glob.removeprefix("/")) for glob in globs)
+        names = (re.sub(r"^/|[: ]\*$", "", rule.specifier or "*") for rule in rules if rule.tool == "Skill")
+        return any(name in ("*", skill.name) for name in names)
 
     if skill.markdown.fields["disable-model-invocation"].flag or names_it(permissions.deny):
         return StartGate.USER_ONLY
