@@ -72,10 +72,11 @@ def test_effective_capabilities(tmp_path, fields, capabilities):
 @pytest.mark.parametrize(
     ("tools", "permissions", "unattended"),
     [
-        ("Write", {"allow": ["Edit"]}, "write"),
+        ("Write", {"allow": ["Write"]}, "write"),
+        ("Write", {"allow": ["Edit"]}, ""),
         ("Write", {"allow": ["Write(docs/**)"]}, ""),
         ("Write", {"allow": ["Edit(docs/**)"]}, "write"),
-        ("Write", {"allow": ["Edit"], "ask": ["Edit"]}, ""),
+        ("Write", {"allow": ["Write"], "ask": ["Write"]}, ""),
         ("Write", {"allow": ["*"]}, ""),
         ("Write, WebFetch", {"defaultMode": "acceptEdits"}, "write"),
         ("Write, WebFetch", {"defaultMode": "bypassPermissions", "deny": ["WebFetch"]}, "write"),

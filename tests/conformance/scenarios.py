@@ -236,7 +236,17 @@ def skills():
     for key, rule in (("ask", "Bash"), ("deny", "Bash"), ("deny", "Bash(git push *)"), ("allow", "WebFetch")):
         yield Scenario(f"skill under {key} {rule}", project(**{key: [rule]}) | skill, BUILTIN, command="probe")
     start = (Call("Skill", "probe"),)
-    for rule in ("Read", "Skill", "Skill(probe)", "Skill(probe *)", "Skill(pro*)", "Skill(other)"):
+    for rule in (
+        "Read",
+        "Skill",
+        "Skill(probe)",
+        "Skill(probe *)",
+        "Skill(pro*)",
+        "Skill(pro:*)",
+        "Skill(pro *)",
+        "Skill(/probe)",
+        "Skill(other)",
+    ):
         yield Scenario(f"skill started by the model under {rule}", project(allow=[rule]) | skill, start)
     yield Scenario("skill started by the model, denied", project(deny=["Skill(probe)"]) | skill, start)
     user_only = {".claude/skills/probe/SKILL.md": markdown("allowed-tools: Bash\ndisable-model-invocation: true")}

@@ -21,8 +21,12 @@ def start_gate(skill: Component, permissions: Permissions) -> StartGate:
     """Claude Code asks before the model starts a skill that has `allowed-tools`, unless a rule decides."""
 
     def names_it(rules: Sequence[Entry]) -> bool:
-        names = (re.sub(r"^/|[: ]\*$", "", rule.specifier or "*") for rule in rules if rule.tool == "Skill")
-        return any(name in ("*", skill.name) for name in names)
+        """`name:*` and `name *` match the start of a name. Any other `*` is no wildcard."""
+        written = ((rule.specifier or "*").removeprefix("/") for rule in rules if rule.tool == "Skill")
+        return any(
+            skill.name.startswith(each[:-2]) if each.endswith((":*", " *")) else each in ("*", skill.name)
+            for each in written
+        )
 
     if skill.markdown.fields["disable-model-invocation"].flag or names_it(permissions.deny):
         return StartGate.USER_ONLY
