@@ -11,6 +11,7 @@ from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may
 from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
 from agentlint.knowledge import load
 from agentlint.knowledge.secrets import Masker
+from agentlint.link.imports import Imports
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope
 from agentlint.model.commands import (
@@ -39,6 +40,7 @@ _FETCH_AND_EVAL = r"\bfetch\(.*\.then\([^)]*\beval\b|\beval\([ (]*await[ (]+(awa
 class Commands:
     def __init__(self, loader: Loader) -> None:
         self.loader = loader
+        self._imports = Imports(loader.workspace)
         self.scripts: Counter[str] = Counter()
         """The repository's files that commands run, and how many run each."""
         self._run_by: dict[tuple[Scope, Span], tuple[str, ...]] = {}
@@ -68,9 +70,8 @@ class Commands:
         mask, taken = Masker(model.all(Secret)), Counter[str]()
         for node in (*sorted(hooks, key=lambda each: each.at), *others):
             taken[name := f"{node.kind}:{node.at.path}::{node.name}"] += 1
-            yield node._replace(
-                id=f"{name}#{taken[name]}" if taken[name] > 1 else name, target=mask.stable(node.target)
-            )
+            id = f"{name}#{taken[name]}" if taken[name] > 1 else name
+            yield node._replace(id=id, target=mask.stable(node.target), written=node.target)
 
     def _launch_node(self, launch: Launch) -> SurfaceNode:
         kind, name, scope, line, args = launch
@@ -140,7 +141,8 @@ class Commands:
         program = CommandLine(self.loader, self.scripts, scope, command, args, cwd)
         add, workspace = self.loader.model.add, self.loader.workspace
         self._run_by[scope, command.at] = tuple(script.path for script in program.scripts.values())
-        add(*(ScriptRun(owner, scope, script.path) for script in program.scripts.values() if not server))
+        run = [] if server else self._imports.closure(script.path for script in program.scripts.values())
+        add(*(ScriptRun(owner, scope, path, command.source.path) for path in run))
         for flow in islice(downloads(program.calls), MAX_FLOWS):
             at = flow.source.words[0].at
             add(Download(at, owner, flow.source.program, flow.sink.program, via(at, command)))

@@ -35,6 +35,8 @@ class SurfaceNode(NamedTuple):
     """For a hook that can block a tool call, the alternatives of its matcher; `*` for every tool."""
     given: tuple[str, ...] = ()
     """As `Server.given`."""
+    written: str = ""
+    """`target` with its secrets: for comparing, and never for showing. The linker fills it in."""
     entry: tuple[Span, ...] = ()
     """The stretches of config that declare it, besides `at`."""
     scripts: tuple[str, ...] = ()
@@ -60,6 +62,8 @@ class ScriptRun(NamedTuple):
     owner: str
     scope: Scope
     path: str
+    config: str
+    """The file that holds the command."""
 
 
 class SkillCommand(NamedTuple):

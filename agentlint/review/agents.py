@@ -1,14 +1,16 @@
 """How agents, and the edges between them, changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from posixpath import basename
 from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
-from agentlint.model.agents import Agent, Edge, EdgeKind, Guard
+from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, ScopeKind
+from agentlint.model.files import LoadStatus
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.grants import grant_changes, held, holdings, signature
 from agentlint.review.pairing import pair
+from agentlint.review.sides import standing, status
 
 _ANY_AGENT = ""
 
@@ -26,17 +28,23 @@ class Cast:
 
     def __init__(self, old: Graph, new: Graph) -> None:
         self.old, self.new = old, new
+        before, after = (_loaded(graph) for graph in (old, new))
+        standings = before | after
+
+        def alike(key: Callable[[Agent], Hashable]) -> Callable[[Agent], Hashable]:
+            return lambda agent: (found := key(agent)) and (standings[agent], found)
+
         self.agents = pair(
-            old.agents.values(),
-            new.agents.values(),
+            before,
+            after,
             lambda agent: (agent.id, agent.name, agent.scope),
-            lambda agent: (agent.platform, agent.name, agent.scope.name, signature(agent)),
-            lambda agent: (agent.platform, agent.name, agent.scope.name),
-            lambda agent: (agent.platform, agent.name, _prompt(agent), signature(agent)),
-            lambda agent: (agent.platform, _prompt(agent), signature(agent)) if _prompt(agent) else None,
+            alike(lambda agent: (agent.platform, agent.name, agent.scope.name, signature(agent))),
+            alike(lambda agent: (agent.platform, agent.name, agent.scope.name)),
+            alike(lambda agent: (agent.platform, agent.name, _prompt(agent), signature(agent))),
+            alike(lambda agent: (agent.platform, _prompt(agent), signature(agent)) if _prompt(agent) else None),
             lambda agent: agent.id,
-            lambda agent: (agent.scope.name, signature(agent)) if agent.conversation else None,
-            lambda agent: (agent.platform, agent.name, basename(agent.at.path)),
+            alike(lambda agent: (agent.scope.name, signature(agent)) if agent.conversation else None),
+            alike(lambda agent: (agent.platform, agent.name, basename(agent.at.path))),
             lambda agent: (agent.at.path, signature(agent)),
         )
         steps = pair(old.steps.values(), new.steps.values(), lambda step: step.id, lambda step: step.name)
@@ -46,6 +54,11 @@ class Cast:
     def now(self, old_id: str) -> str:
         """The id on the new side. Something that is gone gets one that no other node has."""
         return self._ids.get(old_id, f"removed:{old_id}")
+
+
+def _loaded(graph: Graph) -> dict[Agent, tuple[object, ...]]:
+    agents = (each for each in graph.agents.values() if status(graph, each.at.path) is not LoadStatus.UNREFERENCED)
+    return {agent: standing(graph, agent.scope, agent.at.path) for agent in agents}
 
 
 def agent_changes(cast: Cast) -> Iterator[Change]:
@@ -58,6 +71,8 @@ def agent_changes(cast: Cast) -> Iterator[Change]:
     for old, new in cast.agents.pairs:
         yield from grant_changes(old, new)
         yield from _schema_changes(cast, old, new)
+        if new.scope.kind is ScopeKind.PROGRAM and _prompt(old) != _prompt(new):
+            yield Change(Effect.NEUTRAL, Kind.PROMPT, new.name, "has another prompt", new.at, (new.id,))
     yield from _edge_changes(cast)
 
 
@@ -115,8 +130,9 @@ def _links(graph: Graph, ids: dict[str, str]) -> dict[_Link, Edge]:
 
 
 def _edge_changes(cast: Cast) -> Iterator[Change]:
-    old = _links(cast.old, {node: cast.now(node) for node in cast.old.agents | cast.old.steps})
-    new = _links(cast.new, {node: node for node in cast.new.agents | cast.new.steps})
+    were, are = ([*(agent.id for agent in _loaded(graph)), *graph.steps] for graph in (cast.old, cast.new))
+    old = _links(cast.old, {node: cast.now(node) for node in were})
+    new = _links(cast.new, {node: node for node in are})
     present = cast.new.agents | cast.new.steps
 
     def change(effect: Effect, graph: Graph, link: _Link, edge: Edge, wording: str) -> Change:

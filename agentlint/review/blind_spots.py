@@ -1,5 +1,6 @@
 """What a change puts out of agentlint's sight, or tells it to overlook."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -8,21 +9,18 @@ from typing import NamedTuple
 from agentlint.config.settings import Config, Suppression
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.errors import AgentlintError
-from agentlint.graph.capability import Graph
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.grants import in_order
+from agentlint.model.wording import count
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.pairing import pair
 from agentlint.review.policy import weakenings
+from agentlint.review.sides import Side
 from agentlint.syntax.source import ReadError, Span
+from agentlint.workspace.checkout import Absent
 from agentlint.workspace.files import Workspace
 
-
-class Side(NamedTuple):
-    """One of the two states that are compared."""
-
-    workspace: Workspace
-    graph: Graph
+_LOADED_FOLDER = r"(?:^|/)(?:\.\w|(?:agents|commands|hooks|plugins|skills)(?:/|$))"
 
 
 class _Gap(NamedTuple):
@@ -40,7 +38,7 @@ def gap_changes(old: Side, new: Side) -> Iterator[Change]:
         lambda gap: (gap.at.path, gap.content),
         lambda gap: gap.content or None,
     )
-    for gap in pairing.added:
+    for gap in (gap for gap in pairing.added if new.loads(gap.at.path)):
         yield Change(Effect.GREW, Kind.UNANALYSED, gap.at.path, f"may hide growth: {gap.why}", gap.at)
 
 
@@ -58,6 +56,19 @@ def _gaps(side: Side) -> Iterator[_Gap]:
         yield _Gap(unresolved.at, f"not analysed: {unresolved.what}", "".join(filter(str.isalnum, text)))
     for path, reason in side.workspace.unlisted.items():
         yield _Gap(Span(path), reason, "")
+
+
+def checkout_changes(absent: Absent, new: Side) -> Iterator[Change]:
+    """A submodule that moved counts as growth where config leads into it."""
+    if absent.sparse:
+        message = f"leaves out {count(len(absent.sparse), 'file')}, whose working copies could not be compared; "
+        at = Span(absent.sparse[0])
+        yield Change(Effect.NEUTRAL, Kind.UNANALYSED, "the sparse checkout", f"{message}`HEAD` stands in for them", at)
+    config = [new.text(path) or "" for path in new.graph.files]
+    for path in absent.submodules:
+        loaded = re.search(_LOADED_FOLDER, path) or any(path in text for text in config)
+        message = "is a submodule at another commit, and could not be compared: it is not checked out"
+        yield Change(Effect.GREW if loaded else Effect.NEUTRAL, Kind.UNANALYSED, path, message, Span(path))
 
 
 def suppression_changes(old: Side, new: Side, old_config: Config, new_config: Config) -> Iterator[Change]:

@@ -10,6 +10,7 @@ from agentlint.model.wording import listing
 from agentlint.syntax.source import Span
 
 _NAMES_SHOWN = 6
+_LONGEST_VALUE = 200
 
 
 class Effect(StrEnum):
@@ -30,6 +31,7 @@ class Kind(StrEnum):
     FINDING = "finding"
     UNANALYSED = "unanalysed"
     SUPPRESSION = "suppression"
+    PROMPT = "prompt"
 
 
 class Change(NamedTuple):
@@ -54,3 +56,9 @@ def grew(changes: Iterable[Change]) -> bool:
 
 def listed(names: Iterable[str]) -> str:
     return listing(names, _NAMES_SHOWN)
+
+
+def shortened(text: str) -> str:
+    """On one line. Mask it first: a secret that is cut short can no longer be recognised."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_VALUE else f"{line[:_LONGEST_VALUE]}..."

@@ -10,18 +10,24 @@ from agentlint.engine.packs import load_rules
 from agentlint.engine.run import run_rules
 from agentlint.errors import AgentlintError
 from agentlint.knowledge.secrets import Masker
+from agentlint.model.findings import Finding
 from agentlint.model.text import Secret
 from agentlint.review.agents import Cast, agent_changes
-from agentlint.review.blind_spots import Side, gap_changes, suppression_changes
+from agentlint.review.blind_spots import checkout_changes, gap_changes, suppression_changes
 from agentlint.review.changes import Change, Effect, Kind
 from agentlint.review.ci import ci_changes
+from agentlint.review.config import config_changes
+from agentlint.review.documents import Documents
 from agentlint.review.paths import path_changes
-from agentlint.review.provisions import provision_changes
 from agentlint.review.scripts import script_changes
+from agentlint.review.sides import Side
+from agentlint.review.surface import surface_changes
+from agentlint.review.switches import switch_changes
 from agentlint.syntax.source import Span
+from agentlint.workspace.checkout import checkout
 from agentlint.workspace.files import Workspace
 from agentlint.workspace.revision import Revision
-from agentlint.workspace.storage import Disk, Storage
+from agentlint.workspace.storage import Storage
 from agentlint.workspace.targets import Targets
 
 
@@ -36,25 +42,36 @@ def diff(targets: Targets, revision: str) -> list[Change]:
         old_config = Config()
         changes.append(_left_out(new_config.path or "agentlint.toml", str(error)))
     config = _common(old_config, new_config)
-    old, new = _side(earlier, targets, config), _side(Disk(targets.root), targets, config)
-    cast = Cast(old.graph, new.graph)
-    changes += privilege_changes(old, new, cast)
-    changes += suppression_changes(old, new, old_config, new_config)
+    today, unseen = checkout(targets.root, earlier)
+    old, new = _side(earlier, targets, config), _side(today, targets, config)
     rules = load_rules().values()
-    changes += list(path_changes(cast, run_rules(old.graph, rules), run_rules(new.graph, rules), changes))
+    changes += compare(old, new, run_rules(old.graph, rules), run_rules(new.graph, rules))
+    changes += suppression_changes(old, new, old_config, new_config)
+    changes += checkout_changes(unseen, new)
     asked = [change for change in changes if any(map(targets.covers, _files(change, new)))]
-    return _masked(sorted(asked, key=_order), Masker([*old.graph.facts(Secret), *new.graph.facts(Secret)]))
+    return _masked(sorted(asked, key=_order), _masker(old, new))
 
 
-def privilege_changes(old: Side, new: Side, cast: Cast) -> Iterator[Change]:
-    """What can be told without running a rule. Nothing counts as lost for being in a file that went dark."""
-    gaps = list(gap_changes(old, new))
+def compare(old: Side, new: Side, old_findings: list[Finding], new_findings: list[Finding]) -> list[Change]:
+    """Every change in privilege. Nothing counts as lost for being in a file that went dark."""
+    cast, mask, gaps = Cast(old.graph, new.graph), _masker(old, new), list(gap_changes(old, new))
+    documents = Documents(old, new), Documents(new, old)
+    changes = [
+        *agent_changes(cast),
+        *ci_changes(old.graph, new.graph, cast.agents.pairs),
+        *config_changes(old, new, *documents, mask),
+        *surface_changes(old, new, *documents, mask),
+        *script_changes(old, new),
+    ]
+    said = {(change.effect, change.at) for change in changes}
+    changes += (change for change in switch_changes(old, new) if (change.effect, change.at) not in said)
     dark = {gap.at.path for gap in gaps}
-    agents = (*agent_changes(cast), *ci_changes(old.graph, new.graph, cast.agents.pairs))
-    for change in (*agents, *provision_changes(old.graph, new.graph), *script_changes(old, new)):
-        if change.effect is not Effect.SHRANK or change.at.path not in dark:
-            yield change
-    yield from gaps
+    changes = [change for change in changes if change.effect is Effect.GREW or change.at.path not in dark] + gaps
+    return list(dict.fromkeys([*changes, *path_changes(cast, old_findings, new_findings, changes)]))
+
+
+def _masker(old: Side, new: Side) -> Masker:
+    return Masker([*old.graph.facts(Secret), *new.graph.facts(Secret)])
 
 
 def _common(old: Config, new: Config) -> Config:

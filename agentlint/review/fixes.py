@@ -10,14 +10,14 @@ from tempfile import mkstemp
 from typing import NamedTuple
 
 from agentlint.check.analysis import Analysis, build_graph
+from agentlint.engine.packs import load_rules
 from agentlint.engine.run import fingerprint, run_rules
 from agentlint.errors import AgentlintError
 from agentlint.model.findings import Edit, Finding
-from agentlint.review.agents import Cast
-from agentlint.review.blind_spots import Side
 from agentlint.review.changes import Effect
-from agentlint.review.diff import privilege_changes
+from agentlint.review.diff import compare
 from agentlint.review.patches import edited, patches
+from agentlint.review.sides import Side
 from agentlint.syntax.source import ReadError
 
 _MAX_ROUNDS = 10
@@ -100,6 +100,8 @@ class _Trial:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._side = Side(analysis.workspace, analysis.graph)
+        self._found = run_rules(analysis.graph, load_rules().values())
+        """By every rule, as `diff` runs them."""
         self.contents: dict[str, bytes] = {}
         self.findings = analysis.findings
         self.fixed: list[Finding] = []
@@ -130,13 +132,14 @@ class _Trial:
             return error.reason
         workspace = self._analysis.workspace.changed(self.contents | changed)
         side = Side(workspace, build_graph(workspace, self._analysis.graph.config))
-        for change in privilege_changes(self._side, side, Cast(self._side.graph, side.graph)):
+        found = run_rules(side.graph, load_rules().values())
+        for change in compare(self._side, side, self._found, found):
             if change.effect is Effect.GREW:
                 return f"it could widen privilege: `{change.subject}` {change.message}"
         remaining = run_rules(side.graph, self._analysis.rules)
         if {_occurrence(each) for each in findings} & {_occurrence(each) for each in remaining}:
             return "the edit does not remove the finding"
-        self._side, self.findings = side, remaining
+        self._side, self._found, self.findings = side, found, remaining
         self.contents |= changed
         self.fixed += findings
         return None

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from agentlint.model.agents import Agent
 from agentlint.model.grants import HARMFUL, NOTHING, Capabilities, Capability, Grant, GrantOrigin, ToolKind, in_order
+from agentlint.review import patterns
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.syntax.source import Span
 
@@ -123,14 +124,9 @@ def _within(grant: Grant, others: list[Grant]) -> bool:
     if any(not other.limits for other in others):
         return True
     allowed = {limit for other in others for limit in other.limits}
-    return bool(grant.limits) and all(matches_any(limit, allowed) for limit in grant.limits)
-
-
-def matches_any(text: str, patterns: set[str]) -> bool:
-    """Whether a host, path or command is one of `patterns`, or falls under one that starts or ends with `*`."""
-    return text in patterns or any(
-        (each.endswith("*") and text.startswith(each.rstrip("*"))) or (each.startswith("*") and text.endswith(each[1:]))
-        for each in patterns
+    readers = (patterns.command, patterns.path) if grant.kind is ToolKind.FILE else (patterns.command,)
+    return bool(grant.limits) and all(
+        limit in allowed or any(patterns.includes(read, allowed, limit) for read in readers) for limit in grant.limits
     )
 
 

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from agentlint.engine.packs import load_rules
 from agentlint.graph.capability import Graph
+from agentlint.model.files import LoadStatus
 from agentlint.model.findings import Finding, Level
 from agentlint.review.agents import Cast
 from agentlint.review.changes import Change, Effect, Kind
+from agentlint.review.formats import format_of
 from agentlint.review.pairing import pair
+from agentlint.review.sides import status
 
 _GOAL_HIJACK = "ASI01"
 
@@ -61,8 +64,9 @@ def _paths(graph: Graph, findings: list[Finding], current_id: Callable[[str], st
     places.update(grant.at for agent in graph.agents.values() for grant in agent.grants)
     for finding in findings:
         agents = [id for id in finding.agents if id in graph.agents]
-        in_code = finding.at.path.endswith((".py", ".ipynb")) and finding.at not in places
+        in_code = format_of(finding.at.path, "").syntax == "code" and finding.at not in places
         least = Level.NOTE if finding.flow else Level.ERROR if in_code else Level.WARNING
-        if finding.level >= least and (finding.flow or agents or in_code):
+        loaded = status(graph, finding.at.path) is not LoadStatus.UNREFERENCED
+        if loaded and finding.level >= least and (finding.flow or agents or in_code):
             route = tuple(map(current_id, (*agents, *finding.route)))
             yield _Path(finding, route[: len(agents)], route, graph.name(agents[0]) if agents else "", in_code)

@@ -2,12 +2,12 @@
 
 import re
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import LimitError, Span
+from agentlint.syntax.source import LimitError, Source, Span
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -96,6 +96,33 @@ def parse_shell(text: Node) -> Script:
     root = _tree(re.sub(_OFFSET, rb"\1 ", lowering.data), text)
     lowering.statement(root, None, False, 0)
     return Script(lowering.commands, not root.has_error)
+
+
+def without_comments(script: str) -> str:
+    """The script's lines that are not blank once its comments are cut; all of it when it does not parse."""
+    data, text = bytearray(script.encode(errors="replace")), Node(script, Source("", ""), 0, 0)
+    try:
+        pending = [_tree(bytes(data), text)] if _is_small(script) else []
+    except LimitError:
+        return script
+    if not pending or pending[0].has_error:
+        return script
+    while pending:
+        node = pending.pop()
+        if node.type == "comment" and (node.start_byte or not script.startswith("#!")):
+            del data[len(data[: node.start_byte].rstrip(b" \t")) : node.end_byte]
+        pending += node.children
+    return "\n".join(significant_lines(data.decode(errors="replace")).values())
+
+
+def significant_lines(script: str) -> dict[int, str]:
+    """The lines by number, less the blank ones that do not end a continued line."""
+    lines = enumerate(pairwise(["", *script.split("\n")]), 1)
+    return {number: line for number, (before, line) in lines if line.strip() or before.endswith("\\")}
+
+
+def _is_small(script: str) -> bool:
+    return len(script) <= _MAX_SCRIPT and script.replace("||", "").count("|") <= _MAX_PIPES
 
 
 def _tree(data: bytes, text: Node) -> "tree_sitter.Node":

@@ -38,7 +38,9 @@ class Revision:
         self.root = root.resolve()
         self.missing: dict[str, str] = {}
         """Paths of the revision that cannot be read, each with the reason."""
-        self._blobs = {blob.path: blob for blob in _blobs(root, _tree(root, revision), "", self.missing)}
+        self.submodules: dict[str, str] = {}
+        """Those that are not checked out, each with its commit."""
+        self._blobs = {blob.path: blob for blob in self._list(root, _tree(root, revision), "")}
         types = {path: EntryType.LINK if blob.is_link else EntryType.FILE for path, blob in self._blobs.items()}
         self._folders = folder_tree(types) or {"": {}}
         self._batches: dict[object, dict[str, bytes]] = {}
@@ -84,6 +86,31 @@ class Revision:
         """Every file of a revision is tracked, so none is ignored."""
         return Ignored(None, needs_files=False)
 
+    def _list(self, store: Path, tree: str, prefix: str) -> Iterator[_Blob]:
+        listing = git(store, "ls-tree", "-r", "-z", "--long", "--full-tree", tree)
+        if listing is None and not prefix:
+            raise AgentlintError("git cannot list the revision's files: the clone is partial or damaged")
+        if listing is None:
+            self.missing[prefix.rstrip("/")] = "the submodule's commit has not been fetched"
+        for entry in (listing or b"").split(b"\0")[:-1]:
+            fields, _, raw_name = entry.partition(b"\t")
+            mode, _, id, size = fields.split()
+            name = os.fsdecode(raw_name)
+            if not _is_plain(name):
+                self.missing[prefix + name] = "git would refuse to check out this path"
+            elif mode == _SUBMODULE:
+                folder = store / name
+                if os.path.lexists(folder / ".git") and folder.resolve() == folder:
+                    yield from self._list(folder, id.decode(), f"{prefix}{name}/")
+                else:
+                    self.submodules[prefix + name] = id.decode()
+            elif size.isdigit():
+                yield _Blob(prefix + name, id, int(size), mode == _LINK, store)
+            else:
+                raise AgentlintError(
+                    f"git does not have {prefix + name} of that revision: the clone is partial or damaged"
+                )
+
     def _content(self, wanted: _Blob) -> bytes:
         """Files of one type are read together, so one git process fetches this one and those that follow it."""
         if wanted.path not in self._batches.get(wanted.type, ()):
@@ -115,28 +142,6 @@ def _tree(root: Path, revision: str) -> str:
 def _resolve(root: Path, name: str) -> str:
     found = (git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name) or b"").decode().strip()
     return found if found.isalnum() else ""
-
-
-def _blobs(store: Path, tree: str, prefix: str, missing: dict[str, str]) -> Iterator[_Blob]:
-    listing = git(store, "ls-tree", "-r", "-z", "--long", "--full-tree", tree)
-    if listing is None and not prefix:
-        raise AgentlintError("git cannot list the revision's files: the clone is partial or damaged")
-    if listing is None:
-        missing[prefix.rstrip("/")] = "the submodule's commit has not been fetched"
-    for entry in (listing or b"").split(b"\0")[:-1]:
-        fields, _, raw_name = entry.partition(b"\t")
-        mode, _, id, size = fields.split()
-        name = os.fsdecode(raw_name)
-        if not _is_plain(name):
-            missing[prefix + name] = "git would refuse to check out this path"
-        elif mode == _SUBMODULE:
-            folder = store / name
-            if os.path.lexists(folder / ".git") and folder.resolve() == folder:
-                yield from _blobs(folder, id.decode(), f"{prefix}{name}/", missing)
-        elif size.isdigit():
-            yield _Blob(prefix + name, id, int(size), mode == _LINK, store)
-        else:
-            raise AgentlintError(f"git does not have {prefix + name} of that revision: the clone is partial or damaged")
 
 
 def _is_plain(name: str) -> bool:

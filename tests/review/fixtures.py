@@ -5,6 +5,15 @@ from pathlib import Path
 
 import yaml
 
+from agentlint.check.analysis import build_graph
+from agentlint.config.settings import Config
+from agentlint.engine.packs import load_rules
+from agentlint.engine.run import run_rules
+from agentlint.review.changes import Effect
+from agentlint.review.diff import compare
+from agentlint.review.sides import Side
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.storage import Disk, Overlay
 from tests.support import cli, git, write
 
 PROJECT = Path(__file__).parents[2]
@@ -64,3 +73,17 @@ def changing(root, before, after):
 
 def growth(found):
     return [f"{subject} {message}" for effect, _, subject, message in found if effect == "grew"]
+
+
+def side(files):
+    """An analysed repository that is only in memory."""
+    contents = {path: (text if isinstance(text, str) else json.dumps(text)).encode() for path, text in files.items()}
+    workspace = Workspace(Overlay(Disk(PROJECT / "no-such-folder"), contents))
+    return Side(workspace, build_graph(workspace, Config()))
+
+
+def verdict(before, after):
+    """What `diff` says of two sets of files: "grew", "shrank", "neutral" or "", the gravest first."""
+    old, new = (each if isinstance(each, Side) else side(each) for each in (before, after))
+    found = compare(old, new, *(run_rules(each.graph, load_rules().values()) for each in (old, new)))
+    return next((effect for effect in Effect if any(change.effect is effect for change in found)), "")

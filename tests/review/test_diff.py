@@ -108,7 +108,7 @@ WIDENINGS = {
     "a laxer mode": (
         {SETTINGS: permissions(defaultMode="acceptEdits")},
         {SETTINGS: permissions(defaultMode="bypassPermissions")},
-        "now starts in bypass mode",
+        "`permissions.defaultMode` to `bypassPermissions`, from `acceptEdits`",
     ),
     "a skill's pre-approval": (
         {SKILL: skill()},
@@ -118,7 +118,7 @@ WIDENINGS = {
     "a skill opened to the model": (
         {SKILL: skill("allowed-tools: Bash", "disable-model-invocation: true")},
         {SKILL: skill("allowed-tools: Bash")},
-        "ship now pre-approves `Bash`",
+        "ship no longer sets `disable-model-invocation`",
     ),
     "a server": (server(), server(command="notes-mcp"), "now has the server `notes`, which runs `notes-mcp`"),
     "plain HTTP": (
@@ -133,7 +133,11 @@ WIDENINGS = {
     ),
     "a skill's command": ({SKILL: skill()}, loading("date"), "ship now runs, as it loads, `date`"),
     "a hook": ({SETTINGS: "{}"}, hook("Stop", ""), "which runs `./guard.sh`"),
-    "a narrower guard": (hook("PreToolUse", "Bash|Write"), hook("PreToolUse", "Bash"), "guards `Write`"),
+    "a narrower guard": (
+        hook("PreToolUse", "Bash|Write", "exit 2"),
+        hook("PreToolUse", "Bash", "exit 2"),
+        "guards `Write`",
+    ),
     "a tool in code": (
         {"bot.py": harness("WebSearchTool()")},
         {"bot.py": harness("WebSearchTool(), ShellTool()")},
@@ -187,7 +191,7 @@ def test_a_widening_is_growth(tmp_path, name):
 @pytest.mark.parametrize("name", WIDENINGS)
 def test_its_reverse_is_reported_and_is_not_growth(tmp_path, name):
     narrow, wide, _ = WIDENINGS[name]
-    assert {effect for effect, *_ in replacing(tmp_path, wide, narrow)} == {"shrank"}
+    assert {effect for effect, *_ in replacing(tmp_path, wide, narrow)} - {"neutral"} == {"shrank"}
 
 
 @pytest.mark.parametrize(
@@ -199,17 +203,12 @@ def test_its_reverse_is_reported_and_is_not_growth(tmp_path, name):
         ({SCOUT: agent("Bash")}, {".claude/agents/field/pathfinder.md": agent("Bash")}),
         ({SCOUT: agent("Bash")}, {".claude/agents/ranger.md": agent("Bash", "ranger")}),
         ({SETTINGS: permissions(allow=["Bash(ls:*)", "Edit"])}, {SETTINGS: permissions(allow=["Edit", "Bash(ls *)"])}),
-        ({SETTINGS: permissions(deny=["Bash"])}, {f"app/{SETTINGS}": permissions(deny=["Bash"])}),
+        ({f"web/{SETTINGS}": permissions(deny=["Bash"])}, {f"app/{SETTINGS}": permissions(deny=["Bash"])}),
         ({SKILL: skill("allowed-tools: Bash")}, {SKILL.replace("ship", "send"): skill("allowed-tools: [Bash]")}),
-        (server(command="npx", args=["notes-mcp@1.2.2"]), server(command="npx", args=["notes-mcp@1.2.3"])),
-        (
-            server(command="uvx", args=["--from=notes[a]==1.0", "n"]),
-            server(command="uvx", args=["--from=notes[a]==1.1", "n"]),
-        ),
         (server(type="http", url="https://localhost:81"), server(type="http", url="http://localhost:81")),
-        (loading("date"), {SKILL.replace("ship", "send"): f"{skill()}```!\n'date'\n```\n"}),
+        (loading("date"), {SKILL.replace("ship", "send"): loading("date")[SKILL]}),
         (GUARDED, GUARDED | {"guard.sh": b"\r\n" + GUARD.replace("\n", "\r\n").encode()}),
-        (GUARDED, {f"app/{path}": text for path, text in GUARDED.items()}),
+        tuple({f"{home}/{path}": text for path, text in GUARDED.items()} for home in ("web", "app")),
         ({SKILL: skill()}, {SKILL: skill("allowed-tools: TodoWrite")}),
         (hook("Stop", ""), hook("Stop", "", '"./guard.sh"')),
         ({"bot.py": harness("WebSearchTool()")}, {"app/main.py": "# Moved.\n" + harness("\nWebSearchTool(),\n")}),
@@ -226,7 +225,7 @@ def test_a_reformat_move_or_rename_says_nothing(tmp_path, before, after):
         (loading("date"), loading("env"), "now runs, as it loads, `env`"),
         (hook("Stop", "", "echo 'a; id'"), hook("Stop", "", "echo a; id"), "which runs `echo a; id`"),
         (hook("Stop", "", "ssh ci@192.0.2.1"), hook("Stop", "", "ssh ci@192.0.2.2"), "`ssh ci@192.0.2.2`"),
-        (gateway("ours"), gateway("theirs"), "now sets `ANTHROPIC_BASE_URL=https://theirs.example`"),
+        (gateway("ours"), gateway("theirs"), "`env.ANTHROPIC_BASE_URL` to `https://theirs.example`"),
         (GUARDED, {"guard.sh": None}, "no longer has a `PreToolUse` hook that guards `Bash`"),
         (loading("sh ./list.sh"), {"list.sh": "ls"}, "list.sh is now run by skill `ship`"),
     ],
@@ -366,7 +365,9 @@ def test_another_remote_source_in_a_marketplace_is_growth(tmp_path):
         }
 
     found = changing(tmp_path, offering("team/notes"), offering("stranger/notes"))
-    assert growth(found) == [".claude-plugin/marketplace.json now offers a plugin from `stranger/notes`"]
+    assert growth(found) == [
+        ".claude-plugin/marketplace.json now sets `plugins[notes].source.repo` to `stranger/notes`, from `team/notes`"
+    ]
 
 
 def test_a_huge_name_does_not_crowd_other_changes_out_of_a_comment(tmp_path):
@@ -380,4 +381,4 @@ def test_a_new_variable_for_a_server_is_growth(tmp_path):
         return {".mcp.json": json.dumps({"mcpServers": {"notes": entry}})}
 
     [line] = growth(changing(tmp_path, server(), server(Trace="${CLOUD_KEY}")))
-    assert line.endswith("now gives the server `notes` the variable `CLOUD_KEY`")
+    assert line.endswith("now sets `headers.Trace` to `${CLOUD_KEY}`, for the server `notes`")

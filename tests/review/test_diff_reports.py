@@ -21,7 +21,7 @@ def test_text(root):
         "+ scout: gains `ingest` through `WebSearch`",
         "    --> .claude/agents/scout.md:4:20",
         "",
-        f"- project {root.name}: no longer pre-approves `Bash(make)`",
+        "- .claude/settings.json: no longer pre-approves `Bash(make)`",
         "    --> .claude/settings.json:4:7",
         "",
         "Privilege grew since HEAD (changes: 1 wider, 1 narrower).",
