@@ -177,3 +177,4 @@ def test_the_graph_shows_the_agent_in_its_workflow(tmp_path):
     document = json.loads(cli(write(tmp_path, workflow(gemini())), "graph", "--format", "json").stdout)
     (node,) = document["agents"]
     assert (node["name"], node["scope"]["kind"], node["platform"]) == ("bot", "workflow", "GitHub Actions")
+    assert [(each["event"], each["audience"]) for each in node["triggers"]] == [("issues", "anyone")]

@@ -44,7 +44,7 @@ actor_checks:
   looks: (?i)author_?association|collaborator|membership|/members|permission|\bactor\b|_actor\b|(user|sender)\.login
   stops: (?i)\bexit\(? *[1-9]|setFailed|\bthrow\b|run cancel
   actions: (?i)permission|membership|team-|authori[sz]|access-control|slash-command|github/command
-  scripts: (?i)[\w-]*(permission|authori[sz]|membership|access|allowed|actor)[\w-]*\.(sh|py|[cm]?js|ts)\b
+  scripts: (?i)(permission|authori[sz]|membership|access|allowed|\bactor)[\w-]{0,40}\.(sh|py|[cm]?js|ts)\b
 
 # Text in a script or a prompt that fetches issues or discussions, and that fetches the event's own subject.
 fetches: (?i)\b(issue (view|list) +[-"$\d…]|gh issue (view|list)|search issues|gh discussion)|issues\.(get|list)(ForRepo|Comments)?\b|search\.issues|/issues[?"' ]
@@ -52,12 +52,12 @@ fetches_subject: gh pr (view|diff|checkout)|GITHUB_EVENT_PATH
 fetching_tools: "*_issue*"
 # A step that matches posts what it is given.
 publishes: >-
-  (?i)\bgh (issue|pr) (comment|create|review)|\bgh (issue|pr) edit.*--body|create(Comment|Review)|updateComment|comment@|GITHUB_STEP_SUMMARY
+  (?i)\bgh (issue|pr) (comment|create|review)|\bgh (issue|pr) edit.{0,200}--body|create(Comment|Review)|updateComment|comment@|GITHUB_STEP_SUMMARY
 
 # How a fork's code gets into the workspace. Current versions of `actions/checkout` refuse it on some events.
 forks:
   events: [pull_request_target, workflow_run, issue_comment]
-  refs: (?i)pull/\S+/(head|merge)|pull_request\.(head\.|merge_commit)|head_ref|workflow_run\.head_
+  refs: (?i)pull/\S{1,80}/(head|merge)|pull_request\.(head\.|merge_commit)|head_ref|workflow_run\.head_
   commands: gh pr checkout|git fetch[^\n]{0,200}pull/(?s:.{0,2000})git (checkout|switch|merge|reset)
   guarded_versions: v[4-9]|main
   guarded_events: [pull_request_target, workflow_run]
@@ -70,7 +70,7 @@ not_credentials: (?i)(^|_)(url|endpoint|model|region|project|id|location|name|em
 logins: [aws-actions/configure-aws-credentials, google-github-actions/auth, azure/login]
 # A remote workflow or action may hide an agent when it is given one of these secrets, or has one of these names.
 model_keys: >-
-  (?i)(anthropic|claude|openai|codex|gemini|opencode|openrouter|cursor|copilot)\w*?_(api_key|o?auth_token)$|(claude|openai)_key$
+  (?i)(anthropic|claude|openai|codex|gemini|opencode|openrouter|cursor|copilot)\w{0,40}_(api_key|o?auth_token)$|(claude|openai)_key$
 agent_names: (?i)(?<![a-z])(claude|gemini|codex|opencode|aider|openhands)(?![a-z])
 
 # The token scopes with which a `gh` command, by its second word, or a tool of GitHub's MCP server writes.
@@ -158,7 +158,7 @@ clients:
 #   replies    outputs that hold the model's text; `reply_files` name a file that does
 #   ignores    restricting inputs that this version no longer reads, each with what replaces it
 #   *_since    the version that began to scrub secrets from commands' variables, to restore the client's config from
-#              the base branch, or to keep unquoted parentheses
+#              the base branch, to keep unquoted parentheses, or to refuse apps (with a prompt, or with `apps_switch`)
 #   legacy     what differs at `@beta` and `@v0`, and the inputs by which a pinned commit shows that it is that old
 actions:
   anthropics/claude-code-action:
@@ -178,6 +178,7 @@ actions:
     events: [issues, issue_comment, pull_request, pull_request_target, pull_request_review, pull_request_review_comment,
       workflow_dispatch, repository_dispatch, schedule, workflow_run, workflow_call]
     check: {users: allowed_non_write_users, needs: github_token, apps: allowed_bots, since: {workflow_run: 1.0.185}}
+    refuses_apps_since: 1.0.30
     scrubs_since: 1.0.77
     restores_config_since: 1.0.74
     parentheses_since: 1.0.149
@@ -234,7 +235,8 @@ actions:
     prompts: [prompt, prompt-file]
     # The key stays in a proxy, unless the agent keeps sudo.
     proxy: {key: openai-api-key, input: safety-strategy, exposing: [unsafe, read-only]}
-    check: {users: allow-users}
+    check: {users: allow-users, apps_switch: allow-bots}
+    refuses_apps_since: "1.7"
     replies: [final-message]
     schema: output-schema
   anomalyco/opencode/github: &opencode

@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from agentlint.link.github_actions import notices, replies
 from agentlint.link.github_actions.repository import Repository, RepositoryCheckout
@@ -28,7 +29,11 @@ def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object
     for step in workflow.steps:
         try:
             invocation = read_action(step)
-            found += [(invocation, None)] if invocation else started_clients(step, repository.script)
+            found += (
+                [(invocation, None)]
+                if invocation
+                else islice(started_clients(step, repository.script), _MAX_AGENTS + 1)
+            )
         except ReadError as error:
             yield Unresolved(error.at, f"whether this step starts an agent: {error.reason}")
     yield from notices.hidden_agents(workflow, {invocation.step for invocation, _ in found})

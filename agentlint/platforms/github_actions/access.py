@@ -13,6 +13,7 @@ from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 CHECKOUT = "actions/checkout"
+_PRINTED = re.compile(r"\b(?:echo|printf) (.{0,500})>(?!>? */dev/null|&)")
 _WRITABLE = frozenset({"actions", "contents", "discussions", "issues", "packages", "pull-requests"})
 
 
@@ -27,23 +28,20 @@ def credentials(invocation: Invocation) -> tuple[Credential, ...]:
     for earlier in step.earlier():
         if earlier.action in facts["logins"]:
             found.append(Credential(earlier.action, earlier.at))
-        for line in re.findall(r"(?m)^.*>.*$", earlier.code):
-            values += (
-                value
-                for name, value in earlier.env.items()
-                if re.search(rf"(echo|printf) .*\$\{{?{re.escape(name)}\b", line)
-            )
-        values += (each for each in references(earlier.script) if _is_written_out(each))
+        values += _written_out(earlier)
     secrets = [each for each in references(*values) if each.path[0] == "secrets" and each.dotted not in JOB_TOKEN]
     found[:0] = (Credential(each.path[-1].upper(), each.at) for each in secrets)
     kept = (each for each in found if not re.search(facts["not_credentials"], each.name))
     return tuple({each.name: each for each in reversed(list(kept))}.values())[::-1]
 
 
-def _is_written_out(reference: Reference) -> bool:
-    return bool(
-        re.search(r"\b(echo|printf) .{0,500}>(?!\s*/dev/null|&)", reference.node.source.lines[reference.at.line - 1])
-    )
+def _written_out(step: JobStep) -> Iterator[Expression]:
+    """The variables and expressions that a script prints into a file."""
+    printed = " ".join(_PRINTED.findall(step.code))
+    yield from (step.env[name] for name in re.findall(r"\$\{?(\w+)", printed) if name in step.env)
+    for each in references(step.script) if printed else ():
+        if each.path[0] == "secrets" and _PRINTED.search(each.node.source.lines[each.at.line - 1][:2_000]):
+            yield each
 
 
 def key_exposed_at(invocation: Invocation) -> Span | None:

@@ -59,10 +59,14 @@ class Invocation:
         return not is_before(read_version(self.step.ref), check.get("since", {}).get(event, "0"))
 
     def lifts(self, who: str) -> Expression | None:
-        """The value that admits all `users` or all `apps`: `*`, the sender's own name, or one that is not shown."""
+        """What admits all `users` or all `apps`: `*`, the sender's own name, or an old version."""
         check = self.action.get("check", {})
         if who == "users" and "needs" in check and not self.step.input(check["needs"]):
             return None
+        if who == "apps" and self.predates("refuses_apps_since") and not self.reads_thread:
+            switch = self.step.input(check["apps_switch"]) if "apps_switch" in check else self.word("true")
+            if switch.flag:
+                return Literal(switch, "*")
         for each in walk(self.step.inputs.get(check.get(who, ""))):
             if isinstance(each, Literal) and str(each.value).strip() == "*":
                 return each

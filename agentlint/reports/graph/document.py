@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, TypedDict, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 from agentlint.graph.capability import Graph
 from agentlint.model.agents import Agent, Edge, Guard, Scope
@@ -50,6 +50,12 @@ class ToolEntry(TypedDict):
     location: Location
 
 
+class TriggerEntry(TypedDict):
+    event: str
+    audience: str
+    location: Location
+
+
 class AgentEntry(TypedDict):
     id: str
     name: str
@@ -61,6 +67,8 @@ class AgentEntry(TypedDict):
     named: list[str]
     inherits_all_tools: bool
     tools: list[ToolEntry]
+    triggers: NotRequired[list[TriggerEntry]]
+    """For an agent in CI."""
 
 
 class NodeEntry(TypedDict):
@@ -110,7 +118,7 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
     surface = [_surface(node) for node in distinct if node.id in used or covers(node.at.path)]
     document: Document = {
         "version": VERSION,
-        "agents": [agent_entry(agent) for agent in agents],
+        "agents": [_with_triggers(agent_entry(agent), graph) for agent in agents],
         "nodes": sorted([*_nodes(graph, edges, shown), *surface], key=lambda node: node["id"]),
         "edges": [*(_edge(edge) for edge in sorted(edges, key=lambda edge: edge[:4])), *uses],
         "unresolved": [{"what": what, "location": location(at)} for at, what in sorted(set(gaps)) if covers(at.path)],
@@ -208,6 +216,15 @@ def agent_entry(agent: Agent) -> AgentEntry:
         "inherits_all_tools": agent.inherits_all,
         "tools": [_tool(grant) for grant in grants],
     }
+
+
+def _with_triggers(entry: AgentEntry, graph: Graph) -> AgentEntry:
+    if run := graph.ci_runs.get(entry["id"]):
+        entry["triggers"] = [
+            {"event": each.event, "audience": each.audience.name.lower(), "location": location(each.at)}
+            for each in run.triggers
+        ]
+    return entry
 
 
 def _tool(grant: Grant) -> ToolEntry:

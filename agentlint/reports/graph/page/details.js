@@ -6,6 +6,7 @@ const ORIGINS = {
   default: "On by default at",
   server: "Comes with the whole server at",
 };
+const AUDIENCES = { writers: "writers only", unknown: "whoever gets past a script", apps: "any GitHub App", anyone: "anyone" };
 const KEYS = { "/": "Search", "j k": "Next and previous finding", "↑ ↓": "Move in a list", Enter: "Open", Esc: "Close, and go back to the list" };
 
 function section(title, parts) {
@@ -29,6 +30,10 @@ function grantRow(tool) {
     tool.limits.length && line(`Limited to ${tool.limits.join(", ")}`),
     tool.assumed && line(prose(tool.assumed)),
   );
+}
+
+function triggerRow({ event, audience, location }) {
+  return element("div", "row", element("code", "", event), element("span", "soft", ` for ${AUDIENCES[audience]} `), place(location));
 }
 
 function edgeRow(edge, node) {
@@ -56,6 +61,7 @@ function nodeDetails(node) {
     element("div", "soft", node.platform ?? node.kind, scope.kind && `, in ${scope.kind} ${title}`),
     node.location && place(node.location),
     node.target && element("p", "", element("code", "", node.target)),
+    section("Runs on", (node.triggers ?? []).map(triggerRow)),
     section("Can", (node.capabilities ?? []).map((name) => abilityRow(node, name))),
     section("Findings", node.findings.map(findingRow)),
     section("Tools", (node.tools ?? []).toSorted(descending(danger)).map(grantRow)),
