@@ -120,7 +120,7 @@ def _command_harms(agent: Agent, run: CiRun, grant: Grant, pattern: str) -> Iter
     changed_by = run.foreign_code_at or next(edits, None)
     if changed_by and any(re.match(runner, command) for runner in facts["workspace_runners"]):
         yield Harm(HarmKind.OWN_CODE, grant, via=changed_by)
-    for tool in command_tools(pattern):
+    for tool in command_tools(pattern) if Capability.EGRESS in grant.capabilities or "*" not in pattern else ():
         if tool.service == "git" or (tool.service == "github" and Capability.EGRESS in tool.capabilities):
             tokens = [each for each in run.tokens if tool.service == "git" or not each.on_disk]
             yield from _writing(grant, facts["scopes"]["commands"].get(tool.phrase.split()[1], ()), tokens)

@@ -101,6 +101,7 @@ def test_tools(tmp_path, step, expected):
     [
         (claude(COMMENT), ISSUES, OPEN),
         (claude(COMMENT), "write-all", OPEN),
+        (claude(f"{COMMENT} --disallowedTools 'Bash(gh issue:*)'"), ISSUES, []),
         (claude(COMMENT), READ, []),
         (claude(COMMENT), None, DOUBTFUL),
         (claude(COMMENT, github_token="${{ secrets.BOT_PAT }}"), READ, OPEN),

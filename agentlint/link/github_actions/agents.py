@@ -20,7 +20,7 @@ from agentlint.syntax.shell import Command
 from agentlint.syntax.source import ReadError
 
 _UNREAD = "Assumed that its settings, which could not be read, do not take this tool away."
-_MAX_AGENTS = 100
+_MAX_AGENTS, _MAX_IN_A_STEP = 100, 10
 
 
 def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object]:
@@ -29,11 +29,10 @@ def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object
     for step in workflow.steps:
         try:
             invocation = read_action(step)
-            found += (
-                [(invocation, None)]
-                if invocation
-                else islice(started_clients(step, repository.script), _MAX_AGENTS + 1)
-            )
+            started = iter([(invocation, None)]) if invocation else started_clients(step, repository.script)
+            found += islice(started, _MAX_IN_A_STEP)
+            if next(started, None):
+                yield Unresolved(step.at, f"the agents after a step's first {_MAX_IN_A_STEP}")
         except ReadError as error:
             yield Unresolved(error.at, f"whether this step starts an agent: {error.reason}")
     yield from notices.hidden_agents(workflow, {invocation.step for invocation, _ in found})

@@ -1,9 +1,9 @@
 """What Claude Code's flags and settings let it do when nobody can be asked."""
 
 import re
-from collections.abc import Iterator
 
-from agentlint.model.grants import NOTHING, Grant, GrantOrigin, ToolKind
+from agentlint.knowledge.builtins import builtins
+from agentlint.model.grants import Capability, Grant, ToolKind
 from agentlint.platforms.claude_code.entries import Entry, tool_entries
 from agentlint.platforms.claude_code.grants import Granter, Toolset
 from agentlint.platforms.claude_code.permissions import Permissions, approval
@@ -24,6 +24,7 @@ def grants(invocation: Invocation, checkout: Checkout) -> list[Grant]:
 
     everything, given = Permissions.of([*project, *own]), Permissions.of(own)
     mode = flags.last("--permission-mode") or given.mode
+    mode = None if mode and mode.text == "dontAsk" else mode  # Nobody is asked either way.
     if flag := flags.written.get(_BYPASS):
         mode = Node("bypassPermissions", flag.source, flag.start, flag.end)
     listed = flags.written.get("--allowedTools")
@@ -35,7 +36,7 @@ def grants(invocation: Invocation, checkout: Checkout) -> list[Grant]:
     offered = _entries(flags["--tools"]) if "--tools" in flags else None
     if offered and offered[0].tool == "default":
         offered = None
-    found = list(_granted(invocation, checkout, permissions, offered))
+    found = _granted(invocation, checkout, permissions, offered)
     if doubtful := Permissions.of(project).allow:
         more = _granted(invocation, checkout, permissions._replace(allow=doubtful), offered)
         held = {(grant.tool, grant.limits) for grant in found}
@@ -74,28 +75,19 @@ def _command_tools(invocation: Invocation, checkout: Checkout) -> list[Entry]:
 
 def _granted(
     invocation: Invocation, checkout: Checkout, permissions: Permissions, offered: list[Entry] | None
-) -> Iterator[Grant]:
-    """Each narrow rule is granted on its own: a command that is harmless by itself may not be beside another."""
+) -> list[Grant]:
     toolset = Toolset(invocation.at, offered, main_thread=True)
-    narrow = [rule for rule in permissions.allow if not rule.is_bare]
-    granter = Granter(
-        checkout.catalog, checkout.scope, permissions._replace(allow=[r for r in permissions.allow if r.is_bare])
-    )
-    whole = granter.grants(toolset) + ([] if offered is None else granter.mcp_tool(toolset, "*", "*", toolset.at))
-    found = unattended(whole, invocation)
-    yield from found
-    open_tools = {grant.tool for grant in found if not grant.limits}
-    for rule in narrow:
-        if rule.tool in open_tools or (offered is not None and all(each.tool != rule.tool for each in offered)):
-            continue
-        alone = Granter(checkout.catalog, checkout.scope, permissions._replace(allow=[rule], mode=None, sandbox=None))
-        parts = alone.grants(toolset._replace(listed=[rule]))
-        approved = [part for part in parts if part.unattended and part.limits]
-        if not approved and parts and parts[0].kind is ToolKind.SHELL and not _is_denied(rule, permissions):
-            harmless = parts[0]._replace(capabilities=NOTHING, implied=NOTHING, limits=(rule.specifier or "",))
-            approved = [harmless._replace(unattended=True, approval=approval(rule.node), origin=GrantOrigin.NAMED)]
-        yield from unattended(approved, invocation)
-
-
-def _is_denied(rule: Entry, permissions: Permissions) -> bool:
-    return any((each.tool, each.specifier) == (rule.tool, rule.specifier) for each in permissions.deny)
+    granter = Granter(checkout.catalog, checkout.scope, permissions)
+    found = granter.grants(toolset)
+    if offered is not None:  # `--tools` picks among the built-in tools only.
+        found += granter.mcp_tool(toolset, "*", "*", toolset.at)
+    shell = next((grant for grant in found if grant.tool == "Bash" and not grant.limits), None)
+    if shell and not shell.unattended:
+        # A command that can do nothing by itself, such as a script, may be a way in beside a tool that edits.
+        classed = {limit for grant in found for limit in grant.limits}
+        for rule in permissions.allow:
+            pattern = rule.specifier if rule.tool == "Bash" else None
+            if pattern and pattern not in classed and not permissions.refuses(builtins("claude_code")["Bash"], pattern):
+                harmless = shell.without(*Capability, limits=(pattern,))
+                found.append(harmless._replace(unattended=True, approval=approval(rule.node)))
+    return unattended(found, invocation)
