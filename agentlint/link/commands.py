@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+from agentlint.code.hooks.output import hook_output
 from agentlint.code.shell.calls import Call, CommandLine, command_line
-from agentlint.code.shell.hook_output import hook_output
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
 from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
 from agentlint.knowledge import load

@@ -31,6 +31,8 @@ class Edit(NamedTuple):
 
     at: Span
     text: str
+    only_refuses: bool = False
+    """It makes a hook's refusal, or a list of deny rules, count. It changes nothing else."""
 
 
 class Finding(NamedTuple):

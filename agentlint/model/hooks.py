@@ -44,23 +44,64 @@ class Hook(NamedTuple):
     """Any failure of it blocks."""
     cwd: str = ""
     """The folder that it runs in, from its scope's."""
+    wakes_model: bool = False
+    """It runs in the background, and status 2 gives the model feedback afterwards."""
 
     @property
     def owner(self) -> str:
         return f"the `{self.event}` hook"
 
 
+class Exit(NamedTuple):
+    status: str
+    """As written: a number, or whatever computes one."""
+    at: Span
+    refuses: bool
+    """The conditions around it make it a verdict on the event, and not the handling of an error."""
+
+
+class Field(NamedTuple):
+    """A field of an object literal, by its offsets in `code`."""
+
+    code: Node
+    start: int
+    end: int
+    value_at: tuple[int, int] | None = None
+    """None unless the value is one word or a boolean, written out."""
+
+    @property
+    def key(self) -> Node:
+        return self.code.word(self.start, self.end)
+
+    @property
+    def value(self) -> str | None:
+        text = self.code.text[slice(*self.value_at)] if self.value_at else None
+        return text.lower() if text in ("True", "False") else text
+
+
+class Decision(NamedTuple):
+    """An object that a hook may print for its client."""
+
+    fields: dict[str, Field]
+    """By dotted path."""
+    printed: bool = False
+    """A shell command writes it out. In a program it may have other uses."""
+    to_stderr: bool = False
+    then_exits: bool = False
+    """An exit that may block comes after it."""
+
+
 class HookOutput(NamedTuple):
     """What a hook's code can tell its client."""
 
-    exits: dict[str, Span]
-    """Each exit status as written, with the first place that gives it."""
+    exits: list[Exit]
+    decisions: list[Decision]
+    absent_input: Node | None
+    """A variable or an argument that nothing fills, where code that reads no standard input looks for its event."""
     text: str
     """What its shell commands print, and all of its code in other languages."""
     complete: bool
     """No program that agentlint cannot read may supply the status or the decision."""
-    in_script: bool
-    """Its code is in a file, and not only in the config."""
     may_approve: bool
     always_approves: Span | None
     """Where it prints an approval that no test comes before."""

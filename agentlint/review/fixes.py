@@ -134,7 +134,9 @@ class _Trial:
         side = Side(workspace, build_graph(workspace, self._analysis.graph.config))
         found = run_rules(side.graph, load_rules().values())
         for change in compare(self._side, side, self._found, found):
-            if change.effect is Effect.GREW:
+            # The diff cannot tell what a change to a hook's code or to an unknown key does, and calls it growth.
+            is_guard_repair = change.at.path in by_file and all(edit.only_refuses for edit in by_file[change.at.path])
+            if change.effect is Effect.GREW and not is_guard_repair:
                 return f"it could widen privilege: `{change.subject}` {change.message}"
         remaining = run_rules(side.graph, self._analysis.rules)
         if {_occurrence(each) for each in findings} & {_occurrence(each) for each in remaining}:

@@ -20,7 +20,7 @@ def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
     text = text.removeprefix(bom)
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    for at, replacement in sorted(set(edits), reverse=True):
+    for at, replacement, _ in sorted(set(edits), reverse=True):
         ended = lines[min(at.line, len(lines) - 1) - 1]
         new = replacement.replace("\n", "\r\n") if ended.endswith("\r") else replacement
         text = text[: starts[at.line - 1] + at.column - 1] + new + text[starts[at.end_line - 1] + at.end_column - 1 :]

@@ -22,6 +22,7 @@ _BRANCHING = frozenset(
     {"if_statement", "case_statement", "while_statement", "for_statement", "c_style_for_statement"}
     | {"function_definition", "list"}
 )
+_TESTING = frozenset({"if_statement", "elif_clause", "case_statement"})
 _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _GROUPS = _SUBSTITUTIONS | {"list", "subshell", "compound_statement"}
 
@@ -48,12 +49,25 @@ class Token(NamedTuple):
         return self.node.head
 
 
+class Condition(NamedTuple):
+    """The test of a branch, as written."""
+
+    word: Token
+    holds: bool
+    """The branch is taken when the test succeeds."""
+
+    @property
+    def text(self) -> str:
+        return self.word.text
+
+
 class Command:
     """A simple command, or assignments alone."""
 
     __slots__ = (
         "assignments",
         "conditional",
+        "conditions",
         "follows",
         "function",
         "piped_from",
@@ -68,6 +82,8 @@ class Command:
         self.piped_from = piped_from
         self.conditional = conditional
         """It is in a branch, a loop or a function, or follows `&&` or `||`."""
+        self.conditions: list[Condition] = []
+        """The tests of the branches that it is in, innermost first."""
         self.function = ""
         """The name of the outermost function that it is in."""
         self.follows: Command | None = None
@@ -163,10 +179,18 @@ class _Lowering:
         if node.type == "redirected_statement":
             return self._redirected(node, feed, branch, depth)
         last, before = None, len(self.commands)
+        condition = None
         for index, child in enumerate(self._parts(node)):
             inside = branch or (node.type in _BRANCHING and (index > 0 or node.type != "list"))
             source = last or feed if node.type == "pipeline" else feed
+            start = len(self.commands)
             command = self.statement(child, source, inside, depth + 1)
+            if condition:
+                fails = child.type in ("else_clause", "elif_clause") or getattr(child.prev_sibling, "type", "") == "||"
+                for each in self.commands[start:]:
+                    each.conditions.append(condition._replace(holds=not fails))
+            if node.type == "list" or (index == 0 and node.type in _TESTING):
+                condition = self._condition(node, child) or condition
             if command and node.type in _GROUPS:
                 command.follows = command.follows or last
             last = command or last
@@ -174,6 +198,16 @@ class _Lowering:
             for command in self.commands[before:]:
                 command.function = self._text(name)
         return last
+
+    def _condition(self, node: "tree_sitter.Node", test: "tree_sitter.Node") -> Condition | None:
+        """None for a message in the middle of a list, as in `test && echo no && exit 1`."""
+        text = self._text(test)
+        if re.match(r"(echo|printf)\b", text) and test.type != "pipeline":
+            return None
+        start, end = (self._offsets[at] if self._offsets else at for at in (test.start_byte, test.end_byte))
+        return Condition(
+            Token(f"case {text}" if node.type == "case_statement" else text, self.origin, start, end), True
+        )
 
     def _check(self, depth: int) -> None:
         if depth > MAX_DEPTH:

@@ -17,3 +17,24 @@ hook.async:
 hook.exit-1:
   message: The `{event}` hook exits with status 1, and only status 2 blocks.
   fix: Exit with status 2.
+hook.exit-other:
+  message: The `{event}` hook exits with status {status}, and only status 2 blocks.
+  fix: Exit with status 2.
+hook.rewake:
+  message: The `{event}` hook has `asyncRewake`, so in a session it runs in the background and the action goes ahead.
+  fix: Remove `asyncRewake`.
+hook.absent-input:
+  message: The `{event}` hook looks for its input in `{name}`, which nothing sets, so it checks an empty value.
+  fix: Read the event as JSON from standard input, as in `jq -r .tool_input.command`.
+hook.json-on-stderr:
+  message: The `{event}` hook prints its refusal on standard error, where no decision is read, so the action goes ahead.
+  fix: Print it on standard output, or exit with status 2.
+hook.unread-field:
+  message: The `{event}` hook refuses with `{field}`, which is not read in that place, so the action goes ahead.
+  fix: Print `{form}`.
+hook.missing-field:
+  message: The refusal of the `{event}` hook has no `{field}`, so it is discarded and the action goes ahead.
+  fix: Set `{field}` to `{meant}` beside it.
+hook.wrong-value:
+  message: The refusal of the `{event}` hook has `{value}` for `{field}`, so it is discarded and the action goes ahead.
+  fix: Write `{meant}`.

@@ -9,6 +9,9 @@ claude-code.settings-dropped:
   <<: *dropped
   message: "{mismatch.message}. For that one value Claude Code drops the whole file."
   level: warning
+claude-code.guard-outside-hooks:
+  message: "`{event}` is outside `hooks`, so Claude Code drops the whole file, its permission rules included."
+  fix: Move it under `hooks`.
 claude-code.setting-ignored:
   <<: *dropped
   message: "{mismatch.message}. Claude Code ignores it, and applies the rest of the file."
@@ -72,7 +75,9 @@ claude-code.hooks-not-a-map:
   message: "`hooks` is not a map of events, so Claude Code runs none of them."
   fix: 'Write `{{"Event": [{{"matcher": ..., "hooks": [...]}}]}}`.'
 claude-code.hooks-dropped:
-  message: A `{event}` hook {why.message}, so Claude Code drops every hook of this config.
+  message: A `{event}` hook {why.message}, so Claude Code drops every hook of this config, and any permission rules
+    beside them.
+  was: A `{event}` hook {why.message}, so Claude Code drops every hook of this config.
   fix: "{why.fix}"
 claude-code.hook-dropped:
   message: A `{event}` hook {why.message}, so Claude Code does not run it.

@@ -140,7 +140,7 @@ def test_a_broad_skill_says_how_it_starts(tmp_path, rules, words):
         ("{}", 1),
         ('{"permissions": {"disableAutoMode": "disable"}}', 0),
         ('{"permissions": {"defaultMode": "default"}}', 0),
-        ('{"permissions": {"ask": ["Write", "WebFetch"]}}', 0),
+        ('{"permissions": {"ask": ["Write", "Edit", "WebFetch"]}}', 0),
     ],
 )
 def test_auto_mode_is_mentioned_once_where_a_finding_counts_on_a_person(tmp_path, settings, times):

@@ -40,3 +40,8 @@
 - because: A plugin is judged apart from the projects that install it, so the project's allow rule does not reach its agent.
   agentlint says:
     hook on a plugin's agent: {Bash(git push origin main): asks}
+
+- because: The recording is made with `-p`, where the client waited for this hook. Its docs and types say that
+    `asyncRewake` implies `async`, so in a session the hook cannot block.
+  agentlint says:
+    hook asyncRewake: {Bash(git push origin main): runs}

@@ -29,7 +29,7 @@
 
 # With one of these faults, the client drops the whole file.
 voiding: [claude-code.settings-dropped, claude-code.settings-guards-dropped, claude-code.hooks-dropped,
-  claude-code.hooks-unwrapped]
+  claude-code.hooks-unwrapped, claude-code.guard-outside-hooks]
 # The keys that hold MCP servers, which can be switched off.
 server_maps: [mcpServers, mcp_servers, mcp-servers, servers, mcp, context_servers]
 # A skill runs such a file when it names it, or keeps it where the regular expression says.

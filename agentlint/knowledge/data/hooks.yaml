@@ -12,5 +12,9 @@ other_events: [PostToolUse, PostToolUseFailure, PermissionRequest, PermissionDen
 # Fields of a hook's input that the platform fills in, and not the model or an outsider.
 metadata: [session_id, sessionId, transcript_path, agent_transcript_path, worktree_path, cwd, hook_event_name, tool_name,
   tool_use_id, permission_mode, source, trigger, stop_hook_active, agent_id, agent_type, notification_type]
+# A regular expression for variables in which authors look for a hook's input. No client sets them.
+imagined_variables: >-
+  (?x)((CLAUDE|CLAUDE_CODE|GEMINI|CURSOR|CODEX)_)?(TOOL_(INPUT|NAME|ARG|PARAM|USE|CALL|COMMAND|FILE)\w*|HOOK_(INPUT|DATA|PAYLOAD)|USER_PROMPT)
+  |CLAUDE_(FILE|FILES|FILE_PATHS?|COMMAND|BASH_COMMAND|PROMPT|INPUT)
 # The key that each type of handler needs.
 handlers: {command: command, http: url, mcp_tool: tool, prompt: prompt, agent: prompt}

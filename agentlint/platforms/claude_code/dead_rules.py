@@ -94,15 +94,12 @@ def _moved(settings: Node, path: tuple[str, ...]) -> tuple[Edit, ...]:
         return ()
     match path:
         case ["deny" | "ask" as key] if not permissions:
-            start = settings.keys[key].start
-            return (
-                Edit(
-                    settings.source.span(start, rules.end),
-                    f'"permissions": {{{settings.source.text[start : rules.end]}}}',
-                ),
-            )
-        case [outer, "deny" | "ask"] if not permissions and outer.lower() in ("permission", "permissions"):
-            return (Edit(settings.key_at(outer), '"permissions"'),)
+            source, start = settings.source, settings.keys[key].start
+            at, text = source.span(start, rules.end), f'"permissions": {{{source.text[start : rules.end]}}}'
+        case [outer, "deny" | "ask"] if not permissions and settings[outer].mapping.keys() <= {"deny", "ask"}:
+            at, text = settings.key_at(outer), '"permissions"'
         case ["permissions", key] if (meant := "ask" if "ask" in key.lower() else "deny") not in permissions:
-            return (Edit(permissions.key_at(key), f'"{meant}"'),)
-    return ()
+            at, text = permissions.key_at(key), f'"{meant}"'
+        case _:
+            return ()
+    return (Edit(at, text, only_refuses=True),)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agentlint.knowledge import load
-from agentlint.model.agents import Scope
+from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.facts import IgnoredRestriction, Reason, Rejected, Unresolved
 from agentlint.model.findings import Edit
@@ -80,19 +80,24 @@ class HookReader(NamedTuple):
 
     def _handler(self, event: str, matcher: Node, handler: Node) -> Iterator[object]:
         command, url, other = handler["command"], handler["url"], handler["tool"] or handler["prompt"]
-        is_async = handler["async"].value is True
+        background = next((key for key in ("asyncRewake", "async") if handler[key].value is True), None)
         tools = (
             live_parts(matcher.text, self.own_servers)
-            if event in load("hooks")["guard_events"] and not is_async
+            if event in load("hooks")["guard_events"] and not background
             else ()
         )
         gates = tuple(f"{tool} if {handler['if'].text}" if handler["if"] else tool for tool in tools)
         if command.text:
             args = tuple(handler["args"]) if handler["args"] else None
-            async_at = handler.key_at("async") if is_async and not handler["asyncRewake"] else None
+            async_at = handler.key_at(background) if background else None
             is_guard = event in _RESTRICTING_EVENTS
             hook = Hook(event, self.scope, command, args, matcher.head, _blocking(event), is_guard, gates, async_at)
-            yield hook._replace(holder=self.holder, matcher=matcher.text)
+            yield hook._replace(
+                holder=self.holder,
+                matcher=matcher.text,
+                fails_closed=handler["onFailure"].text == "block" and not background,
+                wakes_model=background == "asyncRewake",
+            )
         elif url.text:
             yield SurfaceNode(
                 "", SurfaceKind.HOOK, event, self.scope, url.head, url.text, True, gates, matcher=matcher.text
@@ -103,6 +108,19 @@ class HookReader(NamedTuple):
             yield SurfaceNode(
                 "", SurfaceKind.HOOK, event, self.scope, other.head, target, False, gates, matcher=matcher.text
             )
+
+
+def drops_settings(settings: Node) -> bool:
+    """Whether a guard hook that cannot be loaded, or that lies outside `hooks`, makes Claude Code drop the file."""
+    facts = HookReader(Scope(ScopeKind.PROJECT, "", ""), {}).events(settings["hooks"])
+    broken = any(isinstance(each, Rejected) and each.reason.key == "claude-code.hooks-dropped" for each in facts)
+    return broken or any(stray_guards(settings))
+
+
+def stray_guards(settings: Node) -> Iterator[Rejected]:
+    for event in load("hooks")["guard_events"]:
+        if settings[event].value:
+            yield Rejected(settings.key_at(event), Reason("claude-code.guard-outside-hooks", event=event))
 
 
 def _blocking(event: str) -> Blocking:

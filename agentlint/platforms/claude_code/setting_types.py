@@ -11,6 +11,7 @@ from agentlint.model.components import Root
 from agentlint.model.facts import Reason, Rejected
 from agentlint.model.findings import Edit
 from agentlint.model.wording import joined
+from agentlint.platforms.claude_code.hooks import drops_settings, stray_guards
 from agentlint.syntax.node import Node
 
 _TYPES: dict[str, tuple[str, Callable[[Any], bool]]] = {
@@ -39,7 +40,7 @@ class Mistyped(NamedTuple):
 def obeyed(root: Root) -> list[Node]:
     """The settings files whose permission rules and modes Claude Code applies."""
     files = root.settings if root.sets_permissions else ()
-    return [file for file in files if not any(each.drops_file for each in mistyped(file))]
+    return [file for file in files if not (drops_settings(file) or any(each.drops_file for each in mistyped(file)))]
 
 
 def check_types(settings: Node) -> Iterator[Rejected]:
@@ -51,6 +52,7 @@ def check_types(settings: Node) -> Iterator[Rejected]:
         "sandbox settings": settings["sandbox"].value,
     }
     guards = joined(name for name, value in held.items() if value)
+    yield from stray_guards(settings)
     for wrong in mistyped(settings):
         if not wrong.drops_file:
             key = "claude-code.rule-ignored" if wrong.path.startswith("permissions.") else "claude-code.setting-ignored"

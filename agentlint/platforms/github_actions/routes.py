@@ -4,15 +4,15 @@ This only rules values out. Anything but such a chain of constants leaves the ou
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from agentlint.platforms.github_actions.expressions import Call, Expression, Literal, Reference
 from agentlint.platforms.github_actions.workflows import JobStep
+from agentlint.syntax.javascript import parse_javascript
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Tree
-    from tree_sitter import Parser
 
 _MAX_SCRIPT = 10_000
 _MAX_DEPTH = 30
@@ -28,16 +28,8 @@ def routed(step: JobStep, output: str) -> Expression | None:
     if step.action != "actions/github-script" or len(step.code) > _MAX_SCRIPT:
         return None
     setter = re.compile(rf"""core\.setOutput\(\s*['"`]{re.escape(output)}['"`]""", re.IGNORECASE)
-    statements = _parser().parse(step.code.encode(errors="replace")).root_node.named_children
+    statements = parse_javascript(step.code.encode(errors="replace")).named_children
     return _Chain(step, setter).block(statements, 0) if setter.search(step.code) else None
-
-
-@cache
-def _parser() -> "Parser":
-    import tree_sitter
-    import tree_sitter_javascript
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_javascript.language()))
 
 
 def _text(tree: "Tree") -> str:

@@ -1,22 +1,60 @@
-"""What a hook's code can tell its client: its exit statuses, and the decisions that it prints."""
+"""All that one hook command can tell its client: its exit statuses, and the decisions that it prints."""
 
+import posixpath
 import re
 
+from agentlint.code.hooks.javascript import read_javascript
+from agentlint.code.hooks.python import read_python
+from agentlint.code.hooks.shell import printed, read_shell
+from agentlint.code.hooks.structure import Behaviour
 from agentlint.code.shell.calls import Call, CommandLine
+from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
-from agentlint.model.hooks import HookOutput
+from agentlint.model.hooks import Exit, HookOutput
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _FIELD = r"""(?:permissionDecision|behavior|decision)\\?["']?\s*[:=]\s*\\?["']"""
+_MAX_PROGRAM = 200_000
 _EXIT = r"(?:\bexit|SystemExit)\s*\(\s*([^)\s]{1,40})"
 
 
 def hook_output(program: CommandLine) -> HookOutput:
     calls, complete = _reached(program), _all_seen(program)
     may_approve = _approves(_code(program, program.calls)) or not complete
-    exits, text = _exits(program, calls), _code(program, calls)
-    return HookOutput(exits, text, complete, bool(program.scripts), may_approve, _always_approves(program))
+    parts = [read_shell(calls), *(_read_foreign(program, code) for code in program.foreign)]
+    return HookOutput(
+        exits=[each for part in parts for each in part.exits],
+        decisions=[each for part in parts for each in part.decisions],
+        absent_input=_absent_input(program, parts),
+        text=_code(program, calls),
+        complete=complete,
+        may_approve=may_approve,
+        always_approves=_always_approves(program),
+    )
+
+
+def _read_foreign(program: CommandLine, code: Node) -> Behaviour:
+    """Of code in any other language, or that does not parse, only the exit statuses are read."""
+    if len(code.text) <= _MAX_PROGRAM:
+        if (code in program.python or "python" in code.text[:40]) and (found := read_python(code)):
+            return found
+        if re.search(r"\b(process|Deno)\.(exit|env|argv|stdin|stdout)|console\.log", code.text):
+            return read_javascript(code)
+    first = {match[1]: match for match in reversed(list(re.finditer(_EXIT, code.text)))}
+    exits = [Exit(status, code.word(*match.span(1)).head, refuses=False) for status, match in first.items()]
+    return Behaviour(exits, reads_stdin=True)
+
+
+def _absent_input(program: CommandLine, parts: list[Behaviour]) -> Node | None:
+    if not program.complete or any(part.reads_stdin for part in parts):
+        return None
+    names = load("hooks")["imagined_variables"]
+    found = [use for part in parts for use in part.variables if re.fullmatch(names, use.text)]
+    scripts = {posixpath.basename(path) for path in program.scripts}
+    if not any(posixpath.basename(word.text) in scripts for call in program.calls for word in call.words[:-1]):
+        found += (use for part in parts for use in part.arguments)
+    return next(iter(found), None)
 
 
 def _always_approves(program: CommandLine) -> Span | None:
@@ -50,24 +88,7 @@ def _approves(text: str) -> bool:
 
 
 def _printed(call: Call) -> str:
-    if call.program not in ("echo", "printf", "cat", "jq"):
-        return ""
-    if call.program == "jq" and not any("{" in word.text for word in call.operands):
-        return ""
-    words = [*(call.arguments if call.program != "cat" else ()), call.command.stdin]
-    return " ".join(word.text for word in words if word)
-
-
-def _exits(program: CommandLine, calls: list[Call]) -> dict[str, Span]:
-    exits: dict[str, Span] = {}
-    for call in calls:
-        if call.program == "exit" and call.arguments and call.arguments[0].text not in exits:
-            exits[call.arguments[0].text] = call.arguments[0].at
-    for code in program.foreign:
-        for match in re.finditer(_EXIT, code.text):
-            if match[1] not in exits:
-                exits[match[1]] = code.part(*match.span(1)).head
-    return exits
+    return " ".join(word.text for word in printed(call))
 
 
 def _all_seen(program: CommandLine) -> bool:

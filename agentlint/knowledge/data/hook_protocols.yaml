@@ -1,0 +1,39 @@
+# How each client's hooks refuse. In all of them the event comes on standard input, and exit status 2 blocks.
+#
+#   refusals      by event, or under "*": the JSON objects that block. Each maps a field's path to its accepted values
+#   fails_closed  events on which any failure blocks
+#   higher        a status above 2 blocks too
+
+claude-code:
+  refusals:
+    PreToolUse:
+      - &full {hookSpecificOutput.permissionDecision: deny ask defer, hookSpecificOutput.hookEventName: PreToolUse}
+      - &block {decision: block}
+      - &stop {continue: "false"}
+    PermissionRequest:
+      - &request {hookSpecificOutput.decision.behavior: deny, hookSpecificOutput.hookEventName: PermissionRequest}
+      - *stop
+    UserPromptSubmit: [*block, *stop]
+
+codex:
+  refusals:
+    PreToolUse: [{<<: *full, hookSpecificOutput.permissionDecision: deny}, *block]
+    PermissionRequest: [*request]
+    UserPromptSubmit: [*block, *stop]
+
+gemini:
+  higher: true
+  refusals: {"*": [{decision: deny block ask}, *stop]}
+
+cursor:
+  refusals:
+    # It also runs hooks that were written for Claude Code, so those forms are taken to work.
+    "*": [{permission: deny ask}, &nested {hookSpecificOutput.permissionDecision: deny}, *block, *stop]
+    preToolUse: [{permission: deny}, *nested, *block, *stop]
+    beforeSubmitPrompt: [*stop, *block]
+
+vscode:
+  fails_closed: [preToolUse]  # In Copilot CLI, whose spelling this is.
+  refusals:
+    PreToolUse: [&asks {hookSpecificOutput.permissionDecision: deny ask}, *stop]
+    preToolUse: [{permissionDecision: deny ask}, *asks, *stop]
