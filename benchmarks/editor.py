@@ -22,12 +22,15 @@ from agentlint.check.policy import Flags, Policy
 from agentlint.workspace.targets import Targets
 
 KINDS = ("agent", "skill", "command", "settings file")
+PAUSE = 0.4
+"""Seconds after an edit at which the server starts to check the whole repository."""
 
 
 class Sample(NamedTuple):
-    kind: str
     first: float
     """Seconds until the edited file's diagnostics arrive."""
+    interrupting: float
+    """The same for an edit that comes in while the whole repository is being checked."""
     settled: float
     """Seconds until the whole repository has been checked again."""
     changed: bool
@@ -75,19 +78,27 @@ class Editor:
         self.request("textDocument/hover", textDocument={"uri": uri}, position={"line": 0, "character": 0})
         return self.published[uri]["diagnostics"]
 
-    def sample(self, kind: str, file: Path) -> Sample:
+    def edit(self, uri: str, text: str) -> float:
+        """Seconds until the diagnostics of the new text arrive."""
+        start, version = time.perf_counter(), self.published[uri]["version"] + 1
+        self.send(
+            "textDocument/didChange", textDocument={"uri": uri, "version": version}, contentChanges=[{"text": text}]
+        )
+        while self.published[uri]["version"] != version:
+            self.receive()
+        return time.perf_counter() - start
+
+    def sample(self, kind: str, file: Path, draw: random.Random) -> Sample:
         uri, text = file.as_uri(), file.read_text("utf-8-sig")
         self.send("textDocument/didOpen", textDocument={"uri": uri, "languageId": "", "version": 1, "text": text})
-        before, change = self.settle(uri), {"text": edited(kind, text)}
-        start = time.perf_counter()
-        self.send("textDocument/didChange", textDocument={"uri": uri, "version": 2}, contentChanges=[change])
-        while self.published[uri].get("version") != 2:
-            self.receive()
-        seconds, first = time.perf_counter() - start, self.published[uri]["diagnostics"]
-        last = self.settle(uri)
-        sample = Sample(kind, seconds, time.perf_counter() - start, last != before, last == first)
+        before, start = self.settle(uri), time.perf_counter()
+        seconds, first = self.edit(uri, edited(kind, text)), self.published[uri]["diagnostics"]
+        last, settled = self.settle(uri), time.perf_counter() - start
+        self.edit(uri, text)
+        time.sleep(draw.uniform(PAUSE, max(PAUSE, settled - seconds)))
+        interrupting = self.edit(uri, edited(kind, text))
         self.send("textDocument/didClose", textDocument={"uri": uri})
-        return sample
+        return Sample(seconds, interrupting, settled, last != before, last == first)
 
     def stop(self) -> float:
         """The server's peak memory, in megabytes."""
@@ -113,16 +124,19 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         editor = Editor(root, home)
         drawn = {kind: draw.sample(paths, min(len(paths), arguments.files)) for kind, paths in by_kind.items() if paths}
-        samples = {kind: [editor.sample(kind, root / path) for path in paths] for kind, paths in drawn.items()}
+        samples = {kind: [editor.sample(kind, root / path, draw) for path in paths] for kind, paths in drawn.items()}
         megabytes = editor.stop()
     print(f"Cold check: {statistics.median(cold):.2f} s. Peak memory of the server: {megabytes:.0f} MB.\n")
-    print("| File | Edits | Median | Slowest | Slowest / cold | Whole done | Changed | First stood |")
-    print("|---|" + "---:|" * 7)
+    print(
+        "| File | Edits | At rest | During a whole check | Whole check done | Findings changed | First answer stood |"
+    )
+    print("|---|" + "---:|" * 6)
     for kind, group in samples.items():
-        _, first, settled, changed, agreed = zip(*group, strict=True)
-        times = f"{statistics.median(first) * 1000:.0f} ms | {max(first) * 1000:.0f} ms"
-        share = f"{max(first) / statistics.median(cold):.1%} | {statistics.median(settled):.1f} s"
-        print(f"| {kind} | {len(group)} | {times} | {share} | {sum(changed)} | {sum(agreed)} |")
+        first, interrupting, settled, changed, agreed = zip(*group, strict=True)
+        times = " | ".join(f"{statistics.median(s) * 1000:.0f} ({max(s) * 1000:.0f}) ms" for s in (first, interrupting))
+        print(
+            f"| {kind} | {len(group)} | {times} | {statistics.median(settled):.1f} s | {sum(changed)} | {sum(agreed)} |"
+        )
 
 
 if __name__ == "__main__":

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from agentlint.lsp.snapshot import Buffer, Editor, Snapshot
 from agentlint.model.agents import Agent
-from agentlint.model.components import ComponentKind
+from agentlint.model.components import Component, ComponentKind
 
 _LEAVES = (ComponentKind.SKILL, ComponentKind.COMMAND)
 """No agent's findings follow from these, and most files of a large collection are of them."""
-_MANY_AGENTS = 50
+_MANY = 50
+_QUICK_SECONDS = 1.0
 _HOME = re.compile(r"(.*?)(?:^|/)(?:\.[^/]+/.*|(?:hooks/)?[^/]+)", re.DOTALL)
 """The folder that a config file is for: `app` for `app/.claude/settings.json`."""
 
@@ -25,7 +26,10 @@ class Focus(NamedTuple):
         """The first candidate that gives each open file exactly the diagnostics that the whole repository gave it."""
         for real in _candidates(whole):
             focus = cls(whole, {path for path in whole.workspace.files if whole.workspace.identity(path) in real})
-            if focus.check(whole.buffers, editor).in_buffers == whole.in_buffers:
+            trial = focus.check(whole.buffers, editor)
+            if trial.seconds > max(_QUICK_SECONDS, whole.seconds / 2):  # It saves little, and the next is larger.
+                break
+            if trial.in_buffers == whole.in_buffers:
                 return focus
         return None
 
@@ -43,11 +47,11 @@ def _candidates(whole: Snapshot) -> Iterator[set[str]]:
     In a collection of many agents, it is first tried with only those that can start another.
     """
     graph = whole.outcome.analysis.graph
-    tied = {*whole.buffers, *_skill_files(whole), *_in_findings(whole)}
+    tied = {*whole.buffers, *_components(whole), *_skill_files(whole), *_in_findings(whole)}
     config = [path for path, kind in graph.files.items() if not isinstance(kind, ComponentKind)]
     near = {path for path in config if any(_holds(_HOME.sub(r"\1", path, 1), each) for each in tied)}
     agents = _affected(whole)
-    if len(agents) > _MANY_AGENTS:
+    if len(agents) > _MANY:
         callers = {edge.source for edge in graph.edges}
         yield tied | near | {agent.at.path for agent in agents if agent.id in callers}
     yield tied | near | {agent.at.path for agent in agents}
@@ -64,6 +68,13 @@ def _affected(whole: Snapshot) -> list[Agent]:
         if agent.at.path in opened or any(_holds(agent.scope.path, path) for path in opened)
     }
     return [agent for agent in graph.agents.values() if agent.scope in scopes]
+
+
+def _components(whole: Snapshot) -> list[str]:
+    """The agents, skills and commands that an open file names; in a repository that has few, all."""
+    components = whole.outcome.analysis.graph.facts(Component)
+    words = {word for buffer in whole.buffers.values() for word in re.findall(r"[\w-]+", buffer.text)}
+    return [each.markdown.body.source.path for each in components if len(components) <= _MANY or each.name in words]
 
 
 def _skill_files(whole: Snapshot) -> Iterator[str]:

@@ -27,7 +27,7 @@ T = TypeVar("T")
 _PAUSE_SECONDS = 0.4
 """How long typing must rest before a large repository is checked whole."""
 _MANY_FILES = 100
-"""With fewer recognised files, every edit is simply checked whole."""
+"""With fewer files, every edit is simply checked whole."""
 _WORKER = ThreadPoolExecutor(1)
 """One for all folders: an analysis is not written to run beside another."""
 _log = logging.getLogger(__name__)
@@ -117,7 +117,7 @@ class Project:
         if not self._changed.is_set():
             self._snapshot = snapshot
             self._show({}, found, buffers)
-        is_large = len(snapshot.outcome.analysis.graph.files) > _MANY_FILES
+        is_large = len(snapshot.workspace.files) > _MANY_FILES
         focus = await _work(Focus.find, snapshot, self._editor) if is_large and buffers else None
         self._focus = focus if focus and focus.covers(self._buffers) else None
 
@@ -130,7 +130,9 @@ class Project:
         contents = {path: buffer.data for path, buffer in buffers.items()}
         storage = _Interruptible(Disk(self.targets.root), contents, self._interrupt)
         policy = Policy.load(self.targets, Flags(), partial(read_file, storage))
-        return Snapshot(policy, self.targets.open(policy.config.exclude, storage), buffers, self._editor)
+        return Snapshot(
+            policy, self.targets.open(policy.config.exclude, storage), buffers, self._editor, storage.give_way
+        )
 
     def _show(
         self, others: dict[Path, Report], found: dict[str, list[types.Diagnostic]], buffers: Mapping[str, Buffer]
@@ -163,14 +165,14 @@ class _Interruptible(Overlay):
         self._interrupt = interrupt
 
     def entries(self, folder: str) -> dict[str, EntryType]:
-        self._give_way()
+        self.give_way()
         return super().entries(folder)
 
     def read(self, path: str, size: int = -1) -> bytes:
-        self._give_way()
+        self.give_way()
         return super().read(path, size)
 
-    def _give_way(self) -> None:
+    def give_way(self, _step: str = "") -> None:
         if self._interrupt.is_set():
             raise _Interrupted
 

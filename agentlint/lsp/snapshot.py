@@ -1,5 +1,6 @@
 """One check of a folder with the editor's buffers, and its diagnostics."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from agentlint.check.analysis import Progress
 from agentlint.check.outcome import NoticeKind
 from agentlint.check.policy import Policy
 from agentlint.lsp.text import Text
@@ -48,11 +50,20 @@ class Editor(NamedTuple):
 class Snapshot:
     """`buffers` are by path from the workspace's root, and the workspace holds their text."""
 
-    def __init__(self, policy: Policy, workspace: Workspace, buffers: Mapping[str, Buffer], editor: Editor) -> None:
+    def __init__(
+        self,
+        policy: Policy,
+        workspace: Workspace,
+        buffers: Mapping[str, Buffer],
+        editor: Editor,
+        progress: Progress = lambda _: None,
+    ) -> None:
         self.policy = policy
         self.workspace = workspace
         self.buffers = buffers
-        self.outcome = policy.outcome(policy.view(workspace))
+        start = time.process_time()
+        self.outcome = policy.outcome(policy.view(workspace, progress))
+        self.seconds = time.process_time() - start
         self.safe = Safe(self.outcome)
         self._editor = editor
         self._texts = {path: Text(buffer.text, editor.codec) for path, buffer in buffers.items()}
