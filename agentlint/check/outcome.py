@@ -30,7 +30,7 @@ class NoticeKind(StrEnum):
 
 
 class Notice(NamedTuple):
-    """Something to know about the run itself. It never changes the exit status."""
+    """Something to know about the run itself. Only a strict policy fails on one."""
 
     at: Span
     kind: NoticeKind

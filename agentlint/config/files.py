@@ -94,7 +94,15 @@ class _Files:
             file = _locate(entry, chain[-1].parent, layer.path)
             if file in chain or len(chain) > _MOST_FILES:
                 raise AgentlintError(f"`extends` forms a cycle: {' -> '.join(map(self._name, (*chain, file)))}")
-            base = self._layer(file, folder)
+            try:
+                base = self._layer(file, folder)
+            except AgentlintError:
+                if file.is_relative_to(self.root) or not chain[0].is_relative_to(self.root):
+                    raise
+                # A repository may name any file on this machine, and the complaint would quote it.
+                raise AgentlintError(
+                    f"{layer.path} extends {file}, which is not valid; --config with it says why"
+                ) from None
             if base is None:
                 lack = "has no `[tool.agentlint]`" if file.name == "pyproject.toml" else "does not exist"
                 raise AgentlintError(f"{layer.path} extends `{entry}`, which {lack}")

@@ -56,7 +56,8 @@ def select_rules(config: Config, select: Sequence[str] = (), ignore: Sequence[st
     wanted = set(select or load_rules().keys() - config.ignore).difference(ignore)
     if not wanted:
         raise AgentlintError("no rule is left to run")
-    return [rule for rule in load_rules().values() if rule.id in wanted]
+    rules = (rule for rule in load_rules().values() if rule.id in wanted)
+    return [rule._replace(level=config.severity.get(rule.id, rule.level)) for rule in rules]
 
 
 def _modules(name: str) -> Iterator[ModuleType]:

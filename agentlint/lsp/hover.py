@@ -1,13 +1,18 @@
 """What the tool under the cursor can do, whether it asks, and why."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from lsprotocol import types
 
+from agentlint.graph.capability import Graph
 from agentlint.lsp.snapshot import Snapshot
-from agentlint.model.grants import Capability, Grant, GrantOrigin, in_order
+from agentlint.model.components import Component, ComponentKind
+from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind, in_order
 from agentlint.model.wording import count, listing
+from agentlint.platforms.claude_code.entries import tool_entries
+from agentlint.syntax.source import Span
 
 _MOST_TOOLS = 12
 _CAN = {
@@ -19,7 +24,7 @@ _CAN = {
 }
 _HELD = {
     GrantOrigin.NAMED: "it is listed by name",
-    GrantOrigin.INHERITED: "it is inherited: no list of tools leaves it out",
+    GrantOrigin.INHERITED: "it is inherited, as no list of tools leaves it out",
     GrantOrigin.DEFAULT: "it is on by default",
     GrantOrigin.SERVER: "it comes with the whole server",
 }
@@ -27,27 +32,44 @@ _HELD = {
 
 def hover(snapshot: Snapshot, path: str, position: types.Position) -> types.Hover | None:
     """For a tool, or for the setting that approves it. It is plain text, since the names are the repository's."""
-    text, cursor = snapshot.text(path), types.Range(position, position)
-    holders: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
-    for agent in snapshot.outcome.analysis.graph.agents.values():
+    graph, text, cursor = snapshot.outcome.analysis.graph, snapshot.text(path), types.Range(position, position)
+
+    @cache
+    def under_cursor(at: Span) -> bool:
+        """Tools that nobody wrote down may be placed at a whole JSON document, which is no name to hover on."""
+        return at.path == path and text.touches(at, cursor) and not text.text.startswith(("{", "["), text.offsets(at)[0])
+
+    paragraphs = list(_held(graph, under_cursor)) or list(_withheld(graph, under_cursor))
+    if len(paragraphs) > _MOST_TOOLS:
+        more = count(len(paragraphs) - _MOST_TOOLS, "more tool")
+        paragraphs[_MOST_TOOLS:] = [[f"And {more}: `agentlint graph` lists them all."]]
+    value = "\n\n".join("\n".join(map(snapshot.safe, lines)) for lines in paragraphs)
+    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, value)) if value else None
+
+
+def _held(graph: Graph, under_cursor: Callable[[Span], bool]) -> Iterator[list[str]]:
+    """The lines about each tool, once for all the agents that hold it alike."""
+    holders: defaultdict[tuple[tuple[str, ...], GrantOrigin], list[str]] = defaultdict(list)
+    for agent in graph.agents.values():
         for grant in agent.grants:
-            places = (grant.at, grant.approval.at) if grant.approval else (grant.at,)
-            if any(at.path == path and text.touches(at, cursor) for at in places):
-                holders[tuple(_describe(grant))].append(agent.name)
-    paragraphs = [
-        "\n".join(map(snapshot.safe, (*lines, f"Held by {listing(dict.fromkeys(names), 3)}, as {why}.")))
-        for (*lines, why), names in list(holders.items())[:_MOST_TOOLS]
-    ]
-    if len(holders) > _MOST_TOOLS:
-        paragraphs.append(f"And {count(len(holders) - _MOST_TOOLS, 'more tool')}: `agentlint graph` lists them all.")
-    content = types.MarkupContent(types.MarkupKind.PlainText, "\n\n".join(paragraphs))
-    return types.Hover(content) if paragraphs else None
+            if under_cursor(grant.at) or (grant.approval and under_cursor(grant.approval.at)):
+                holders[tuple(_describe(grant)), grant.origin].append(agent.name)
+    for (lines, origin), names in holders.items():
+        yield [*lines, f"Held by {listing(dict.fromkeys(names), 3)}: {_HELD[origin]}."]
+
+
+def _withheld(graph: Graph, under_cursor: Callable[[Span], bool]) -> Iterator[list[str]]:
+    for agent in (each for each in graph.facts(Component) if each.kind is ComponentKind.AGENT):
+        for entry in tool_entries(agent.markdown.fields["tools"]):
+            if under_cursor(entry.node.at):
+                yield [f"This gives `{agent.name}` nothing: `{entry.tool}` is denied, already listed, or not available."]
 
 
 def _describe(grant: Grant) -> Iterator[str]:
-    """Lines about the tool, and last a clause on why it is held."""
-    held = in_order(grant.capabilities)
-    yield f"`{grant.tool}` can:" if held else f"`{grant.tool}` does not itself read, change or send anything."
+    held, delegates = in_order(grant.capabilities), grant.kind is ToolKind.DELEGATION
+    yield f"`{grant.tool}` can:" if held or delegates else f"`{grant.tool}` does not read, change or send anything."
+    if delegates:
+        yield "- start other agents, which have tools of their own"
     for each in held:
         why = ", by running code" if each in grant.implied else ", perhaps" if each in grant.guessed else ""
         yield f"- {_CAN[each]} ({each}){why}"
@@ -61,4 +83,3 @@ def _describe(grant: Grant) -> Iterator[str]:
         yield f"It runs without asking, because of `{grant.approval.setting}` at {grant.approval.at}."
     else:
         yield "It runs without asking, since nothing requires an approval for it."
-    yield _HELD[grant.origin]

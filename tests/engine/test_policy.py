@@ -85,6 +85,19 @@ def test_severity_sets_the_level_of_a_rule(tmp_path, level, shown, status):
     assert (levels(document), document["status"]) == (shown, status)
 
 
+def test_severity_reaches_the_rule_that_code_scanning_ranks_by(tmp_path):
+    write(tmp_path, RISKY | {"agentlint.toml": f'[severity]\n{RULE} = "warning"'})
+    rules = json.loads(cli(tmp_path, "check", "--format", "sarif").stdout)["runs"][0]["tool"]["driver"]["rules"]
+    assert [each["defaultConfiguration"]["level"] for each in rules if each["id"] == RULE] == ["warning"]
+
+
+def test_an_error_in_a_file_outside_the_repository_is_quoted_only_when_the_user_names_it(tmp_path):
+    write(tmp_path, {"private.toml": "hidden-name = 1", "repo/agentlint.toml": 'extends = ["../private.toml"]'})
+    result = cli(tmp_path / "repo", "check")
+    assert (result.exit_code, "private.toml" in result.stderr, "hidden-name" in result.stderr) == (2, True, False)
+    assert "hidden-name" in cli(tmp_path / "repo", "check", "--config", "../private.toml").stderr
+
+
 def test_severity_of_an_unknown_rule_is_refused(tmp_path):
     assert "did you mean `cycle`" in cli(write(tmp_path, {"agentlint.toml": 'severity.cycel = "note"'}), "check").stderr
 

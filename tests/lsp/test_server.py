@@ -1,10 +1,12 @@
 import asyncio
+import random
+import shutil
 
 import pytest
 from lsprotocol import types
 from pytest_lsp import client_capabilities
 
-from tests.engine.fixtures import CLERK, SCOUT, SETTINGS, agent
+from tests.engine.fixtures import CLERK, SCOUT, SETTINGS, agent, places, report
 from tests.lsp.session import PATIENCE, between, editing
 from tests.support import cli, git, write
 
@@ -161,6 +163,9 @@ async def test_hover_says_what_a_tool_can_do_whether_it_asks_and_why(tmp_path):
         session.open(settings, '{"permissions": {"allow": ["Edit"]}}')
         assert f"without asking, because of `Edit` at {SETTINGS}:1:" in await session.hover(scout, 3, 15)
         assert "`scout`" in await session.hover(settings, 0, 30)
+        session.edit(settings, DENY)
+        assert "gives `scout` nothing" in await session.hover(scout, 3, 22)
+        assert await session.hover(settings, 0, 0) is None
 
 
 async def test_quick_fixes_remove_their_finding(tmp_path):
@@ -179,3 +184,32 @@ async def test_quick_fixes_remove_their_finding(tmp_path):
             assert "ineffective-restriction" not in await session.codes(scout)
             written.append(edit.new_text)
     assert written == ["tools: Read\r\n", "# agentlint: ignore[ineffective-restriction]\r\n"]
+
+
+@pytest.mark.parametrize("padding", [0, 120])
+async def test_after_any_run_of_events_the_diagnostics_are_those_of_a_fresh_check(tmp_path, padding):
+    texts = {
+        SCOUT: [RISKY, SAFE, RISKY[:30]],
+        CLERK: [agent("clerk").decode(), agent("clerk", "Read, Bash").decode()],
+        SETTINGS: [DENY, "{", '{"permissions": {"allow": ["Bash"]}}'],
+        "agentlint.toml": ["", 'min-severity = "note"', f'ignore = ["{RULE}"]'],
+    }
+    root, draw, buffers = tmp_path / "edited", random.Random(padding), {}
+    write(root, {f"notes/{number}.txt": "" for number in range(padding + 1)})
+    async with editing(root) as session:
+        for step in range(1, 121):
+            path = draw.choice(list(texts))
+            event, text = draw.choice(["type"] * 6 + ["close", "write", "delete"]), draw.choice(texts[path])
+            if event == "type":
+                (session.edit if path in buffers else session.open)(root / path, text)
+                buffers[path] = text
+            elif event == "close" and buffers.pop(path, None) is not None:
+                session.close(root / path)
+            elif event != "close":
+                write(root, {path: text}) if event == "write" else (root / path).unlink(missing_ok=True)
+                session.on_disk(root / path, types.FileChangeType.Changed)
+            await asyncio.sleep(draw.choice([0, 0, 0.02]))
+            if step % 15 == 0:
+                saved = write(shutil.copytree(root, tmp_path / str(step)), buffers)
+                found = [(code, path) for path in texts for code in await session.codes(root / path)]
+                assert sorted(each for each in found if each[0] != "not-analysed") == sorted(places(report(saved)))

@@ -80,7 +80,10 @@ def test_it_installs_from_its_own_checkout_and_uploads_although_findings_fail_th
         (shutil.copytree if (PROJECT / name).is_dir() else shutil.copy)(PROJECT / name, source / name)
     root, event = pushed(tmp_path, "Read", "Read, Write, WebFetch")
     write(root, {f"{name}.py": "raise SystemExit(9)" for name in ("venv", "pip", "agentlint")})
-    job = run_action(root, event=event, install_from=source)
+    policy = {"pyproject.toml": '[project]\nname = "acme-policy"\nversion = "1"', "src/acme_policy/__init__.py": ""}
+    policy |= {"MANIFEST.in": "graft src", "src/acme_policy/policy.toml": 'fail-on = "warning"'}
+    write(root, {"agentlint.toml": 'extends = ["package:acme_policy/policy.toml"]'})
+    job = run_action(root, {"packages": str(write(tmp_path / "policy", policy))}, event, install_from=source)
     assert (job.status, job.uploaded, job.grew) == (1, ["read-write-egress"], "true"), job.log
     assert "**`scout`**: gains `ingest`, `write` and `egress`" in job.summary
 
