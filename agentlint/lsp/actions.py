@@ -71,6 +71,9 @@ def _with_comment(snapshot: Snapshot, finding: Finding) -> str | None:
 
 
 def _meaning(source: Source) -> object:
+    """What the file says, as far as a comment could change it. Many readers of `.json` refuse any comment."""
+    if source.path.endswith(".json"):
+        return json.loads(source.text)
     if source.path.endswith(".md"):
         markdown = parse_markdown(source)
         return markdown.fields.plain(), bool(markdown.error)

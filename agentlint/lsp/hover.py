@@ -37,7 +37,9 @@ def hover(snapshot: Snapshot, path: str, position: types.Position) -> types.Hove
     @cache
     def under_cursor(at: Span) -> bool:
         """Tools that nobody wrote down may be placed at a whole JSON document, which is no name to hover on."""
-        return at.path == path and text.touches(at, cursor) and not text.text.startswith(("{", "["), text.offsets(at)[0])
+        if at.path != path or not text.touches(at, cursor):
+            return False
+        return not text.text.startswith(("{", "["), text.offsets(at)[0])
 
     paragraphs = list(_held(graph, under_cursor)) or list(_withheld(graph, under_cursor))
     if len(paragraphs) > _MOST_TOOLS:
@@ -62,7 +64,7 @@ def _withheld(graph: Graph, under_cursor: Callable[[Span], bool]) -> Iterator[li
     for agent in (each for each in graph.facts(Component) if each.kind is ComponentKind.AGENT):
         for entry in tool_entries(agent.markdown.fields["tools"]):
             if under_cursor(entry.node.at):
-                yield [f"This gives `{agent.name}` nothing: `{entry.tool}` is denied, already listed, or not available."]
+                yield [f"This gives `{agent.name}` nothing: `{entry.tool}` is denied, repeated or not available."]
 
 
 def _describe(grant: Grant) -> Iterator[str]:

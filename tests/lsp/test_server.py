@@ -160,8 +160,8 @@ async def test_hover_says_what_a_tool_can_do_whether_it_asks_and_why(tmp_path):
         said = await session.hover(scout, 3, 15)
         assert said.startswith("`Write` can:\n- change files or outside state (write)\nIt asks a person first")
         assert await session.hover(scout, 5, 3) is None
-        session.open(settings, '{"permissions": {"allow": ["Edit"]}}')
-        assert f"without asking, because of `Edit` at {SETTINGS}:1:" in await session.hover(scout, 3, 15)
+        session.open(settings, '{"permissions": {"allow": ["Write"]}}')
+        assert f"without asking, because of `Write` at {SETTINGS}:1:" in await session.hover(scout, 3, 15)
         assert "`scout`" in await session.hover(settings, 0, 30)
         session.edit(settings, DENY)
         assert "gives `scout` nothing" in await session.hover(scout, 3, 22)
