@@ -189,4 +189,4 @@ def _coverage(analysis: Analysis, targets: Targets) -> Callable[[str], bool]:
     real = {workspace.real_path(path) for target in targets.paths for path in workspace.under(target)}
     named = set(targets.paths)
     folders = tuple(f"{target}/" for target in named if workspace.is_folder(target))
-    return lambda path: path in real or path in named or path.startswith(folders)
+    return lambda path: path in real or path in named or path.startswith(folders) or workspace.is_outside(path)

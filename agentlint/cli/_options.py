@@ -10,6 +10,7 @@ FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 NOTHING_RECOGNISED = 3
 
 path_argument = click.argument("path", default=".", type=click.Path(readable=False, path_type=Path))
+user_option = click.option("--user", is_flag=True, help="Also read your own config and installed plugins.")
 output_option = click.option("--output", type=FILE, help="Write here instead of to standard output.")
 
 

@@ -8,7 +8,7 @@ import click
 
 from agentlint.check.outcome import Outcome, View
 from agentlint.check.policy import Flags, Policy
-from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option
+from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option, user_option
 from agentlint.cli._output import columns, emit, emit_patch, progress, replace_file, say
 from agentlint.config.settings import FAIL_ON, LEVELS
 from agentlint.engine.baseline import Baseline
@@ -16,6 +16,7 @@ from agentlint.errors import AgentlintError
 from agentlint.model.findings import Level
 from agentlint.model.wording import count
 from agentlint.reports import github, json, text, wording
+from agentlint.workspace.machine import Machine, machine_targets
 from agentlint.workspace.targets import Targets
 
 _FAILED = 1
@@ -31,6 +32,7 @@ def _rule_ids(_context: click.Context, _option: click.Parameter, values: tuple[s
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False, path_type=Path))
 @format_option("text", "json", "sarif", "github")
 @output_option
+@user_option
 @click.option("--min-severity", type=click.Choice(list(LEVELS)), help="The lowest level to show.  [default: warning]")
 @click.option("--fail-on", type=click.Choice(FAIL_ON), help="The lowest level that fails.  [default: warning]")
 @click.option("--strict/--no-strict", default=None, help="Also fail when something was not checked.")
@@ -50,6 +52,7 @@ def command(
     paths: tuple[Path, ...],
     form: str,
     output: Path | None,
+    user: bool,
     allow_empty: bool,
     write_baseline: Path | None,
     fix: bool,
@@ -67,17 +70,19 @@ def command(
     """
     if dry_run and (write_baseline or (form != "text" and not output)):
         raise click.UsageError("--dry-run prints a patch: it cannot write a baseline, and --format needs --output")
+    if user and (fix or dry_run):
+        raise click.UsageError("--user only reads: run --fix and --dry-run without it")
     flags = Flags(**given)
     _keep_apart(output, flags.baseline, write_baseline)
     if write_baseline and not os.path.exists(write_baseline):  # noqa: PTH110 - Path.exists raises on a long name
         flags = flags._replace(no_baseline=True)  # The config may name the one that is about to be written.
-    policy = Policy.load(Targets.find(paths), flags)
+    policy = Policy.load(machine_targets(paths) if user else Targets.find(paths), flags)
     config = policy.config
     _keep_apart(output, config.baseline)
 
     def look() -> View:
         with progress() as step:
-            return policy.view(progress=step)
+            return policy.view(Machine(policy.targets, config.exclude) if user else None, step)
 
     view = look()
     if (fix or dry_run) and _fix(policy.outcome(view), dry_run):

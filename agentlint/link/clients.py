@@ -19,18 +19,22 @@ Projects = dict[tuple[Platform, Scope], Model]
 def read_projects(loader: Loader) -> Projects:
     """The declarations of each platform in each project folder. They join the repository's model too."""
     projects: Projects = {}
-    for platform in _platforms():
+    for platform in all_platforms():
         for file_type in platform.files:
             for path, folder in (match for glob in file_type.globs for match in loader.workspace.matching(glob)):
                 scope = Scope(ScopeKind.PROJECT, platform.name, folder)
-                if declarations := _read(loader, file_type, path, scope):
+                if declarations := read_file(loader, file_type, path, scope):
                     projects.setdefault((platform, scope), Model()).add(*declarations)
     for (_, scope), project in projects.items():
-        for at, glob, file_type in project.all(Include):
-            for path in loader.workspace.glob(glob):
-                project.add(*_read(loader, file_type, path, scope))
-                loader.model.add(Reached(at.path, path))
+        read_includes(loader, scope, project)
     return projects
+
+
+def read_includes(loader: Loader, scope: Scope, project: Model) -> None:
+    for at, glob, file_type in project.all(Include):
+        for path in loader.workspace.glob(glob):
+            project.add(*read_file(loader, file_type, path, scope))
+            loader.model.add(Reached(at.path, path))
 
 
 def resolve_projects(loader: Loader, projects: Projects) -> None:
@@ -39,7 +43,7 @@ def resolve_projects(loader: Loader, projects: Projects) -> None:
         loader.model.add(*platform.resolve(scope, declarations, catalog))
 
 
-def _read(loader: Loader, file_type: FileType, path: str, scope: Scope) -> list[object]:
+def read_file(loader: Loader, file_type: FileType, path: str, scope: Scope) -> list[object]:
     """Nothing, for a file that has been read already or that lacks its type's marker."""
     taken = loader.workspace.identity(path) in loader.model.files
     if taken or (file_type.marker and not re.search(file_type.marker, loader.peek(path))):
@@ -55,6 +59,6 @@ def _read(loader: Loader, file_type: FileType, path: str, scope: Scope) -> list[
 
 
 @cache
-def _platforms() -> list[Platform]:
+def all_platforms() -> list[Platform]:
     names = (f"{platforms.__name__}.{each.name}" for each in pkgutil.iter_modules(platforms.__path__) if each.ispkg)
     return [platform for name in names for platform in getattr(importlib.import_module(name), "PLATFORMS", ())]

@@ -5,11 +5,12 @@ from agentlint.code.python.front import ahead
 from agentlint.code.workers import would_help
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
-from agentlint.link import clients, instructions, lock, prose, text
-from agentlint.link.claude_code import agents, layout, scopes
+from agentlint.link import clients, instructions, lock, prose, text, user_clients
+from agentlint.link.claude_code import agents, layout, scopes, session
 from agentlint.link.commands import Commands
 from agentlint.link.github_actions.workflows import link_workflows
 from agentlint.link.managed_agents import pipelines
+from agentlint.link.outside import Outside
 from agentlint.link.status import file_statuses
 from agentlint.link.suppressions import inline_suppressions
 from agentlint.loader import Loader
@@ -20,6 +21,7 @@ from agentlint.model.store import Model
 from agentlint.platforms import dags
 from agentlint.syntax.source import ReadError, Span
 from agentlint.workspace.files import Workspace
+from agentlint.workspace.machine import Machine
 
 
 def link(workspace: Workspace, config: Config) -> Model:
@@ -39,14 +41,19 @@ def link(workspace: Workspace, config: Config) -> Model:
 def _link(loader: Loader) -> None:
     """Servers and their tools come before the agents that hold them, and secrets after every file."""
     workspace, model = loader.workspace, loader.model
-    model.add(*(Unresolved(Span(path), f"this folder was not read: {why}") for path, why in workspace.unlisted.items()))
+    outside = Outside(loader, workspace) if isinstance(workspace, Machine) else None
     if parallel := would_help(workspace):
         ahead.start(loader)
     layout.load_roots(loader)
+    if outside:
+        session.load_session(outside)
     if parallel:
         prose.start(loader)
     scopes.load_scopes(loader)
     projects = clients.read_projects(loader)
+    if outside:
+        user_clients.join_projects(outside, projects)
+    model.add(*(Unresolved(Span(path), f"this folder was not read: {why}") for path, why in workspace.unlisted.items()))
     lock.load_locks(loader)
 
     python.parse(loader)
@@ -66,7 +73,8 @@ def _link(loader: Loader) -> None:
     lock.compare(loader)
     text.scan_descriptions(loader)
     model.add(*file_statuses(workspace, model))
-    model.add(*(each for file in model.all(File) for each in inline_suppressions(file.source)))
+    own = (file.source for file in model.all(File) if file.private or not workspace.is_outside(file.source.path))
+    model.add(*(each for source in own for each in inline_suppressions(source)))
 
 
 def _load_dags(loader: Loader) -> None:

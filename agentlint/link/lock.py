@@ -46,7 +46,7 @@ def compare(loader: Loader) -> None:
         reviewed = locked.pop((current.path, current.name), None)
         if reviewed and reviewed.tools_from:
             current = _with_saved_reply(loader, current, reviewed.tools_from)
-        if any(governs(folder, current.path, locks) for folder in locks):
+        if not loader.workspace.is_outside(current.path) and any(governs(each, current.path, locks) for each in locks):
             loader.model.add(LockComparison(reviewed, current))
     gone = (each for each in locked.values() if not loader.workspace.is_excluded(each.path))
     loader.model.add(*(LockComparison(each, None) for each in gone))

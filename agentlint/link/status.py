@@ -52,7 +52,7 @@ def file_statuses(workspace: Workspace, model: Model) -> Iterator[File]:
             )
             why = next((why for place, why in signs if place not in entered), "")
         status = LoadStatus.UNREFERENCED if why else LoadStatus.INFERRED if component else LoadStatus.DECLARED
-        yield File(source, status, why)
+        yield File(source, status, why, workspace.is_private(path))
 
 
 def _folder_signs(workspace: Workspace, path: str, *, inferred: bool) -> _Signs:

@@ -15,6 +15,8 @@ class ScopeKind(StrEnum):
     PROJECT = "project"
     PIPELINE = "pipeline"
     PROGRAM = "program"
+    USER = "user"
+    """A client's config for one user, or for a whole machine."""
     WORKFLOW = "workflow"
 
 

@@ -9,7 +9,7 @@ from agentlint.syntax.node import Node
 
 
 class Root(NamedTuple):
-    """A plugin or a project folder."""
+    """A plugin, a project folder, or a user's or administrator's config."""
 
     scope: Scope
     manifests: tuple[Node, ...] = ()
@@ -20,11 +20,23 @@ class Root(NamedTuple):
     """A plugin that no manifest or marketplace names, known only by its components."""
     copied: bool = False
     """Its guide says to copy it into a `.claude` folder, where the keys that a plugin loses do apply."""
+    session: tuple[Node, ...] = ()
+    """With `--user`, the settings of every level that are in force around it, lowest priority first."""
 
     @property
     def sets_permissions(self) -> bool:
         """Whether Claude Code obeys the permission rules and modes of its settings and agents."""
-        return self.copied or self.scope.kind is ScopeKind.PROJECT
+        return self.copied or self.scope.kind is not ScopeKind.PLUGIN
+
+
+class Session(NamedTuple):
+    """What Claude Code loads together when it starts in a project, on this machine."""
+
+    project: Scope
+    members: tuple[Scope, ...]
+    """Plugins, then the user, the project and the administrator."""
+    servers_from: tuple[Scope, ...]
+    """Of two servers with one name, that of the later scope is used."""
 
 
 class Marketplace(NamedTuple):

@@ -22,6 +22,8 @@ class File(NamedTuple):
     status: LoadStatus
     why: str = ""
     """For an unreferenced file, a clause that says what it is instead."""
+    private: bool = False
+    """It is one of the user's own: nobody shares it, and no report quotes it."""
 
 
 class Instructions(NamedTuple):

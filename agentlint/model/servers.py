@@ -36,6 +36,16 @@ class ServerAddress(NamedTuple):
     """A URL or a command line."""
 
 
+class ServerAlias(NamedTuple):
+    """A server of another scope that a scope can call, as a project can call the user's and each plugin's."""
+
+    scope: Scope
+    name: str
+    """What its tools are called there."""
+    home: Scope
+    server: str
+
+
 class ServerTool(NamedTuple):
     """A tool that an MCP server is known to offer, from its Python source or the lock file."""
 

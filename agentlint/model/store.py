@@ -18,6 +18,10 @@ class Model:
         for item in items:
             self._items[type(item)].append(item)
 
+    def extend(self, other: "Model") -> None:
+        for kind, items in other._items.items():
+            self._items[kind] += items
+
     def all(self, kind: type[T]) -> list[T]:
         return self._items[kind]
 

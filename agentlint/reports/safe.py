@@ -12,7 +12,7 @@ _LOOK_AHEAD = 10
 class Safe:
     def __init__(self, outcome: Outcome) -> None:
         self._mask = cache(outcome.analysis.graph.mask)
-        self._sources = outcome.analysis.workspace.sources
+        self._workspace = outcome.analysis.workspace
         self._lines: dict[str, list[str]] = {}
 
     def __call__(self, text: str) -> str:
@@ -30,7 +30,8 @@ class Safe:
 
     def lines(self, path: str, last: int) -> list[str]:
         """A file's lines, at least to `last`, masked together because a secret may span lines. Not yet made visible."""
-        whole = self._sources[path].lines if path in self._sources else []
+        source = None if self._workspace.is_private(path) else self._workspace.sources.get(path)
+        whole = source.lines if source else []
         if len(self._lines.get(path, ())) < min(last + _LOOK_AHEAD, len(whole)):
             self._lines[path] = self._mask("\n".join(whole[: 2 * last + _LOOK_AHEAD])).split("\n")
         return self._lines.get(path, [])

@@ -135,6 +135,18 @@ class Workspace:
     def is_folder(self, path: str) -> bool:
         return self.storage.is_folder(path)
 
+    def is_outside(self, path: str) -> bool:
+        """Whether it is not the repository's. This and the next two matter only with `--user`."""
+        return False
+
+    def is_private(self, path: str) -> bool:
+        """Whether it is one of the user's own files, which nobody shares."""
+        return False
+
+    def locate(self, written: str) -> str | None:
+        """The path that a command means by one that is absolute or starts from the home folder."""
+        return None
+
     def is_excluded(self, path: str) -> bool:
         return path in self._excludes
 

@@ -10,7 +10,7 @@ def check(graph: Graph) -> Iterator[Finding]:
     for secret in graph.facts(Secret):
         what = secret.name if " " in secret.name else f"credential for `{secret.name}`"
         effect = f". {secret.doubt}" if secret.doubt else ", so anyone who can read the repository can use it."
-        yield Finding(
+        finding = Finding(
             level=Level.NOTE if secret.doubt else Level.ERROR,
             message=f"A literal {what} is committed here{effect}",
             at=secret.at,
@@ -20,3 +20,8 @@ def check(graph: Graph) -> Iterator[Finding]:
             cause="" if secret.doubt else sha256(ascii(secret.value).encode()).hexdigest(),
             even_unloaded=True,
         )
+        if (file := graph.sources.get(secret.at.path)) and file.private:
+            message = f"A literal {what} is stored here, where any agent that can read your files can take it."
+            fix = "Read it from an environment variable or a credential helper."
+            finding = finding._replace(level=Level.NOTE, message=message, fix=fix, cause="")
+        yield finding

@@ -63,6 +63,14 @@ def cause(agent: Agent, egress: Grant) -> Span | None:
     return egress.runs_at if Capability.EGRESS in egress.implied else None
 
 
+def approved_elsewhere(agent: Agent, grant: Grant) -> bool:
+    """Whether it is an installed plugin's agent that its user's settings approve. Only those are theirs to edit."""
+    inside = f"{agent.scope.path}/".lstrip("/")
+    return agent.scope.kind is ScopeKind.PLUGIN and bool(
+        grant.approval and not grant.approval.at.path.startswith(inside)
+    )
+
+
 def one_a_place(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Agents that share a tool list, or the factory that builds them, are closed by one edit: the gravest speaks."""
     taken: set[Span] = set()

@@ -8,7 +8,7 @@ from agentlint.model.agents import ScopeKind
 
 from .._paths import called, steps
 from ._conversations import conversation_findings
-from ._grants import auto_mode_caveat, cause, one_a_place, resting_on, tool_names, tools
+from ._grants import approved_elsewhere, auto_mode_caveat, cause, one_a_place, resting_on, tool_names, tools
 
 _LEVELS = {Barrier.NONE: Level.ERROR, Barrier.LEAKY_SCHEMA: Level.WARNING, Barrier.PERSON: Level.NOTE}
 _GATES = {
@@ -58,7 +58,7 @@ def _cause(graph: Graph, leak: Leak) -> Span | None:
     """In code, a sender that `read-write-egress` reports for the same tool needs no second finding."""
     agent, grant = leak.egress.agent, leak.egress.grant
     through_conversation = any(graph.agents[node].conversation for node in leak.nodes if node in graph.agents)
-    if (through_conversation or not leak.named) and (found := cause(agent, grant)):
+    if (through_conversation or not leak.named or approved_elsewhere(agent, grant)) and (found := cause(agent, grant)):
         return found
     reported = any(each.level > Level.NOTE and each.named and each.egress == grant for each in combinations(agent))
     return grant.at if reported and agent.scope.kind is ScopeKind.PROGRAM else None

@@ -10,7 +10,7 @@ from agentlint.model.wording import joined, listing
 
 from .._paths import called
 from ._ci import started_by_writers
-from ._grants import auto_mode_caveat, cause, dangerous, one_a_place, resting_on, tool_names, tools
+from ._grants import approved_elsewhere, auto_mode_caveat, cause, dangerous, one_a_place, resting_on, tool_names, tools
 
 
 @rule(
@@ -73,7 +73,8 @@ def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
 
 def _cause(agent: Agent, combination: Combination) -> Span | None:
     is_one_server = combination.write == combination.egress and combination.egress.whole_server
-    if combination.level is Level.NOTE or (combination.named and not is_one_server) or not combination.unattended:
+    is_own_list = combination.named and not is_one_server and not approved_elsewhere(agent, combination.egress)
+    if combination.level is Level.NOTE or is_own_list or not combination.unattended:
         return None
     return combination.approval.at if combination.approval else cause(agent, combination.egress)
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.review.fixtures import HELPDESK, SCOUT, SETTINGS, agent, managed, permissions, pipeline
+from tests.review.fixtures import HELPDESK, SCOUT, SETTINGS, agent, managed, pipeline
 from tests.support import cli, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -242,9 +242,9 @@ def test_a_path_in_harness_code_is_numbered(show, tmp_path):
 
 
 def test_a_path_through_a_crowded_hub_has_every_step(show, tmp_path):
-    files = {f".claude/agents/{number}.md": agent("TodoWrite", f"idle-{number}") for number in range(14)}
-    files |= {SCOUT: agent("WebFetch, Agent"), ".claude/agents/clerk.md": agent("Read", "clerk")}
-    page = show(write(tmp_path / "shop", files | {SETTINGS: permissions(allow=["WebFetch"])}))
+    files = {f"agents/{number}.md": agent("TodoWrite", f"idle-{number}") for number in range(14)}
+    files |= {"agents/scout.md": agent("WebFetch, Agent"), "agents/clerk.md": agent("Read", "clerk")}
+    page = show(write(tmp_path / "shop", files | {".claude-plugin/plugin.json": '{"name": "shop"}'}))
     page.evaluate(
         "choose({ finding: data.findings.find((each) => each.flow.some((step) => step.node.startsWith('hub:'))) })"
     )

@@ -198,6 +198,10 @@ class CommandLine:
         workspace = self.context.workspace
         anchored = self._anchored(word)
         path = anchored if anchored is not None else resolve_path(self._cwd, word.text)
+        if self.scope.kind == "user" and depth == 1 and anchored is None and (path or "") not in workspace:
+            if not word.text.startswith(("/bin/", "/usr/")):
+                self._give_up(word.node, f"the program `{word.text}`, which is not in the client's folder")
+            return
         if path is None or path in self.scripts:
             return
         if path not in workspace:
@@ -239,7 +243,7 @@ class CommandLine:
         ) in self._folders:
             folder, rest = self._folders[named[1] or named[2]], word.text[named.end() :]
         else:
-            return None
+            return self.context.workspace.locate(word.text)
         return None if re.search(r"[$*`]", rest) else resolve_path(folder, rest.lstrip("/"))
 
 

@@ -6,14 +6,14 @@ from agentlint.knowledge import load
 from agentlint.knowledge.builtins import builtins
 from agentlint.link.claude_code.names import check_references
 from agentlint.loader import Loader
-from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, StockAgent
-from agentlint.model.components import Component, ComponentKind, Root
+from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Prompt, Scope, ScopeKind, StockAgent
+from agentlint.model.components import Component, ComponentKind, Root, Session
 from agentlint.model.facts import Unresolved
 from agentlint.model.grants import NOTHING, Grant, GrantOrigin, ToolKind
-from agentlint.model.servers import Server
+from agentlint.model.servers import Server, ServerAlias
 from agentlint.platforms.claude_code.conversation import Conversation
 from agentlint.platforms.claude_code.entries import Entry, tool_entries
-from agentlint.platforms.claude_code.grants import Granter, Toolset
+from agentlint.platforms.claude_code.grants import Granter, Toolset, plugin_servers
 from agentlint.platforms.claude_code.ignored import check_agent
 from agentlint.platforms.claude_code.permissions import Permissions, setting, starts_in_auto
 from agentlint.platforms.claude_code.setting_types import obeyed
@@ -27,15 +27,58 @@ def link_agents(loader: Loader) -> None:
     for component in loader.model.all(Component):
         if component.markdown.body.source.path not in managed:
             by_scope.setdefault(component.scope.hub, []).append(component)
+    session = next(iter(loader.model.all(Session)), None)
+    shared = _share_servers(loader, session) if session else []
     servers: dict[str, list[Server]] = {}
     for server in loader.model.all(Server):
         servers.setdefault(server.at.path, []).append(server)
     mcp, taken = loader.catalog(), set[str]()
+    members: dict[Scope, _ScopeLinker] = {}
     for root in loader.model.all(Root):
         components = by_scope.get(root.scope.hub, [])
         check_references(loader, root, components, mcp.servers(root.scope))
+        linker = _ScopeLinker(loader, root, mcp, taken)
+        if session and root.scope in session.members:
+            members[root.scope] = linker
+            continue
         declared = servers.get(posixpath.join(root.scope.path, ".mcp.json"), [])
-        _ScopeLinker(loader, root, mcp, taken).load(components, [each for each in declared if each.scope == root.scope])
+        agents = linker.load_agents(components, [root.scope])
+        linker.load_conversation(components, [each for each in declared if each.scope == root.scope], agents)
+    if session:
+        loaded = _unshadowed([each for scope in session.members for each in by_scope.get(scope.hub, ())])
+        callable_scopes = list(dict.fromkeys(each.scope for each in loaded if each.kind is ComponentKind.AGENT))
+        agents = [
+            agent
+            for scope, linker in members.items()
+            for agent in linker.load_agents([each for each in loaded if each.scope == scope], callable_scopes)
+        ]
+        members[session.project].load_conversation(loaded, shared, agents)
+
+
+def _share_servers(loader: Loader, session: Session) -> list[Server]:
+    """Every server of a session serves all its agents. Each is given under the name that its tools carry."""
+    held: dict[str, Server] = {}
+    inline = {each.markdown.body.source.path for each in loader.model.all(Component)}
+    for scope in session.servers_from:
+        own = {
+            each.name: each for each in loader.model.all(Server) if each.scope == scope and each.at.path not in inline
+        }
+        held |= {alias: own[name] for alias, name in plugin_servers(scope, own).items()} or own
+    for name, server in held.items():
+        loader.model.add(*(ServerAlias(scope, name, server.scope, server.name) for scope in session.members))
+    return [server._replace(name=name) for name, server in held.items()]
+
+
+def _unshadowed(components: list[Component]) -> list[Component]:
+    """Of two with one name, the project's agent is loaded, and the user's skill. A plugin's have names of their own."""
+    names = {(each.scope.kind, each.kind is ComponentKind.AGENT, each.name) for each in components}
+    winners = {(ScopeKind.USER, True): ScopeKind.PROJECT, (ScopeKind.PROJECT, False): ScopeKind.USER}
+    return [
+        each
+        for each in components
+        if (winners.get((each.scope.kind, is_agent := each.kind is ComponentKind.AGENT)), is_agent, each.name)
+        not in names
+    ]
 
 
 class _ScopeLinker:
@@ -50,13 +93,13 @@ class _ScopeLinker:
         settings = obeyed(root)
         self.permissions = Permissions.of(settings)._replace(auto=starts_in_auto(settings))
         self.granter = Granter(mcp, root.scope, self.permissions)
-        main = setting(settings if root.sets_permissions else root.settings, "agent")
+        main = setting(settings if root.sets_permissions else [*root.settings, *settings], "agent")
         self.main = main.text.rpartition(":")[2] if main else None
         depth = setting(settings, "env", "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")
         self.nesting = depth is None or str(depth.value) != "1"
 
-    def load(self, components: list[Component], servers: list[Server]) -> None:
-        """`servers` are those that the main conversation holds."""
+    def load_agents(self, components: list[Component], callable_scopes: list[Scope]) -> list[Agent]:
+        """Open delegation reaches the agents of `callable_scopes`."""
         agents = [self._agent(each) for each in components if each.kind is ComponentKind.AGENT]
         by_name = {agent.name: agent for agent, _ in agents}
         refused = {rule.specifier for rule in self.permissions.deny if _delegates(rule)}
@@ -66,8 +109,13 @@ class _ScopeLinker:
         for agent, toolset in agents:
             self.loader.model.add(agent)
             if agent.main_thread or self.nesting:
-                self._connect(agent, toolset, by_name)
-        conversation = Conversation(self.root, self.granter, servers, [agent for agent, _ in agents])
+                self._connect(agent, toolset, by_name, callable_scopes)
+        return [agent for agent, _ in agents]
+
+    def load_conversation(self, components: list[Component], servers: list[Server], agents: list[Agent]) -> None:
+        """The main conversation, which holds `servers` and can start `agents`, and the skills among `components`."""
+        root = self.root._replace(settings=self.root.session or self.root.settings)
+        conversation = Conversation(root, self.granter, servers, agents)
         self.loader.model.add(*conversation.declared())
         for skill in components:
             if skill.kind is not ComponentKind.AGENT and skill.markdown.fields["allowed-tools"].value:
@@ -113,7 +161,7 @@ class _ScopeLinker:
         self.loader.model.add(*check_agent(self.root, component, toolset, granter))
         return agent, toolset
 
-    def _connect(self, agent: Agent, toolset: Toolset, by_name: dict[str, Agent]) -> None:
+    def _connect(self, agent: Agent, toolset: Toolset, by_name: dict[str, Agent], scopes: list[Scope]) -> None:
         grant = next((grant for grant in agent.grants if grant.kind is ToolKind.DELEGATION), None)
         if grant is None:
             return
@@ -129,8 +177,8 @@ class _ScopeLinker:
                     is_open = True
                 elif not is_open and name not in load("claude_code")["builtin_agents"]:
                     self.loader.model.add(Unresolved(entry.node.at, f"the agent `{name}` is defined elsewhere"))
-        if is_open:
-            self.loader.model.add(Edge(EdgeKind.DELEGATES, agent.id, self.scope.hub, grant.at, gate, may_loop=True))
+        for scope in scopes if is_open else ():
+            self.loader.model.add(Edge(EdgeKind.DELEGATES, agent.id, scope.hub, grant.at, gate, may_loop=True))
 
 
 def _memory_grants(granter: Granter, memory: Node, held: list[Grant], disallowed: list[Entry]) -> list[Grant]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
 from agentlint.link.claude_code.inference import enclosing_skill, infer_plugins, is_copied_in
 from agentlint.link.references import follow
@@ -25,7 +26,7 @@ def load_roots(loader: Loader) -> None:
     entries = _marketplace_entries(loader)
     plugins = {*(folder for _, folder in workspace.matching(".claude-plugin/plugin.json")), *entries}
     for folder in sorted(plugins):
-        _Plugin(loader, folder, entries.get(folder, [])).load()
+        load_plugin(loader, folder, entries.get(folder, []))
     for folder, components in infer_plugins(loader, plugins).items():
         is_ours = re.search(rb'"(permissions|agent)"\s*:', loader.peek(posixpath.join(folder, "settings.json")))
         scope = Scope(ScopeKind.PLUGIN, _folder_name(loader, folder), folder)
@@ -89,7 +90,19 @@ def _load_project(loader: Loader, folder: str) -> None:
     loader.model.add(root)
     for name, kind in COMPONENT_FOLDERS.items():
         if loader.workspace.is_folder(f"{home}/{name}"):
-            _load_declared(loader, root, kind, _files(loader, kind, f"{home}/{name}", any_depth=True))
+            load_folder(loader, root, kind, f"{home}/{name}")
+
+
+def load_folder(loader: Loader, root: Root, kind: ComponentKind, folder: str, skipped: Sequence[str] = ()) -> None:
+    """A project's or a user's components, less those in the folders `skipped`."""
+    prefixes = tuple(f"{each}/" for each in skipped)
+    paths = _files(loader, kind, folder, any_depth=True)
+    _load_declared(loader, root, kind, [path for path in paths if not path.startswith(prefixes)])
+
+
+def load_plugin(loader: Loader, folder: str, entries: list[Node], name: str = "") -> Root:
+    """`entries` are its entries in marketplaces. `name` is for one that neither they nor its manifest name."""
+    return _Plugin(loader, folder, entries, name).load()
 
 
 def _load_declared(loader: Loader, root: Root, kind: ComponentKind, paths: list[str]) -> None:
@@ -108,7 +121,7 @@ def _load_component(loader: Loader, root: Root, kind: ComponentKind, path: str) 
 
 
 class _Plugin:
-    def __init__(self, loader: Loader, folder: str, entries: list[Node]) -> None:
+    def __init__(self, loader: Loader, folder: str, entries: list[Node], name: str) -> None:
         self.loader = loader
         self.folder = folder
         self.entries = entries
@@ -119,10 +132,10 @@ class _Plugin:
             "claude-code.broken-manifest",
         )
         self.manifests = [self.manifest, *entries] if self.manifest else entries
-        name = next((each["name"].text for each in self.manifests if each["name"].text), None)
+        name = next((each["name"].text for each in self.manifests if each["name"].text), name)
         self.scope = Scope(ScopeKind.PLUGIN, name or _folder_name(loader, folder), folder)
 
-    def load(self) -> None:
+    def load(self) -> Root:
         loader, root = self.loader, Root(self.scope, tuple(self.manifests), _plugin_settings(self.loader, self.folder))
         loader.model.add(root, *(check_manifest(self.scope.name, self.manifest, self.entries) if self.manifest else ()))
         taken: set[str] = set()  # `commands` may name a skill's folder, and the skill is still one.
@@ -136,6 +149,7 @@ class _Plugin:
             files = [path for path in loader.workspace.under(folder) if path.endswith(".md")]
             if files and not any(path in loader.model.files for path in files):
                 loader.model.add(Rejected(Span(files[0]), Reason("claude-code.misplaced-folder", folder=folder)))
+        return root
 
     def _components(self, key: str, kind: ComponentKind) -> list[str]:
         """`agents` and `commands` replace their default folder, and `skills` adds to it."""

@@ -25,7 +25,7 @@ def read_component(markdown: Markdown, path: str, kind: ComponentKind, root: Roo
     fields, is_agent = markdown.fields, kind is ComponentKind.AGENT
     if is_agent and is_agent_body(fields):
         return
-    needs_fields = is_agent and root.scope.kind is ScopeKind.PROJECT
+    needs_fields = is_agent and root.scope.kind is not ScopeKind.PLUGIN
     name = fields["name"].text if kind is not ComponentKind.COMMAND else ""
     name = name or posixpath.basename(path.removesuffix("/SKILL.md")).removesuffix(".md")
     if markdown.error:

@@ -80,6 +80,7 @@ class Conversation:
         agent = self._node(
             agent_id, skill.name, at, reading + self._approved(tool_entries(fields["allowed-tools"]), refused)
         )
+        agent.scope = skill.scope
         agent.ambient, agent.start_gate = ambient, start_gate(skill, self.granter.permissions)
         yield agent
         if self.agent and agent.start_gate is not StartGate.USER_ONLY:

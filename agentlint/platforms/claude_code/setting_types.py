@@ -39,6 +39,8 @@ class Mistyped(NamedTuple):
 
 def obeyed(root: Root) -> list[Node]:
     """The settings files whose permission rules and modes Claude Code applies."""
+    if root.session:
+        return list(root.session)
     files = root.settings if root.sets_permissions else ()
     return [file for file in files if not (drops_settings(file) or any(each.drops_file for each in mistyped(file)))]
 

@@ -22,11 +22,11 @@ _OWNER = "this settings file"
 
 def read_settings(root: Root, in_project: Callable[[str], bool]) -> Iterator[object]:
     """`in_project` is as for `check_rules`."""
-    project, stopped = root.scope.kind is ScopeKind.PROJECT, stopped_in(root)
+    plugin, stopped = root.scope.kind is ScopeKind.PLUGIN, stopped_in(root)
     sandboxed = any(settings["sandbox"]["enabled"].flag for settings in root.settings)
     for settings in root.settings:
         yield from check_rules(root, settings, in_project)
-        for key in load("settings")["helpers"] if project else ["subagentStatusLine"]:
+        for key in ["subagentStatusLine"] if plugin else load("settings")["helpers"]:
             if (command := settings[key]["command"] or settings[key]).text:
                 yield Launch(SurfaceKind.HELPER, key, root.scope, command)
         if root.sets_permissions:
@@ -34,8 +34,9 @@ def read_settings(root: Root, in_project: Callable[[str], bool]) -> Iterator[obj
             yield from (Preapprovals(_OWNER, (entry,)) for entry in broad(allowed, stopped))
             yield ApprovedFetches("`WebFetch`", fetch_hosts(allowed, stopped), sandboxed)
             yield from bypass_mode(root, settings["permissions"], "defaultMode", _OWNER)
-        if project:
-            yield from (*check_types(settings), *_sandbox(settings["sandbox"]), *risky_settings(settings))
+        if not plugin:
+            yield from (*check_types(settings), *_sandbox(settings["sandbox"]))
+            yield from risky_settings(settings) if root.scope.kind is ScopeKind.PROJECT else ()
         elif root.copied and settings["hooks"]:
             yield Unresolved(settings.key_at("hooks"), "these hooks, which run from wherever the file is copied to")
 

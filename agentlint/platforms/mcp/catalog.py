@@ -10,7 +10,7 @@ from agentlint.knowledge.switches import is_read_only
 from agentlint.model.agents import Scope
 from agentlint.model.facts import Reclassed
 from agentlint.model.grants import Capabilities, Grant, GrantOrigin, Tool, ToolKind
-from agentlint.model.servers import ServerAddress, ServerTool
+from agentlint.model.servers import ServerAddress, ServerAlias, ServerTool
 from agentlint.model.store import Model
 from agentlint.syntax.source import Span
 
@@ -27,6 +27,7 @@ class ToolCatalog:
         self._addresses: dict[Scope, dict[str, str]] = {}
         for each in model.all(ServerAddress):
             self._addresses.setdefault(each.scope, {})[each.server] = each.address
+        self._aliases = {(each.scope, each.name): (each.home, each.server) for each in model.all(ServerAlias)}
         self._known: dict[tuple[Scope | None, str], list[ServerTool]] = {}
         for tool in model.all(ServerTool):
             self._known.setdefault((tool.scope, tool.server), []).append(tool)
@@ -72,6 +73,8 @@ class ToolCatalog:
         A glob over a server whose tools are known gives one grant a tool. Tools are named `mcp__server__tool`,
         with `alias` for the server where the platform renames it. `known` is its tool list, where the caller has it.
         """
+        if (scope, alias or server) in self._aliases:
+            alias, (scope, server) = alias or server, self._aliases[scope, alias or server]
         address = address or self.servers(scope).get(server, "")
         known = self.known_tools(scope, server) if known is None else known
         names = [name for name in known if fnmatchcase(name, pattern)] if known and "*" in pattern else [pattern]

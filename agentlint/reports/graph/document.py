@@ -10,6 +10,7 @@ from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.findings import Annotation
 from agentlint.model.grants import Capability, Grant, GrantOrigin, in_order
+from agentlint.model.servers import ServerAlias
 from agentlint.syntax.source import Span
 
 T = TypeVar("T")
@@ -59,6 +60,7 @@ class TriggerEntry(TypedDict):
 class AgentEntry(TypedDict):
     id: str
     name: str
+    kind: str
     platform: str
     scope: ScopeEntry
     location: Location
@@ -113,7 +115,7 @@ def describe(graph: Graph, covers: Callable[[str], bool]) -> Document:
     gaps += [(each.at, f"the file cannot be read: {each.error}") for each in graph.facts(Unreadable)]
     agents = [graph.agents[node] for node in sorted(shown & graph.agents.keys())]
     distinct = {node.id: node for node in shared_nodes(graph).values()}.values()
-    uses = list(_uses(agents, distinct))
+    uses = list(_uses(agents, distinct, graph.facts(ServerAlias)))
     used = {edge["target"] for edge in uses}
     surface = [_surface(node) for node in distinct if node.id in used or covers(node.at.path)]
     document: Document = {
@@ -190,8 +192,9 @@ def _surface(node: SurfaceNode) -> NodeEntry:
     }
 
 
-def _uses(agents: list[Agent], surface: Iterable[SurfaceNode]) -> Iterator[EdgeEntry]:
+def _uses(agents: list[Agent], surface: Iterable[SurfaceNode], aliases: list[ServerAlias]) -> Iterator[EdgeEntry]:
     servers = {(node.scope, node.name): node.id for node in surface if node.kind is SurfaceKind.SERVER}
+    servers = {(each.scope, each.server): servers.get((each.home, each.server), "") for each in aliases} | servers
     for agent in agents:
         by_server: dict[str, Grant] = {}
         for grant in sorted(agent.grants, key=lambda grant: not grant.unattended):
@@ -207,6 +210,11 @@ def agent_entry(agent: Agent) -> AgentEntry:
     return {
         "id": agent.id,
         "name": agent.name,
+        "kind": "skill"
+        if agent.start_gate
+        else "conversation"
+        if agent.conversation and agent.main_thread
+        else "agent",
         "platform": agent.platform,
         "scope": scope_entry(agent.scope),
         "location": location(agent.at),

@@ -27,7 +27,11 @@ def as_table(document: Document, columns: int) -> str:
         lines.append(f"{click.style('not analysed:', fg='yellow')} {visible(place)}: {visible(gap['what'])}")
     if document["agents"]:
         lines.append(click.style(_LEGEND, dim=True))
-    kinds = ["agent"] * len(document["agents"]) + _kinds(document["nodes"]) + ["edge"] * len(document["edges"])
+    kinds = (
+        sorted(agent["kind"] for agent in document["agents"])
+        + _kinds(document["nodes"])
+        + ["edge"] * len(document["edges"])
+    )
     return "\n".join([*lines, click.style(f"{_tally(kinds) or 'No agents'}.", bold=True), ""])
 
 

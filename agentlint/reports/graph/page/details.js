@@ -58,7 +58,7 @@ function nodeDetails(node) {
   const { title, scope } = node.group;
   return [
     element("h2", "", node.name),
-    element("div", "soft", node.platform ?? node.kind, scope.kind && `, in ${scope.kind} ${title}`),
+    element("div", "soft", node.tools ? summaryOf(node) : node.kind, scope.kind && `, in ${scope.kind} ${title}`),
     node.location && place(node.location),
     node.target && element("p", "", element("code", "", node.target)),
     section("Runs on", (node.triggers ?? []).map(triggerRow)),

@@ -83,11 +83,12 @@ function showFilters(matching) {
   for (const { name, value, made } of toggles) made.ariaPressed = state[name] === value;
   if (byId("search").value !== state.q) byId("search").value = state.q;
   byId("kind").value = state.kind;
-  const counted = state.kind || "agent";
-  const count = (some) => [...some].filter((node) => node.kind === counted).length;
-  const others = [...matching].filter((node) => ![counted, "hub"].includes(node.kind)).length;
-  const all = plural(count(nodes.values()), counted);
-  fill(byId("count"), filtering() ? `${count(matching).toLocaleString("en")} of ${all}${others ? `, ${plural(others, "other")}` : ""}` : all);
+  const main = state.kind || (data.agents.find((each) => each.kind === "agent") ?? data.agents[0] ?? data.nodes[0])?.kind || "agent";
+  const counts = (some) => Map.groupBy([...some].filter((node) => node.kind !== "hub"), (node) => node.kind);
+  const found = counts(matching);
+  const all = plural(counts(nodes.values()).get(main)?.length ?? 0, main);
+  const others = [...found].filter(([kind]) => kind !== main).map(([kind, some]) => `, ${plural(some.length, kind)}`);
+  fill(byId("count"), filtering() ? [`${(found.get(main)?.length ?? 0).toLocaleString("en")} of ${all}`, others] : all);
   byId("clear").hidden = !filtering();
   const term = searchWords().find((word) => TERMS.has(word));
   fill(byId("hint"), term && `Agents that ${TERMS.get(term).means}. To search names instead, write "${term}" in quotes.`).hidden = !term;

@@ -13,7 +13,7 @@ const LEVELS = ["error", "warning", "note"];
 
 // Ids are kept as a URL can hold them.
 const nodes = new Map(
-  [...data.agents, ...data.nodes].map((node) => [node.id.toWellFormed(), { kind: "agent", ...node, edges: [], findings: [] }]),
+  [...data.agents, ...data.nodes].map((node) => [node.id.toWellFormed(), { ...node, edges: [], findings: [] }]),
 );
 const findings = new Map(data.findings.map((finding) => [finding.id, finding]));
 

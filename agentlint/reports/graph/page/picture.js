@@ -11,8 +11,9 @@ const boxes = new Map();
 function card(node) {
   const worst = node.findings.find((finding) => finding.level !== "note");
   const below = node.tools ? chips(node.capabilities, node.unattended) : element("span", "soft", summaryOf(node));
+  const role = node.kind === "skill" && node.tools && element("span", "soft", " skill");
   const classes = `card ${node.tools ? "agent" : "other"} ${worst?.level ?? ""}`;
-  const made = button(classes, () => choose({ node }), element("b", "", node.name), below);
+  const made = button(classes, () => choose({ node }), element("b", "", node.name, role), below);
   made.title = visible(worst ? `${node.name}: ${plural(node.findings.length, "finding")}` : node.name);
   cards.set(node, made);
   return made;

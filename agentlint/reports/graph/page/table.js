@@ -30,7 +30,7 @@ function gateCell(node, name) {
 
 function row(node) {
   const name = button("node", () => choose({ node }), element("b", "", node.name));
-  const what = element("div", "soft", node.tools ? node.platform : summaryOf(node));
+  const what = element("div", "soft", summaryOf(node));
   const gates = Object.keys(CAPABILITIES).map((capability) => gateCell(node, capability));
   const counts = element("td", "counts", levelCounts(node.findings, state.notes ? LEVELS : undefined));
   const made = element("tr", "", element("td", "name", name, what), element("td", "group", node.group.title), gates, counts);
