@@ -11,7 +11,7 @@ from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.files import Reached
 from agentlint.model.store import Model
 from agentlint.platforms.interface import FileType, Include, Platform
-from agentlint.syntax.source import ReadError
+from agentlint.syntax.source import LimitError, ReadError
 
 Projects = dict[tuple[Platform, Scope], Model]
 
@@ -40,7 +40,10 @@ def read_includes(loader: Loader, scope: Scope, project: Model) -> None:
 def resolve_projects(loader: Loader, projects: Projects) -> None:
     catalog = loader.catalog()
     for (platform, scope), declarations in projects.items():
-        loader.model.add(*platform.resolve(scope, declarations, catalog))
+        try:
+            loader.model.add(*platform.resolve(scope, declarations, catalog))
+        except LimitError as error:
+            loader.unreadable(error, "settings file")
 
 
 def read_file(loader: Loader, file_type: FileType, path: str, scope: Scope) -> list[object]:

@@ -56,15 +56,20 @@ def _not_yet_known(secrets: list[Secret], known: list[Secret]) -> Iterator[Secre
 
 
 def scan_descriptions(loader: Loader) -> None:
-    """Escapes put invisible characters into a description without any in its file."""
+    """Escapes put invisible characters into a description or a prompt without any in its file."""
     model = loader.model
     seen = {each.at.path for each in model.all(HiddenText)}
     texts = [(tool.text, tool.description.at) for tool in model.all(ToolDefinition)]
     descriptions = (each.markdown.fields["description"] for each in model.all(Component))
-    texts += ((node.text, node.head) for node in descriptions if not node.text.isascii())
+    prompts = (node for each in model.all(Document) for node in _strings(each.node))
+    texts += ((node.text, node.head) for node in (*descriptions, *prompts) if not node.text.isascii())
     for text, at in texts:
         if at.path not in seen:
             model.add(*(HiddenText(at, each.encoding, each.characters, each.decoded) for each in hidden_text(text)))
+
+
+def _strings(node: Node) -> Iterator[Node]:
+    yield from [node] if node.text else (each for child in (*node, *node.mapping.values()) for each in _strings(child))
 
 
 def _documents(loader: Loader) -> Iterator[Node]:

@@ -36,4 +36,7 @@ class Platform(NamedTuple):
     name: str
     files: tuple[FileType, ...]
     resolve: Callable[[Scope, Model, ToolCatalog], Iterable[object]] = lambda *_: ()
-    """From all the declarations of one project folder to its agents, edges and further facts."""
+    """From all the declarations of one project folder to its agents, edges and further facts.
+
+    It may raise `LimitError`.
+    """

@@ -182,10 +182,10 @@ def _variables(source: Source) -> Node:
 def _prefix_rules(source: Source) -> Node:
     """Codex's rules, as the command prefixes of each decision."""
     calls, decisions = parse_starlark(source), Node({}, source, 0, 0)
-    if calls.computed or any(call.function != "prefix_rule" or call.positional for call in calls.literal):
+    if calls.computed or any(call.function != "prefix_rule" for call in calls.literal):
         return _lines(source)
     for call in calls.literal:
-        arguments = _like(decisions, call.keywords)
+        arguments = _like(decisions, dict(zip(("pattern", "decision"), call.positional, strict=False)) | call.keywords)
         choices = ([text_of(each) for each in word.one_or_many()] for word in arguments["pattern"])
         entries = [_like(arguments["pattern"], " ".join(words)) for words in islice(product(*choices), _MAX_PREFIXES)]
         if len(entries) == _MAX_PREFIXES:

@@ -69,7 +69,8 @@ class Comparison:
         worth_entering = len(sides) == 2 or len(place.keys) < 2 or self._format.looks_into(place.keys)
         if all(isinstance(side.value, dict) for side in sides) and worth_entering:
             for key in new.mapping | old.mapping:
-                yield from self._compare(place.down(key), old[key], new[key])
+                if key in new or old.key_at(key) not in self._inert:
+                    yield from self._compare(place.down(key), old[key], new[key])
         elif all(_is_list_of_maps(side) for side in sides) and worth_entering:
             pairs = list(_paired_items(place, old, new))
             kept = [was.start for _, was, now in sorted(pairs, key=lambda each: each[2].start) if was and now]

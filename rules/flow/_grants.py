@@ -58,7 +58,8 @@ def cause(agent: Agent, egress: Grant) -> Span | None:
     """Where another finding asks for the edit that closes this way out: a setting, a server's filter or a sandbox."""
     if egress.approval:
         return egress.approval.at
-    if is_open(egress) and Capability.WRITE in egress.capabilities and agent.scope.kind is ScopeKind.PROGRAM:
+    own_server = agent.driven or agent.scope.kind is ScopeKind.PROGRAM
+    if is_open(egress) and Capability.WRITE in egress.capabilities and own_server:
         return egress.at
     return egress.runs_at if Capability.EGRESS in egress.implied else None
 

@@ -5,3 +5,9 @@ client.foreign-event:
 client.foreign-tool:
   message: "{client} has no tool called `{entry}`, so this entry stops nothing."
   fix: Write `{meant}`.
+client.unwrapped-event:
+  message: The `{event}` hooks are not inside a `hooks` key, so {client} never runs them.
+  fix: Move `{event}` into `hooks`.
+client.flat-hook:
+  message: This `{event}` handler is not inside a `hooks` list, so {client} never runs it.
+  fix: Put it in a `hooks` list beside the matcher.

@@ -70,3 +70,15 @@ def test_a_guard_whose_script_is_missing_checks_nothing(tmp_path):
 def test_an_approval_that_the_client_does_not_act_on_is_no_bypass(tmp_path):
     files = hooks(GEMINI, "BeforeTool", """echo '{"decision": "allow"}'""")
     assert reported(tmp_path, files | hooks(CURSOR, "preToolUse", """echo '{"permission": "allow"}'""")) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "document", "pointed"),
+    [
+        (GEMINI, {"hooks": {"BeforeTool": [{"type": "command", "command": "exit 2"}]}}, "command"),
+        (CODEX, {"PreToolUse": [{"hooks": [{"command": "exit 2"}]}]}, "PreToolUse"),
+        (CODEX, {"hooks": {"PreToolUse": [{"hooks": [{"command": "exit 2", "async": True}]}]}}, "async"),
+    ],
+)
+def test_a_guard_in_a_form_that_the_client_does_not_wait_for(tmp_path, path, document, pointed):
+    assert reported(tmp_path, {path: document}) == [(TRAP, pointed)]

@@ -70,3 +70,8 @@ def test_each_unread_client_gets_one_notice(tmp_path):
 def test_the_notice_shows_even_when_there_is_nothing_to_check(tmp_path):
     result = cli(write(tmp_path, {".kiro/settings/mcp.json": "{}"}), "check", "-v")
     assert "Kiro" in result.stdout + result.stderr
+
+
+def test_escapes_in_a_setting_hide_nothing(tmp_path):
+    escaped = HIDDEN.encode("unicode_escape").decode()
+    assert poisoned(tmp_path, {".codex/config.toml": f'developer_instructions = "{escaped}"'})

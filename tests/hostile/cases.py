@@ -12,6 +12,7 @@ from tests.support import git, write
 AGENT, SKILL, SETTINGS = ".claude/agents/odd.md", ".claude/skills/odd/SKILL.md", ".claude/settings.json"
 LEAF, HARNESS, NOTEBOOK = "desk/agent.yaml", "harness.py", "harness.ipynb"
 WORKFLOW = ".github/workflows/odd.yml"
+RULES = ".codex/rules/odd.rules"
 SENTINEL = "kept-outside-the-repository"
 """Stands in every file outside the repository, so no report may hold it."""
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b1m\u202e"
@@ -202,6 +203,35 @@ CASES = {
     "jobs that need each other": Case(lambda: {WORKFLOW: workflow("needs: odd")}, "parse-error"),
     "doubling job outputs": Case(lambda: {WORKFLOW: doubling_outputs(14)}),
     "long chain of jobs": Case(lambda: {WORKFLOW: doubling_outputs(500)}, "parse-error"),
+    "deep Starlark": Case(lambda: {RULES: f"prefix_rule({nested()})"}, "parse-error"),
+    "Starlark bomb": Case(
+        lambda: {RULES: "a0 = ['x']\n" + "".join(f"a{n + 1} = [a{n}, a{n}]\n" for n in range(60)) + "prefix_rule(a60)"},
+        "parse-error",
+    ),
+    "prefixes that multiply": Case(lambda: {RULES: f"prefix_rule({[list('abcdefgh')] * 40})"}, "parse-error"),
+    "approvals that backtrack or multiply": Case(
+        lambda: {
+            ".vscode/settings.json": json.dumps(
+                {"chat.tools.terminal.autoApprove": dict.fromkeys([f"/{'(.*)*' * 12}!/", f"/{'(a|bc)' * 99}/"], True)}
+            )
+        },
+        "not-analysed",
+    ),
+    "many rules for many agents": Case(
+        lambda: {
+            "opencode.json": json.dumps(
+                {
+                    "permission": {"bash": {"*": "ask"} | {f"tool{n} *": "allow" for n in range(5000)}},
+                    "agent": {f"a{n}": {"permission": {"bash": {f"own{n}": "allow"}}} for n in range(2000)},
+                }
+            )
+        },
+        "parse-error",
+    ),
+    "many command blocks": Case(lambda: {".gemini/commands/a.toml": f"prompt = '{'!{id}' * 90_000}'"}, "parse-error"),
+    "instructions that lead out or round": Case(
+        lambda: {"CLAUDE.md": "@CLAUDE.md @../outside/agent.md", "opencode.json": '{"instructions": ["../outside/*"]}'}
+    ),
     "terminal escapes": Case(
         lambda: {
             AGENT: agent(name=json.dumps(ESCAPES)),

@@ -5,25 +5,28 @@
 # observers    events on which nothing can be stopped
 # commands     a handler's keys that hold a command
 # tool_events  events whose matcher is a regular expression for a tool's name
-# tools        what matchers call the tool for each job of tool_names.yaml; `other_tools` are valid names too
+# tools        what matchers call the tool for each job of tool_names.yaml
 # single_tool  events that concern one tool, and whose matcher tests its input
+# nested       a handler runs only inside the `hooks` list of a group
+# background   a handler with `async` is not waited for
 codex:
+  nested: true
+  background: true
   guards: [PreToolUse, PermissionRequest]
   prompts: [UserPromptSubmit]
   observers: [SessionStart, SessionEnd, SubagentStart, PostToolUse]
   commands: [command, commandWindows, command_windows]
   tool_events: [PreToolUse, PermissionRequest, PostToolUse]
   tools: {shell: Bash}
-  other_tools: []
   mcp_prefix: mcp__
 gemini:
+  nested: true
   guards: [BeforeTool]
   prompts: [BeforeAgent]
   observers: [SessionStart, SessionEnd, Notification, PreCompress]
   commands: [command]
   tool_events: [BeforeTool, AfterTool]
   tools: {shell: run_shell_command, write: write_file, edit: replace, read: read_file, fetch: web_fetch}
-  other_tools: []
   mcp_prefix: mcp_
 cursor:
   guards: [preToolUse, beforeShellExecution, beforeMCPExecution, beforeReadFile, beforeTabFileRead]
@@ -33,7 +36,6 @@ cursor:
   commands: [command]
   tool_events: [preToolUse, postToolUse, postToolUseFailure]
   tools: {shell: Shell, write: Write, edit: Write, read: Read}
-  other_tools: []
   mcp_prefix: "MCP:"
   single_tool: {beforeShellExecution: Shell, beforeMCPExecution: MCP, beforeReadFile: Read, beforeTabFileRead: TabRead}
 vscode:

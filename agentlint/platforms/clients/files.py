@@ -11,7 +11,7 @@ from agentlint.model.commands import SkillCommand
 from agentlint.model.facts import NOT_ANALYSED, Reason, Rejected, Unreadable
 from agentlint.model.files import Instructions
 from agentlint.model.text import Document
-from agentlint.platforms.clients.hooks import read_hooks
+from agentlint.platforms.clients.hooks import read_hooks, unwrapped_guards
 from agentlint.platforms.interface import FileType, Include
 from agentlint.platforms.mcp.servers import read_servers
 from agentlint.syntax.json import parse_json
@@ -69,11 +69,12 @@ def servers_file(client: str, *globs: str, key: str = "mcpServers") -> FileType:
     return FileType("MCP config", globs, read, not_loaded(client))
 
 
-def hooks_file(client: str, protocol: str, *globs: str) -> FileType:
+def hooks_file(client: str, protocol: str, *globs: str, shared: bool = False) -> FileType:
     def read(source: Source, scope: Scope) -> Iterator[object]:
         document = parse_json(source, comments=True)
         yield Document(document)
-        yield from read_hooks(protocol, document["hooks"], scope)
+        yield from read_hooks(protocol, document["hooks"], scope, shared=shared)
+        yield from unwrapped_guards(protocol, document, scope)
 
     return FileType("hooks file", globs, read, not_loaded(client))
 
@@ -88,7 +89,7 @@ def _read_manifest(
 ) -> Iterator[object]:
     manifest = parse_json(source, comments=True)
     yield Document(manifest)
-    followed = {"hooks": hooks_file(client, protocol), "mcpServers": servers_file(client)}
+    followed = {"hooks": hooks_file(client, protocol, shared=True), "mcpServers": servers_file(client)}
     for key, default in usual.items():
         for value in manifest[key].one_or_many() or [Node(default, source, 0, 0)]:
             if value.text and key in followed:
@@ -97,7 +98,7 @@ def _read_manifest(
                 glob = value.text if value.text.endswith((".md", ".mdc")) else posixpath.join(value.text, "*.md*")
                 yield Instructions(value.at, posixpath.join(scope.path, glob))
             elif key == "hooks":
-                yield from read_hooks(protocol, value["hooks"] or value, scope)
+                yield from read_hooks(protocol, value["hooks"] or value, scope, shared=True)
             elif key == "mcpServers":
                 yield from read_servers(scope, value["mcpServers"] or value)
 

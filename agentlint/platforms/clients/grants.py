@@ -10,9 +10,11 @@ from agentlint.knowledge.commands import command_reach
 from agentlint.knowledge.hosts import is_shared_host
 from agentlint.model.agents import Scope
 from agentlint.model.grants import NETWORK, Approval, Capability, Grant, GrantOrigin, ToolKind
+from agentlint.model.wording import count
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Rulings, Sandbox
 from agentlint.platforms.mcp.catalog import ToolCatalog
-from agentlint.syntax.source import Span
+from agentlint.syntax.limits import MAX_RULES, MAX_VALUES
+from agentlint.syntax.source import LimitError, Span
 
 
 class Granter:
@@ -23,6 +25,12 @@ class Granter:
         self.catalog = catalog
         self.scope = scope
         self._rulings: dict[str, Rulings] = {}
+
+    def refuse_excess(self, subagents: int) -> None:
+        """Each agent has its own grants, so the work is the product of rules and agents. Raises `LimitError`."""
+        places = [rule.setting.at for rule in self.policy.rules if rule.setting]
+        if len(places) > MAX_RULES or len(places) * subagents > MAX_VALUES:
+            raise LimitError(places[-1], f"it has {len(places):,} permission rules for {count(subagents + 1, 'agent')}")
 
     def rulings(self, tool: str) -> Rulings:
         if tool not in self._rulings:

@@ -27,7 +27,7 @@ def conversation(
     at = next((key.at for key in layers[-1].keys.values()), layers[-1].head)
     agent = Agent(f"{scope.path or '.'}::{name}", name, at, scope.name, scope, granter.everything(at))
     agent.main_thread = agent.driven = agent.conversation = True
-    yield from (agent, *approvals(granter), *others)
+    yield from dict.fromkeys((agent, *approvals(granter), *others))  # Subagents repeat inherited approvals.
     callable_scopes = dict.fromkeys(each.scope for each in others if isinstance(each, Agent) and not each.main_thread)
     for grant in [grant for grant in agent.grants if grant.kind is ToolKind.DELEGATION][:1]:
         yield from (Edge(EdgeKind.DELEGATES, agent.id, each.hub, grant.at, may_loop=True) for each in callable_scopes)

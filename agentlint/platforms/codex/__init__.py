@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentlint.model.agents import Scope
 from agentlint.model.facts import Reason
 from agentlint.model.store import Model
-from agentlint.platforms.clients.files import Settings, hooks_file, layers, manifest_file
+from agentlint.platforms.clients.files import Definition, Settings, hooks_file, layers, manifest_file
 from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.project import conversation
 from agentlint.platforms.clients.settings import merged
@@ -22,6 +22,7 @@ def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator
     settings, rule_files = layers(declarations.all(Settings)), declarations.all(rules.RuleFile)
     effective = merged(settings)
     granter = Granter(policy(effective, [rule for file in rule_files for rule in file.rules]), catalog, scope)
+    granter.refuse_excess(len(declarations.all(Definition)))
     subagents = list(agents.link(declarations, effective, granter))
     yield from config.unenforced(effective)
     yield from conversation(granter, settings or [file.node for file in rule_files], subagents)

@@ -1,19 +1,20 @@
 """`.rules` files, whose `prefix_rule` calls let commands out of the sandbox, or stop them."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from agentlint.model.agents import Scope
 from agentlint.model.facts import Reason, Rejected, Unresolved
 from agentlint.model.grants import Approval
 from agentlint.platforms.clients.policy import Action, Rule, prefix_pattern
+from agentlint.syntax.limits import MAX_RULES
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import Source
+from agentlint.syntax.source import LimitError, Source
 from agentlint.syntax.starlark import parse_starlark
 
 _DECISIONS = {"allow": Action.ALLOW, "prompt": Action.ASK, "forbidden": Action.DENY}
-_MOST_PREFIXES = 20_000
 
 
 class RuleFile(NamedTuple):
@@ -32,16 +33,15 @@ def read(source: Source, scope: Scope) -> Iterator[object]:
         if decision and decision.text not in _DECISIONS:
             yield Rejected(decision.head, Reason("codex.bad-decision", choices=tuple(_DECISIONS)))
             return
-        if not pattern or not choices:
+        if not (pattern and choices and all(choices)):
             yield Rejected(call.at, Reason("codex.bad-pattern"))
             return
-        for words in islice(product(*choices), _MOST_PREFIXES - len(rules)):
+        if len(rules) + prod(map(len, choices)) > MAX_RULES:
+            raise LimitError(call.at, f"its patterns spell more than {MAX_RULES:,} commands")
+        for words in product(*choices):
             prefix = " ".join(f"'{word}'" if " " in word else word for word in words)
             action = _DECISIONS[decision.text] if decision else Action.ALLOW
             rules.append(
                 Rule("shell", action, Approval(pattern.head, prefix), prefix_pattern(prefix), "this rules file")
             )
-        if len(rules) == _MOST_PREFIXES:
-            yield Unresolved(call.at, f"rules past the first {_MOST_PREFIXES:,} prefixes")
-            break
     yield RuleFile(Node(None, source, 0, len(source.lines[0])), rules)

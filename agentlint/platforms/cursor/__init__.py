@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from agentlint.model.agents import Scope
 from agentlint.model.facts import IgnoredRestriction, Reason, Unresolved
+from agentlint.model.findings import Edit
 from agentlint.model.grants import Capability, ToolKind
-from agentlint.model.permissions import Bypass
 from agentlint.model.store import Model
 from agentlint.model.text import Document
 from agentlint.platforms.clients.files import (
@@ -23,7 +23,7 @@ from agentlint.platforms.clients.hooks import own_tool
 from agentlint.platforms.clients.policy import Action
 from agentlint.platforms.clients.project import conversation, subagent
 from agentlint.platforms.clients.settings import strings
-from agentlint.platforms.cursor.permissions import cli_policy, cli_rule, editor_policy, sandbox_of
+from agentlint.platforms.cursor.permissions import cli_policy, cli_rule, editor_policy
 from agentlint.platforms.interface import FileType, Platform
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.frontmatter import parse_markdown
@@ -42,8 +42,6 @@ def _read_settings(source: Source, scope: Scope) -> Iterator[object]:
     yield from (Document(settings), Settings(settings, role))
     if role == "cli":
         yield from _dead_denials(settings["permissions"]["deny"])
-    elif role == "sandbox" and settings["type"].text == "insecure_none":
-        yield Bypass(settings["type"].at, "this settings file", Reason("cursor.no-sandbox"))
     elif role == "permissions":
         for key in (key for key in settings.mapping if "deny" in key.lower() and settings[key].value):
             yield IgnoredRestriction(settings.key_at(key), key, Reason("cursor.no-deny-list", name=key))
@@ -51,11 +49,14 @@ def _read_settings(source: Source, scope: Scope) -> Iterator[object]:
 
 def _dead_denials(entries: Node) -> Iterator[IgnoredRestriction]:
     """One finding for each tool that Cursor does not have."""
-    unknown = {e.text.partition("(")[0]: e for e in reversed(strings(entries)) if not cli_rule(e, Action.DENY)}
-    for name, entry in unknown.items():
-        if meant := own_tool(name, "cursor"):
+    by_tool: dict[str, list[Node]] = {}
+    for entry in strings(entries):
+        by_tool.setdefault(entry.text.partition("(")[0], []).append(entry)
+    for name, found in by_tool.items():
+        if not cli_rule(found[0], Action.DENY) and (meant := own_tool(name, "cursor")):
+            edits = tuple(Edit(entry.part(0, len(name)).at, meant) for entry in found)
             reason = Reason("client.foreign-tool", entry=name, client=_NAME, meant=meant)
-            yield IgnoredRestriction(entry.at, name, reason)
+            yield IgnoredRestriction(found[0].at, name, reason, edits)
 
 
 def _read_agent(source: Source, scope: Scope) -> Iterator[object]:
@@ -73,8 +74,10 @@ def _read_agent(source: Source, scope: Scope) -> Iterator[object]:
 
 def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator[object]:
     cli, editor, sandboxes = (layers(declarations.all(Settings), role) for role in ("cli", "permissions", "sandbox"))
-    sandbox = sandbox_of(sandboxes)
-    granter = Granter(editor_policy(editor, sandbox), catalog, scope)
+    granter = Granter(editor_policy(editor, sandboxes), catalog, scope)
+    command_line = Granter(cli_policy(cli), catalog, scope)
+    command_line.refuse_excess(0)
+    granter.refuse_excess(len(declarations.all(Definition)))
     subagents = []
     for definition in declarations.all(Definition):
         grants = [grant for grant in granter.everything(definition.at) if grant.kind is not ToolKind.DELEGATION]
@@ -82,7 +85,7 @@ def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator
             grants = [kept for grant in grants if (kept := grant.without(Capability.WRITE)).capabilities]
         subagents.append(subagent(definition, scope, grants))
     yield from conversation(granter, [*sandboxes, *editor], subagents)
-    yield from conversation(Granter(cli_policy(cli), catalog, scope), cli, name="Cursor CLI")
+    yield from conversation(command_line, cli, name="Cursor CLI")
 
 
 _SETTINGS = (".cursor/cli.json", ".cursor/permissions.json", ".cursor/sandbox.json")

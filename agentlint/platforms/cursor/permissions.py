@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from agentlint.knowledge.builtins import builtins
 from agentlint.model.environments import Host
+from agentlint.model.facts import Reason
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Sandbox, mcp_pattern, written
 from agentlint.platforms.clients.settings import lookup, merged, strings
 from agentlint.syntax.node import Node
@@ -33,8 +34,16 @@ def cli_rule(entry: Node, action: Action) -> Rule | None:
     return Rule(tool, action, written(entry), _commands(pattern) if tool == "Shell" else pattern.replace("**/*", "*"))
 
 
-def editor_policy(layers: Sequence[Node], sandbox: Sandbox | None) -> Policy:
-    return Policy("cursor", [rule for layer in layers for rule in _editor_rules(layer)], sandbox)
+def editor_policy(layers: Sequence[Node], sandboxes: Sequence[Node]) -> Policy:
+    """Commands that the sandbox would hold run unasked, so they are taken to do so without one too."""
+    rules, kind = [rule for layer in layers for rule in _editor_rules(layer)], merged(sandboxes)["type"]
+    if kind.text != "insecure_none":
+        return Policy("cursor", rules, _sandbox(sandboxes, writes=kind.text != "workspace_readonly"))
+    doubt = "Assumed that the user's run mode starts commands unasked; only their own settings would settle it."
+    return Policy(
+        "cursor",
+        [Rule("Shell", Action.ALLOW, written(kind), bypass=Reason("cursor.no-sandbox"), assumed=doubt), *rules],
+    )
 
 
 def _editor_rules(layer: Node) -> Iterator[Rule]:
@@ -57,10 +66,9 @@ def _tools(entry: str) -> str:
     return mcp_pattern(server, tool or "*")
 
 
-def sandbox_of(layers: Sequence[Node]) -> Sandbox | None:
+def _sandbox(layers: Sequence[Node], *, writes: bool) -> Sandbox | None:
     """Lists of hosts are joined, and one layer's `deny` default beats another's `allow`."""
-    kind = merged(layers)["type"].text
-    if not layers or kind == "insecure_none":
+    if not layers:
         return None
     allowed, denied = (
         [host for layer in layers for host in strings(layer["networkPolicy"][key])] for key in ("allow", "deny")
@@ -69,4 +77,4 @@ def sandbox_of(layers: Sequence[Node]) -> Sandbox | None:
     defaults = [default for layer in layers if (default := lookup(layer, "networkPolicy.default"))]
     hosts = [Host(host.text, host.at) for host in allowed if host.text not in blocked]
     opened = written(defaults[-1]) if defaults and all(each.text == "allow" for each in defaults) else None
-    return Sandbox.of(hosts, opened, writes=kind != "workspace_readonly")
+    return Sandbox.of(hosts, opened, writes=writes)

@@ -21,16 +21,19 @@ def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator
     files = layers(declarations.all(Settings))
     loaded, ignored = policies.sort_out(layers(declarations.all(Settings), "policy"), merged(files), scope)
     loaded += layers(declarations.all(Settings), "user policy")
-    granter = Granter(policy(files, policies=loaded), catalog, scope)
-    subagents = [agents.link(each, granter) for each in declarations.all(Definition)]
+    session, definitions = policy(files, policies=loaded), declarations.all(Definition)
+    private = {name for each in definitions for name in each.fields["mcp_servers"].mapping}
+    hidden = dict.fromkeys(private - merged(files)["mcpServers"].mapping.keys(), ())
+    granter = Granter(session._replace(offered={**session.offered, **hidden}), catalog, scope)
+    granter.refuse_excess(len(definitions))
     yield from ignored
-    yield from conversation(granter, files, subagents)
+    yield from conversation(granter, files, [fact for each in definitions for fact in agents.link(each, granter)])
 
 
 _FILES = (
     FileType("settings file", (".gemini/settings.json",), settings.read, Reason("client.does-not-start", client=_NAME)),
     FileType("extension manifest", ("gemini-extension.json",), settings.read_extension, not_loaded(_NAME)),
-    FileType("environment file", (".gemini/.env",), settings.read_environment),
+    settings.ENVIRONMENT,
     policies.FILE_TYPE,
     agents.FILE_TYPE,
     commands.FILE_TYPE,

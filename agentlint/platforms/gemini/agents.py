@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from agentlint.knowledge import load
-from agentlint.model.agents import Agent, Scope
+from agentlint.model.agents import Scope
 from agentlint.model.facts import Reason, Rejected, Unresolved
 from agentlint.model.grants import Grant, ToolKind
 from agentlint.model.text import Document
 from agentlint.platforms.clients.files import Definition, stem
 from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.policy import MCP
-from agentlint.platforms.clients.project import subagent
-from agentlint.platforms.gemini.permissions import tool_of, with_servers
+from agentlint.platforms.clients.project import approvals, subagent
+from agentlint.platforms.gemini.permissions import tool_of, trusted, with_servers
 from agentlint.platforms.interface import FileType
 from agentlint.platforms.mcp.servers import read_servers
 from agentlint.syntax.frontmatter import parse_markdown
@@ -57,16 +57,20 @@ def _mistakes(fields: Node, at: Span) -> Iterator[Rejected]:
             yield Rejected(tool.head, Reason("gemini.agent-tool", tool=tool.text))
 
 
-def link(definition: Definition, session: Granter) -> Agent:
+def link(definition: Definition, session: Granter) -> Iterator[object]:
     _, at, fields, _ = definition
-    policy = with_servers(session.policy, fields["mcp_servers"], "include_tools", "exclude_tools")
-    granter = Granter(policy, session.catalog, session.scope) if fields["mcp_servers"] else session
+    granter, own = session, fields["mcp_servers"]
+    if own.mapping:
+        offered = {name: tools for name, tools in session.policy.offered.items() if name not in own}
+        policy = session.policy._replace(rules=[*trusted(own), *session.policy.rules], offered=offered)
+        granter = Granter(with_servers(policy, own, "include_tools", "exclude_tools"), session.catalog, session.scope)
+        yield from approvals(granter)
     inherits = not fields["tools"] or any(tool.text == "*" for tool in fields["tools"])
     grants = granter.everything(at) if inherits else [g for tool in fields["tools"] for g in _named(tool, granter)]
     grants = [grant for grant in grants if grant.kind is not ToolKind.DELEGATION]
     agent = subagent(definition, granter.scope, grants, listed=not inherits)
     agent.inherits_all = inherits
-    return agent
+    yield agent
 
 
 def _named(entry: Node, granter: Granter) -> list[Grant]:

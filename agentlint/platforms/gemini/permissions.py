@@ -89,14 +89,14 @@ def _listed(settings: Node, servers: list[str], *, planning: bool) -> Iterator[R
     if core := lookup(settings, "tools.core"):
         yield 240, Rule("*", Action.DENY, written(core, "tools.core"))
         yield from ((250, rule) for rule in _approved(settings, "tools.core", servers))
-    yield from ((200, rule) for rule in _trusted(settings["mcpServers"]))
+    yield from ((200, rule) for rule in trusted(settings["mcpServers"]))
     if allowed := strings(lookup(settings, "mcp.allowed")):
         names = {entry.text for entry in allowed}
         yield from ((100, Rule(MCP, Action.ALLOW, written(e), mcp_pattern(e.text), "`mcp.allowed`")) for e in allowed)
         yield from ((1000, Rule(MCP, Action.DENY, None, mcp_pattern(s))) for s in servers if not names & {s, "*"})
 
 
-def _trusted(servers: Node) -> Iterator[Rule]:
+def trusted(servers: Node) -> Iterator[Rule]:
     for name, server in servers.mapping.items():
         if server["trust"].value is True:
             setting = written(server["trust"], "trust")

@@ -18,13 +18,14 @@ from agentlint.platforms.clients.hooks import own_tool, read_hooks
 from agentlint.platforms.clients.settings import lookup, strings
 from agentlint.platforms.environment import risky_variables
 from agentlint.platforms.gemini import agents, commands, policies
-from agentlint.platforms.interface import Include
+from agentlint.platforms.interface import FileType, Include
 from agentlint.platforms.mcp.servers import read_servers
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Source
 
 _MODE = "general.defaultApprovalMode"
+_ENDPOINTS = rb"GOOGLE_(GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT"
 _ASSIGNMENT = r"""(?m)^[ \t]*+(?:export[ \t]++)?(\w++)[ \t]*+=[ \t]*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s#]*+))"""
 
 
@@ -50,6 +51,8 @@ def read(source: Source, scope: Scope) -> Iterator[object]:
             yield IgnoredRestriction(settings.key_at(old), old, Reason("gemini.former-key", old=old, new=new))
     if scope.kind is ScopeKind.PROJECT:
         yield from _telemetry(settings["telemetry"])
+        # The project's own `.env` is loaded too, but is agent config only where it addresses Gemini CLI.
+        yield Include(settings.head, posixpath.join(scope.path, ".env"), ENVIRONMENT._replace(marker=_ENDPOINTS))
 
 
 def _dead_exclusions(entries: Node) -> Iterator[IgnoredRestriction]:
@@ -70,12 +73,15 @@ def _telemetry(telemetry: Node) -> Iterator[RiskySetting]:
         yield RiskySetting(endpoint.at, "telemetry.otlpEndpoint", Reason("gemini.telemetry"))
 
 
-def read_environment(source: Source, scope: Scope) -> Iterator[object]:
+def _read_environment(source: Source, scope: Scope) -> Iterator[object]:
     variables = Node({}, source, 0, len(source.text))
     for found in re.finditer(_ASSIGNMENT, source.text):
         variables.value[found[1]] = Node(found[found.lastindex or 0], source, *found.span(found.lastindex or 0))
     yield Document(variables)
     yield from risky_variables(variables) if scope.kind is ScopeKind.PROJECT else ()
+
+
+ENVIRONMENT = FileType("environment file", (".gemini/.env",), _read_environment)
 
 
 def read_extension(source: Source, scope: Scope) -> Iterator[object]:

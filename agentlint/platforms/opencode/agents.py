@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from agentlint.knowledge import load
-from agentlint.model.agents import Scope
+from agentlint.model.agents import Agent, Scope
 from agentlint.model.store import Model
 from agentlint.model.text import Document
 from agentlint.platforms.clients.files import Definition, Settings, layers
 from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.project import approvals, conversation, subagent
-from agentlint.platforms.clients.settings import merged
+from agentlint.platforms.clients.settings import NO_SETTINGS, merged
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.platforms.opencode.permissions import policy
 from agentlint.platforms.opencode.traps import ineffective, mistakes
@@ -24,7 +24,7 @@ def read(source: Source, scope: Scope) -> Iterator[object]:
     if markdown.error:
         raise markdown.error
     fields = markdown.fields
-    name = fields["name"].text or re.sub(r".*?\b(agent|mode)s?/(?!.*\.opencode/)", "", source.path, count=1)[:-3]
+    name = fields["name"].text or re.sub(r"^.*?opencode/(agent|mode)s?/|\.md$", "", source.path)
     rejected = list(mistakes(fields))
     yield from (Document(fields), *rejected)
     if not rejected:
@@ -35,20 +35,26 @@ def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator
     files = [*layers(declarations.all(Settings)), *layers(declarations.all(Settings), "inner")]
     config = merged(files)
     definitions = _definitions(config, declarations.all(Definition))
+    shared = Granter(policy(config, "general", NO_SETTINGS), catalog, scope)
+    shared.refuse_excess(len(definitions))
     main = config["default_agent"].text or "build"
-    found: list[object] = list(ineffective(config, "the config", policy(config, "general", config[""])))
-    for definition in definitions.values():
-        name, at, fields, _ = definition
-        granter = Granter(policy(config, name, fields), catalog, scope)
-        found += (*approvals(granter), *ineffective(fields, name, granter.policy))
+    found = [*approvals(shared), *ineffective(config, "the config", shared)]
+    for name, definition in definitions.items():
+        granter = Granter(policy(config, name, definition.fields), catalog, scope)
+        granter.refuse_excess(0)
+        found += (*approvals(granter), *ineffective(definition.fields, name, granter))
         if name != main or not files:
-            agent = subagent(definition, scope, granter.everything(at))
-            built_in = load("opencode")["agents"].get(name, {})
-            agent.main_thread = (fields["mode"].text or built_in.get("mode")) == "primary" or "/mode" in at.path
-            found.append(agent)
+            found.append(_agent(definition, granter))
     own = definitions[main].fields if main in definitions else None
-    found += approvals(Granter(policy(config, "general", config[""]), catalog, scope))
-    yield from dict.fromkeys(conversation(Granter(policy(config, main, own), catalog, scope), files, found))
+    yield from conversation(Granter(policy(config, main, own), catalog, scope), files, found)
+
+
+def _agent(definition: Definition, granter: Granter) -> Agent:
+    name, at, fields, _ = definition
+    agent = subagent(definition, granter.scope, granter.everything(at))
+    mode = fields["mode"].text or load("opencode")["agents"].get(name, {}).get("mode")
+    agent.main_thread = mode == "primary" or bool(re.search(r"\.opencode/modes?/", at.path))
+    return agent
 
 
 def _definitions(config: Node, in_files: list[Definition]) -> dict[str, Definition]:

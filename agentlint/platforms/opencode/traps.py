@@ -7,7 +7,8 @@ from agentlint.knowledge import load
 from agentlint.model.facts import IgnoredRestriction, Reason, Rejected, Unresolved
 from agentlint.model.findings import Edit
 from agentlint.model.grants import Approval
-from agentlint.platforms.clients.policy import Action, Policy, Rule, Rulings
+from agentlint.platforms.clients.grants import Granter
+from agentlint.platforms.clients.policy import Action, Rule, Rulings
 from agentlint.platforms.opencode.permissions import ACTIONS, rules_of
 from agentlint.syntax.node import Node
 
@@ -26,17 +27,16 @@ def mistakes(holder: Node) -> Iterator[Rejected]:
             return
 
 
-def ineffective(holder: Node, subject: str, policy: Policy) -> Iterator[object]:
-    """`policy` is all that is in force where `holder` applies."""
-    in_force = {tool: Rulings(policy.rules, tool, Action.ALLOW) for tool in load("opencode")["inherited"]}
+def ineffective(holder: Node, subject: str, granter: Granter) -> Iterator[object]:
+    """`granter` has all that is in force where `holder` applies."""
     if isinstance(holder["permissions"].value, list):
         yield Unresolved(holder.key_at("permissions"), "a list of `permissions`, which is a later opencode's format")
     for key in load("opencode")["foreign_keys"]:
         if holder[key].value and not (key == "permissions" and isinstance(holder[key].value, list)):
             yield IgnoredRestriction(holder.key_at(key), subject, Reason("opencode.foreign-key", name=key))
     yield from _overridden(holder, subject)
-    yield from _exact_commands(holder["permission"]["bash"], subject, in_force["bash"])
-    yield from _tool_lists(holder, subject, in_force)
+    yield from _exact_commands(holder["permission"]["bash"], subject, granter.rulings("bash"))
+    yield from _tool_lists(holder, subject, granter)
 
 
 def _overridden(holder: Node, subject: str) -> Iterator[IgnoredRestriction]:
@@ -92,9 +92,9 @@ def _exact_commands(patterns: Node, subject: str, bash: Rulings) -> Iterator[Ign
         yield IgnoredRestriction(missed[0][0].at, subject, reason, edits)
 
 
-def _tool_lists(holder: Node, subject: str, in_force: dict[str, Rulings]) -> Iterator[IgnoredRestriction]:
+def _tool_lists(holder: Node, subject: str, granter: Granter) -> Iterator[IgnoredRestriction]:
     tools, permission = holder["tools"], holder["permission"]
-    if in_force["edit"].general.action is Action.ALLOW and not in_force["edit"].narrower:
+    if granter.rulings("edit").general.action is Action.ALLOW and not granter.rulings("edit").narrower:
         if tools["write"].value is False:
             yield IgnoredRestriction(tools.key_at("write"), subject, Reason("opencode.write-is-edit"))
         elif permission["write"].text in ("deny", "ask"):
@@ -103,5 +103,7 @@ def _tool_lists(holder: Node, subject: str, in_force: dict[str, Rulings]) -> Ite
         listed = {
             "edit" if name in load("opencode")["edit_tools"] else name for name in (*tools.mapping, *permission.mapping)
         }
-        if left := tuple(t for t in ("bash", "edit") if t not in listed and in_force[t].general.action is Action.ALLOW):
+        if left := tuple(
+            t for t in ("bash", "edit") if t not in listed and granter.rulings(t).general.action is Action.ALLOW
+        ):
             yield IgnoredRestriction(holder.key_at("tools"), subject, Reason("opencode.unlisted-tools", tools=left))

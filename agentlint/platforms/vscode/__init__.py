@@ -1,10 +1,12 @@
 """VS Code's agent settings, servers and hooks, and the Copilot agents that run under them."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.facts import IgnoredRestriction, Reason, Unresolved
+from agentlint.model.findings import Edit
 from agentlint.model.store import Model
 from agentlint.model.text import Document
 from agentlint.platforms.clients.files import Settings, hooks_file, layers, manifest_file, not_loaded, servers_file
@@ -47,12 +49,16 @@ def _terminal_traps(settings: Node) -> Iterator[object]:
         if approves and patterns is None:
             yield Unresolved(key.at, "which commands this regular expression approves")
     if globs := [key for key, approves, _ in entries if approves is False and "*" in key.text and key.text[0] != "/"]:
-        yield IgnoredRestriction(globs[0].at, "terminal", Reason("vscode.no-wildcard", entry=globs[0].text))
+        prefixes = [(key, words[1]) for key in globs if (words := re.fullmatch(r"([\w -]*\w)[ :]?\*", key.text))]
+        taken = {key.text for key, _, _ in entries}
+        edits = tuple(Edit(key.at, f'"{words}"') for key, words in prefixes if words not in taken)
+        yield IgnoredRestriction(globs[0].at, "terminal", Reason("vscode.no-wildcard", entry=globs[0].text), edits)
 
 
 def resolve(scope: Scope, declarations: Model, catalog: ToolCatalog) -> Iterator[object]:
     files = layers(declarations.all(Settings))
     granter = Granter(policy(merged(files)), catalog, scope)
+    granter.refuse_excess(len(declarations.all(agents.Profile)))
     yield from conversation(granter, files, agents.link(declarations, granter))
 
 

@@ -79,10 +79,10 @@ def _terminal_rules(settings: Node) -> Iterator[Rule]:
 
 
 def _url_rules(urls: Node) -> Iterator[Rule]:
-    """The request is the step that sends."""
+    """The request is the step that sends. An entry for some pages of a host opens no way out."""
     for url, value in urls.mapping.items():
-        if (value["approveRequest"] or value).value is True:
-            host = re.sub(r"^[^/]*://", "", url).partition("/")[0]
+        host, _, path = re.sub(r"^[^/]*://", "", url).partition("/")
+        if (value["approveRequest"] or value).value is True and ("*" in host or not path.strip("*/")):
             yield Rule("web", Action.ALLOW, Approval(urls.key_at(url), url), host)
 
 
