@@ -34,7 +34,8 @@ def class_server(server: str, address: str = "") -> Tool:
     if is_read_only(address):
         return Tool(_reading(server, address), ToolKind.MCP)
     if product := identify(server, address):
-        return Tool(product.can.union(*product.tools.values()), ToolKind.MCP)
+        assumed = product.assumed and f"Assumed of `{server}` that {product.assumed}."
+        return Tool(product.can.union(*product.tools.values()), ToolKind.MCP, assumed)
     subject = "any MCP server" if server == "*" else f"the unknown server `{server}`"
     return Tool(ALL_BUT_EXEC, ToolKind.MCP, f"Assumed that {subject} can read, write and send.")
 

@@ -20,6 +20,7 @@ class Product(NamedTuple):
     reading: Capabilities
     writing: Capabilities
     tools: dict[str, Capabilities]
+    assumed: str | None
 
 
 def capabilities(text: str) -> Capabilities:
@@ -87,7 +88,7 @@ def _products() -> tuple[dict[str, Product], dict[str, Product]]:
         can = capabilities(group["can"])
         reading = capabilities(group["reading"]) if "reading" in group else can & capabilities("ingest read")
         tools = {pattern: capabilities(text) for pattern, text in group.get("tools", {}).items()}
-        product = Product(can, reading, capabilities(group.get("writing", "write")), tools)
+        product = Product(can, reading, capabilities(group.get("writing", "write")), tools, group.get("assumed"))
         distinctive |= dict.fromkeys(group.get("names", "").split(), product)
         whole |= dict.fromkeys(group.get("exact", "").split(), product)
     return whole | distinctive, distinctive

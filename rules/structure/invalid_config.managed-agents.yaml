@@ -15,3 +15,22 @@ managed-agents.unused-server:
   message: No toolset of `{agent}` uses the server `{server}`, and the API rejects that.
   fix: Remove the server.
   level: warning
+managed-agents.no-url-source:
+  message: "`url_sources` leaves `web_fetch` no source of URLs, so the API rejects `{agent}`."
+  fix: Keep one source, or disable `web_fetch`.
+managed-agents.empty-url-source:
+  message: "`{key}` lists no tools, so the API rejects `{agent}`."
+  fix: Name a tool, or write `all` or `none`.
+managed-agents.unknown-url-source:
+  message: "`{key}` names `{tool}`, which is no such tool of `{agent}`, so the API rejects the agent."
+  fix: Name the agent's custom tools under `client_tool_results`, and `web_search` or `web_fetch` under `server_tool_results`.
+managed-agents.domain:
+  message: "`{domain}` is not a plain host name, so the API rejects the `{tool}` of `{agent}`."
+  fix: Write a name such as `docs.example.com`, with no scheme, port or wildcard. Subdomains are covered too.
+managed-agents.no-agents:
+  message: "`{key}` is enabled with no inline agents and no predefined ones, so the API refuses to create `{agent}`."
+  fix: List an agent under `predefined_agents`, or disable `{key}`.
+  level: warning  # An update may rely on the stored list.
+managed-agents.packages-unreachable:
+  message: "`packages` cannot be installed under `limited` networking, so the API rejects the environment."
+  fix: "Set `allow_package_managers: true`, which opens the package registries, or remove `packages`."

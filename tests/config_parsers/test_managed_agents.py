@@ -1,7 +1,10 @@
+import json
+
 import pytest
 import yaml
 
 from agentlint.model.facts import Unresolved
+from agentlint.model.grants import Capability
 from tests.pipelines import SLUG, cookbook, definition, reply, toolset
 from tests.support import check, graph_of, text_at
 
@@ -210,3 +213,69 @@ def test_a_memory_store_joins_the_deployments_that_mount_it(tmp_path, access, le
         "deployments/herald.yaml": deployment("herald"),
     }
     assert found(tmp_path, files, "exfiltration-path") == leaks
+
+
+def web_agent(*others, **config):
+    configs = [{"name": "read"}, {"name": "web_fetch", **config}]
+    builtin = {"type": "agent_toolset_20260401", "default_config": {"enabled": False}, "configs": configs}
+    for each in configs:
+        each["enabled"] = True
+    return {"name": "reader", "model": "claude-opus-5-5", "tools": [builtin, *others]}
+
+
+def only(*names, kind="only"):
+    return {"type": kind, "tools": [{"type": "tool_reference", "name": name} for name in names]}
+
+
+LOOKUP = {"type": "custom", "name": "get_ticket", "description": "Gets one.", "input_schema": {"type": "object"}}
+
+
+@pytest.mark.parametrize(
+    ("sources", "others", "sends"),
+    [
+        ({"client_tool_results": "none", "server_tool_results": {"type": "none"}}, [LOOKUP], False),
+        ({"server_tool_results": only("web_search", "web_fetch", kind="except")}, [], False),
+        ({"server_tool_results": "none"}, [LOOKUP], True),
+        ({"server_tool_results": only("web_search")}, [], True),
+        ({"user_input": "none"}, [], True),
+    ],
+)
+def test_web_fetch_sends_only_where_a_result_can_offer_it_a_url(tmp_path, sources, others, sends):
+    files = {"reader.agent.json": json.dumps(web_agent(*others, url_sources=sources))}
+    (agent,) = graph_of(tmp_path, files).agents.values()
+    assert bool(agent.holding(Capability.EGRESS)) is sends
+
+
+@pytest.mark.parametrize(
+    ("body", "token"),
+    [
+        (
+            web_agent(url_sources=dict.fromkeys(("user_input", "client_tool_results", "server_tool_results"), "none")),
+            '"url_sources"',
+        ),
+        (web_agent(url_sources={"server_tool_results": only()}), "[]"),
+        (web_agent(url_sources={"client_tool_results": only("absent")}), '"absent"'),
+        *(
+            (web_agent(allowed_domains=["docs.example.com", domain]), f'"{domain}"')
+            for domain in ("https://a.example", "a.example:8443", "*.a.example", "10.0.0.1", "intranet", "a.example/x")
+        ),
+        (
+            web_agent()
+            | {
+                "multiagent": {
+                    "type": "multiagent_20261001",
+                    "workflows": {"type": "enabled", "inline_agents": {"type": "disabled"}},
+                }
+            },
+            '"workflows"',
+        ),
+        (web_agent() | {"mcp_servers": [{"type": "url", "name": "docs", "url": "https://a.example"}]}, '"docs"'),
+        (
+            {"name": "box", "config": {"networking": {"type": "limited"}, "packages": {"npm": ["left-pad@1.3.0"]}}},
+            '"packages"',
+        ),
+    ],
+)
+def test_bodies_that_the_api_rejects(tmp_path, body, token):
+    found = check(tmp_path, {"environments/x.json" if "config" in body else "x.agent.json": json.dumps(body)})
+    assert [text_at(tmp_path, each.at) for each in found if each.rule == "invalid-config"] == [token]

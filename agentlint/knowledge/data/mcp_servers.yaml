@@ -5,6 +5,7 @@
 #   writing  what one of its writing tools does (default: write)
 #   names    product names, in lower case with no separators; they also match inside a longer server name
 #   exact    everyday words, and harmless products, which match only as the whole name
+#   assumed  what `can` takes for granted
 #   tools    exceptions to the verbs: a pattern over the tool's name in snake case, then what it can do. The first
 #            that fits decides
 #
@@ -348,6 +349,7 @@ serena:
   can: exec
   reading: read
   exact: serena
+  assumed: its shell tool is on, which its contexts for coding clients turn off
   tools:
     "*execute*": exec
     "*type_hierarchy": read

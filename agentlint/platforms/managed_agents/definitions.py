@@ -10,6 +10,7 @@ from agentlint.model.schemas import ReplySchema
 from agentlint.model.servers import Server
 from agentlint.model.text import Word
 from agentlint.platforms.managed_agents.toolsets import Toolsets
+from agentlint.platforms.managed_agents.web import check_web_tools
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.platforms.schemas import Pointer, describe_schema
 from agentlint.platforms.shapes import check_json_schema, check_shape
@@ -40,13 +41,34 @@ def build_agent(
 def read_definition(scope: Scope, name: str, body: Node) -> Iterator[object]:
     """The servers of a definition in a file, and what the API would reject."""
     yield from check_shape(body, "managed_agent", "managed-agents.agent-shape", agent=name)
+    yield from check_web_tools(name, body)
+    for key in ("subagents", "workflows"):
+        feature = body["multiagent"][key]
+        has_none = feature["inline_agents"]["type"].text == "disabled" and not feature["predefined_agents"].value
+        if feature["type"].text == "enabled" and has_none:
+            yield Rejected(body["multiagent"].key_at(key), Reason("managed-agents.no-agents", agent=name, key=key))
     servers, used = list(body["mcp_servers"]), {toolset["mcp_server_name"].text for toolset in body["tools"]}
     # The preview API, which cookbooks are written for, accepted a server that no toolset uses.
-    is_current = "multiagent" in body and used <= {"", *(server["name"].text for server in servers)}
+    is_current = ("multiagent" in body or _is_api_body(body)) and used <= {
+        "",
+        *(server["name"].text for server in servers),
+    }
     for label, url in ((server["name"], server["url"]) for server in servers):
         yield Server(label.text, scope, label.head, url=Word(url.text, url.head))
         if is_current and label.text not in used:
             yield Rejected(label.head, Reason("managed-agents.unused-server", agent=name, server=label.text))
+
+
+def _is_api_body(body: Node) -> bool:
+    """Whether it can be sent as it is, with none of the keys and placeholders that a cookbook's script replaces."""
+    templated = any("${" in server["url"].text or "://" not in server["url"].text for server in body["mcp_servers"])
+    local_skills = any("skill_id" not in skill for skill in body["skills"])
+    return not (
+        body.mapping.keys() & {"callable_agents", "output_schema"}
+        or body["system"].mapping
+        or local_skills
+        or templated
+    )
 
 
 def roster(body: Node) -> list[Node]:

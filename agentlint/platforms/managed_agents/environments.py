@@ -5,14 +5,19 @@ from fnmatch import fnmatchcase
 
 from agentlint.knowledge.hosts import is_shared_host
 from agentlint.model.environments import Environment, Host
-from agentlint.model.facts import Rejected
+from agentlint.model.facts import Reason, Rejected
 from agentlint.model.grants import Capability, Grant, ToolKind
 from agentlint.platforms.shapes import check_shape
 from agentlint.syntax.node import Node
 
 
 def check_environment(body: Node) -> Iterator[Rejected]:
-    return check_shape(body, "environment", "managed-agents.environment-shape")
+    yield from check_shape(body, "environment", "managed-agents.environment-shape")
+    config, networking = body["config"], body["config"]["networking"]
+    switch = networking["allow_package_managers"]
+    has_packages = any(isinstance(each.value, list) and each.value for each in config["packages"].mapping.values())
+    if has_packages and networking["type"].text == "limited" and (not switch or switch.flag is False):
+        yield Rejected(config.key_at("packages"), Reason("managed-agents.packages-unreachable"))
 
 
 def read_environment(body: Node) -> Environment:

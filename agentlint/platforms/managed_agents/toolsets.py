@@ -12,6 +12,7 @@ from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind
 from agentlint.model.servers import ToolDefinition
 from agentlint.model.text import Word
 from agentlint.platforms.managed_agents.environments import confine
+from agentlint.platforms.managed_agents.web import follows_results
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
@@ -70,7 +71,8 @@ class Toolsets:
                 allowed, blocked = (
                     [host.text for host in config[key]] for key in ("allowed_domains", "blocked_domains")
                 )
-                yield confine(grant, self.environments, allowed, blocked)
+                grant = confine(grant, self.environments, allowed, blocked)
+                yield grant if follows_results(config, self.body) else grant.without(Capability.EGRESS)
             else:
                 yield confine(grant, self.environments)
 
