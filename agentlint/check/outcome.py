@@ -84,7 +84,7 @@ class View:
         known = baseline.known(self._parts(), self._graph.mask)
         rests = [cause.without(lambda finding: fingerprint(finding) in known) for cause in self._causes]
         findings = grouped(filter(None, rests), self._graph)
-        shown = [finding for finding in findings if finding.level >= least]
+        shown = [self._fixable_here(finding) for finding in findings if finding.level >= least]
         agents = [each for each in self._graph.agents.values() if self._covers(each.at.path) and not each.conversation]
         kinds = Counter(kind for path, kind in self._graph.files.items() if self._covers(path))
         summary = Summary(
@@ -107,6 +107,9 @@ class View:
             if any(finding.level >= least for finding in cause.parts):
                 entries += [Entry.of(finding, self._graph.mask) for finding in cause.parts]
         return Baseline({entry.fingerprint: entry for entry in entries}.values())
+
+    def _fixable_here(self, finding: Finding) -> Finding:
+        return finding._replace(edits=()) if self._analysis.workspace.is_outside(finding.at.path) else finding
 
     def _parts(self) -> Iterator[Finding]:
         return (finding for cause in self._analysis.causes for finding in cause.parts)

@@ -6,16 +6,13 @@ from collections.abc import Callable, Iterator
 
 from agentlint.check.outcome import NoticeKind, Outcome
 from agentlint.engine.causes import Cause, grouped
-from agentlint.inspection.profile import SKILL_COMMAND, Approved, Profile, Run
+from agentlint.inspection.approvals import approvals
+from agentlint.inspection.profile import SKILL_COMMAND, Profile, Run
 from agentlint.inspection.scripts import add_contacts
-from agentlint.knowledge.builtins import builtins
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.commands import Package, ScriptRun, SkillCommand, SurfaceKind, SurfaceNode
 from agentlint.model.components import Component, ComponentKind, Marketplace, Root
 from agentlint.model.facts import Unresolved
-from agentlint.model.grants import HARMFUL, ToolKind
-from agentlint.model.permissions import Preapprovals
-from agentlint.platforms.claude_code.entries import rule_entries, tool_entries
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
@@ -60,7 +57,7 @@ class _Collector:
         for package in graph.facts(Package):
             if package.kind != "plugin":
                 self._of(package.at).packages.append(package)
-        for scope, approved in dict.fromkeys(self._approvals()):
+        for scope, approved in dict.fromkeys(approvals(graph)):
             self._of(approved.at, scope).approved.append(approved)
         for notice in self._notices:
             if notice.kind is NoticeKind.NOT_ANALYSED:
@@ -118,40 +115,6 @@ class _Collector:
         for skill in self._graph.facts(SkillCommand):
             command, own = skill.command, tuple(dict.fromkeys(scripts[skill.owner, skill.scope]))
             yield skill.scope, Run(SKILL_COMMAND, skill.skill, "", command.text.strip(), False, command.head, own)
-
-    def _approvals(self) -> Iterator[tuple[Scope, Approved]]:
-        powers = {
-            (entry.at, entry.rule): entry.power for each in self._graph.facts(Preapprovals) for entry in each.entries
-        }
-        by_place = {at: power for (at, _), power in powers.items()}
-        written = [
-            (each.scope, each.name, entry)
-            for each in self._graph.facts(Component)
-            if each.kind is not ComponentKind.AGENT
-            for entry in tool_entries(each.markdown.fields["allowed-tools"])
-        ]
-        written += [
-            (root.scope, "", entry)
-            for root in self._graph.facts(Root)
-            for settings in (root.settings if root.sets_permissions else ())
-            for entry in rule_entries(settings["permissions"]["allow"])
-        ]
-        for scope, holder, entry in written:
-            rule, builtin = entry.node, builtins("claude_code").get(entry.tool)
-            approved = Approved(rule.text, holder, powers.get((rule.at, rule.text)), rule.at)
-            if builtin and HARMFUL.isdisjoint(builtin.tool.capabilities):
-                approved = approved._replace(harmless=True)
-            elif builtin and builtin.tool.kind is ToolKind.FILE and entry.is_bare:
-                approved = approved._replace(any_file=True)
-            yield scope, approved
-        listed = {entry.node.at for _, _, entry in written}
-        for agent in self._graph.agents.values():
-            for approval in (grant.approval for grant in agent.grants):
-                if approval and approval.at not in listed:
-                    yield (
-                        agent.scope,
-                        Approved(approval.setting.replace("`", ""), "", by_place.get(approval.at), approval.at),
-                    )
 
     def _add_findings(self) -> None:
         """Each profile's are grouped apart, so that a fault which two plugins share shows in both."""

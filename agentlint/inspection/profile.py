@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from agentlint.model.agents import Agent, ScopeKind
@@ -33,6 +34,16 @@ class Run(NamedTuple):
     """The agent or skill to whose use a hook is confined."""
 
 
+class Effect(IntEnum):
+    """What a narrow rule lets through, the gravest first."""
+
+    SENDS = auto()
+    ANY_FILE = auto()
+    OTHER = auto()
+    HARMLESS = auto()
+    """Its tool neither writes, sends nor runs code."""
+
+
 class Approved(NamedTuple):
     """A rule that removes a permission prompt."""
 
@@ -42,10 +53,7 @@ class Approved(NamedTuple):
     power: Power | None
     """None for a narrow rule."""
     at: Span
-    harmless: bool = False
-    """Its tool neither writes, sends nor runs code."""
-    any_file: bool = False
-    """It lets any file be changed."""
+    effect: Effect = Effect.OTHER
 
 
 @dataclass(slots=True)

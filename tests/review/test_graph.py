@@ -51,6 +51,14 @@ def test_edges_carry_their_gates_and_end_at_listed_nodes(helpdesk):
     assert {node["kind"] for node in graph["nodes"]} == {"hub", "server", "hook"}
 
 
+def test_a_skill_that_a_person_must_start_does_nothing_unattended(tmp_path):
+    write(tmp_path, {".claude/commands/fetch.md": "---\nallowed-tools: WebFetch\n---\nFetch.\n"})
+    (skill,) = document(tmp_path)["agents"]
+    assert (skill["kind"], skill["start"], skill["unattended"]) == ("skill", "asked", [])
+    agents = document(write(tmp_path, {SETTINGS: permissions(allow=["Skill"])}))["agents"]
+    assert [each["kind"] for each in agents if "egress" in each["unattended"]] == ["skill"]
+
+
 def test_a_file_is_shown_with_its_neighbours(helpdesk):
     graph = document(helpdesk, "triage/subagents/link-checker.yaml")
     assert [each["name"] for each in graph["agents"]] == ["triage", "link-checker"]

@@ -69,7 +69,7 @@ def test_a_marketplace_starts_with_one_line_a_plugin_gravest_first(market):
     result = cli(market, "inspect")
     lines = result.stdout.split("\n\n")[0].splitlines()
     assert [line.split()[0] for line in lines] == ["worst", "busy", "calm", "away"]
-    assert lines[0] == "worst  1 error; runs 1 hook; may use the network"
+    assert lines[0] == "worst  1 error (remote-code); runs 1 hook; may use the network"
     assert lines[2:] == ["calm   prompts only", "away   not checked: kept elsewhere, acme/away, at aaaaaaaaaaaa"]
     assert result.exit_code == 1
     assert result.stdout.endswith("Not checked: 1 plugin kept elsewhere.\n")
@@ -84,7 +84,8 @@ def test_a_marketplace_starts_with_one_line_a_plugin_gravest_first(market):
         "connects to the remote server `tickets`",
         "Downloads and runs `notes-mcp`, at whatever version is newest",
         "Adds `git` to the shell's PATH",
-        "Any command, during `ship`: `Bash`. Changing any file, during `ship`: `Write`.",
+        "Any command, during `ship`: `Bash`.",
+        "Changing any file, during `ship`: `Write`.",
         "Narrower rules, during `ship`: `Bash(make test)`.",
         "`fixer` can read private data unasked; run any command if you approve.",
         "secrets `AWS_SECRET_ACCESS_KEY` and `TICKETS_TOKEN`",
@@ -102,6 +103,12 @@ def test_what_runs_by_itself_is_told_from_what_is_only_bundled(market):
     assert named(busy, "credential_files") == {".ssh/id_rsa": "scripts"}
     assert named(busy, "variables")["BACKUP_DIR"] == "scripts"
     assert busy["runs"][0]["scripts"] == ["busy/hooks/launch.sh", "busy/hooks/audit.py", "busy/lib/send.py"]
+
+
+def test_a_narrow_rule_that_sends_is_named_as_such(tmp_path):
+    root = write(tmp_path, plugin("push", skill("ship", "Bash(git push *), Bash(git status)")))
+    assert profiles(root)["push"]["summary"] == "pre-approves sending data out"
+    assert "Sending data out, during `ship`: `Bash(git push *)`. Narrower rules" in said(root)
 
 
 def test_a_package_script_is_followed(tmp_path):

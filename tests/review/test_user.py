@@ -347,6 +347,38 @@ def test_another_clients_levels_merge_in_its_order(laptop):
     assert "write" not in laptop.unattended("Gemini CLI")
 
 
+@pytest.mark.parametrize(
+    "installs",
+    [
+        [],
+        {"a@shop": None, "": [1], "b": {"version": 4}},
+        {"a@shop": [{"installPath": "x\0y", "version": "\0"}], "b@\0": [{"scope": "local", "projectPath": "\0"}]},
+        {"a@shop": [{"installPath": "x" * 5000, "version": "\ud800"}], f"b@{'m' * 5000}": [{}]},
+        {"a@shop": [{"installPath": "HOME"}], "..@..": [{"version": ".."}]},
+    ],
+)
+def test_a_damaged_list_of_plugins_hides_nothing_else_and_opens_no_more(laptop, installs):
+    text = json.dumps({"version": 2, "plugins": installs}).replace("HOME", str(laptop.home))
+    laptop.write({SETTINGS: hooks(PIPED), ".claude/plugins/installed_plugins.json": text})
+    laptop.write({"agents/a.md": agent("Read", SIGN_IN)})
+    assert laptop.found() == [("remote-code", USER_SETTINGS)]
+    assert SIGN_IN not in json.dumps(laptop.graph())
+
+
+def test_files_as_windows_saves_them(laptop):
+    state = json.dumps({"userID": "é", "mcpServers": {"notes": LOOSE}}, indent=2).replace("\n", "\r\n")
+    laptop.write({".claude.json": state.encode("utf-8-sig"), SETTINGS: "{}".encode("utf-16")})
+    assert laptop.found() == [("unpinned-dependency", "~/.claude.json"), ("parse-error", USER_SETTINGS)]
+
+
+def test_the_picture_keeps_each_plugin_apart(laptop):
+    for name in ("one", "two"):
+        laptop.install(name, {"agents/a.md": agent("Read, Agent", name)})
+    laptop.write({SETTINGS: "{}"})
+    chart = cli(laptop.project, "graph", "--user", "--format", "mermaid").stdout
+    assert (chart.count("-->"), "4 edges at crowded nodes or between plugins" in chart) == (4, True)
+
+
 def test_nothing_to_check_and_no_fixes(laptop):
     assert cli(laptop.project, "check", "--user").exit_code == 3
     assert cli(laptop.project, "check", "--user", "--fix").exit_code == 2

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NotRequired, TypedDict, TypeVar
 
 from agentlint.graph.capability import Graph
-from agentlint.model.agents import Agent, Edge, Guard, Scope
+from agentlint.model.agents import Agent, Edge, Guard, Scope, StartGate
 from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.findings import Annotation
@@ -61,6 +61,7 @@ class AgentEntry(TypedDict):
     id: str
     name: str
     kind: str
+    start: str | None
     platform: str
     scope: ScopeEntry
     location: Location
@@ -207,23 +208,27 @@ def _uses(agents: list[Agent], surface: Iterable[SurfaceNode], aliases: list[Ser
 
 def agent_entry(agent: Agent) -> AgentEntry:
     grants = agent.grants
+    unasked = [grant for grant in grants if grant.unattended] if agent.start_gate in (None, StartGate.NONE) else []
     return {
         "id": agent.id,
         "name": agent.name,
-        "kind": "skill"
-        if agent.start_gate
-        else "conversation"
-        if agent.conversation and agent.main_thread
-        else "agent",
+        "kind": _kind(agent),
+        "start": agent.start_gate and agent.start_gate.value,
         "platform": agent.platform,
         "scope": scope_entry(agent.scope),
         "location": location(agent.at),
         "capabilities": _names(each for grant in grants for each in grant.capabilities),
-        "unattended": _names(each for grant in grants if grant.unattended for each in grant.capabilities),
+        "unattended": _names(each for grant in unasked for each in grant.capabilities),
         "named": _names(each for grant in grants for each in grant.capabilities if grant.names(each)),
         "inherits_all_tools": agent.inherits_all,
         "tools": [_tool(grant) for grant in grants],
     }
+
+
+def _kind(agent: Agent) -> str:
+    if agent.start_gate:
+        return "skill"
+    return "conversation" if agent.conversation and agent.main_thread else "agent"
 
 
 def _with_triggers(entry: AgentEntry, graph: Graph) -> AgentEntry:

@@ -25,7 +25,7 @@ def as_mermaid(document: Document) -> str:
         arrow, gates = ("-.->", f" ({', '.join(edge['guards'])})") if edge["guards"] else ("-->", "")
         lines.append(f'  {ids[edge["source"]]} {arrow}|"{edge["kind"]}{gates}"| {ids[edge["target"]]}')
     if hidden := len(document["edges"]) - len(drawn):
-        lines.append(f'  hidden["{hidden} edges at crowded hubs and servers are not drawn"]')
+        lines.append(f'  hidden["{hidden} edges at crowded nodes or between plugins are not drawn"]')
     if document["unresolved"]:
         lines.append(f'  unresolved["not analysed: {len(document["unresolved"])}"]')
     return "\n".join(lines) + "\n"

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from agentlint.reports.graph.document import AgentEntry, Document, EdgeEntry, NodeEntry, ScopeEntry
 
 _MOST_EDGES_DRAWN = 12
+_SHARED = ("hub", "server", "conversation")
+_INSTALLED = frozenset({"plugin", "user"})
 
 
 class Group(NamedTuple):
@@ -51,9 +53,20 @@ def _qualifiers(scope: ScopeEntry) -> list[str]:
 
 
 def drawn_edges(document: Document) -> dict[int, EdgeEntry]:
-    """By index. A hub or server that many agents touch is drawn without its edges."""
+    """By index. A crowded hub, server or conversation is drawn without its edges, and so is a hub that nothing enters.
+
+    With `--user` every plugin is joined to every other, and those edges are left out too.
+    """
+    nodes: dict[str, AgentEntry | NodeEntry] = {node["id"]: node for node in document["agents"]}
+    nodes |= {node["id"]: node for node in document["nodes"]}
     degree = Counter(end for edge in document["edges"] for end in {edge["source"], edge["target"]})
-    shared = (node["id"] for node in document["nodes"] if node["kind"] != "step")
-    crowded = {node for node in shared if degree[node] > _MOST_EDGES_DRAWN}
-    edges = enumerate(document["edges"])
-    return {index: edge for index, edge in edges if crowded.isdisjoint((edge["source"], edge["target"]))}
+    crowded = {id for id, node in nodes.items() if node["kind"] in _SHARED and degree[id] > _MOST_EDGES_DRAWN}
+
+    def is_drawn(edge: EdgeEntry) -> bool:
+        one, other = nodes[edge["source"]]["scope"], nodes[edge["target"]]["scope"]
+        apart = one != other and not _INSTALLED.isdisjoint((one["kind"], other["kind"]))
+        return not apart and crowded.isdisjoint((edge["source"], edge["target"]))
+
+    drawn = {index: edge for index, edge in enumerate(document["edges"]) if is_drawn(edge)}
+    entered = {edge["target"] for edge in drawn.values()}
+    return {n: edge for n, edge in drawn.items() if nodes[edge["source"]]["kind"] != "hub" or edge["source"] in entered}

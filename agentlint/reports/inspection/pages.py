@@ -14,7 +14,7 @@ from agentlint.reports import markdown
 from agentlint.reports.excerpt import wrap
 from agentlint.reports.inert import log_line, visible, width
 from agentlint.reports.inspection.sections import Item, Wording
-from agentlint.reports.inspection.summary import contents, headline, levels
+from agentlint.reports.inspection.summary import contents, headline, levels, verdict
 from agentlint.reports.safe import Safe
 
 _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow"}
@@ -41,9 +41,7 @@ def as_markdown(profiles: Sequence[Profile], safe: Safe, *, verbose: bool) -> st
     lines = ["# agentlint inspect", "", total(profiles), ""]
     if len(profiles) > 1:
         for title, each in zip(_titles(profiles), profiles, strict=True):
-            summary = "; ".join(
-                filter(None, (levels(each.findings), headline(each), each.source and f"`{each.source}`"))
-            )
+            summary = "; ".join(filter(None, (verdict(each), headline(each), each.source and f"`{each.source}`")))
             lines.append(f"- **{markdown.code(safe(title))}**: {markdown.prose(safe(summary))}")
     for each in _detailed(profiles):
         lines += ["", f"## {each.kind} {markdown.code(safe(each.name))}", ""]
@@ -84,7 +82,7 @@ def _index(profiles: Sequence[Profile], safe: Safe) -> Iterator[str]:
     margin = min(max(map(width, names)), _WIDEST_NAME)
     for name, each in zip(names, profiles, strict=True):
         colour = _COLOURS.get(each.findings[0].level) if each.findings else None
-        found = click.style(f"{levels(each.findings)}; ", fg=colour) if colour else ""
+        found = click.style(f"{verdict(each)}; ", fg=colour) if colour else ""
         source = click.style(f", {safe(each.source)}", dim=True) if each.source else ""
         yield f"{click.style(name, bold=True)}{' ' * (margin - width(name))}  {found}{headline(each)}{source}"
 

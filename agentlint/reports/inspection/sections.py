@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from agentlint.inspection.mentions import is_secret
-from agentlint.inspection.profile import SKILL_COMMAND, Contacts, Profile, Run
+from agentlint.inspection.profile import SKILL_COMMAND, Contacts, Effect, Profile, Run
 from agentlint.knowledge import load
 from agentlint.model.agents import Agent, ScopeKind
 from agentlint.model.commands import SurfaceKind
 from agentlint.model.findings import Level
 from agentlint.model.grants import Capability
 from agentlint.model.wording import count, joined, listing
-from agentlint.reports.inspection.summary import POWERS
+from agentlint.reports.inspection.summary import NETWORK_SIGN, REACHES
 
 _ABILITIES = {
     Capability.EXEC: "run any command",
@@ -96,9 +96,11 @@ class Wording:
             yield Item(f"On the use of {self._names((run.name for run in inline), 3)}{some}:", shown)
         scripts = [self._short(path) for run in runs for path in run.scripts]
         if scripts or self._profile.signs:
-            code = f"That code ({self._names(scripts, 2)})" if scripts else "That"
-            signs = joined(self._profile.signs)
-            yield Item(f"{code} may {signs}." if signs else f"{code} shows no sign of using the network.")
+            code = f"That code ({self._names(scripts, 2)})" if scripts else "That code"
+            signs = self._profile.signs
+            may = f"may {joined(signs)}" * bool(signs)
+            offline = "shows no sign of using the network" * (NETWORK_SIGN not in signs)
+            yield Item(f"{code} {', and '.join(filter(None, (may, offline)))}.")
         if servers := [run.name for run in runs if run.remote and run.kind == SurfaceKind.SERVER]:
             yield Item(f"Each session connects to the remote {_noun('server', servers)} {self._names(servers, 20)}.")
         if programs := self._profile.on_path:
@@ -122,14 +124,15 @@ class Wording:
     def _approved(self) -> Iterator[Item]:
         groups = defaultdict(list)
         for each in self._profile.approved:
-            if self._verbose or not each.harmless:
-                groups[[*POWERS, None].index(each.power), not each.any_file, bool(each.holder)].append(each)
+            if self._verbose or each.effect is not Effect.HARMLESS:
+                groups[list(REACHES).index(each.power or each.effect), bool(each.holder)].append(each)
         for _, rules in sorted(groups.items()):
-            power = rules[0].power
-            what = _opening(POWERS[power]) if power else "Changing any file" if rules[0].any_file else "Narrower rules"
+            power, effect = rules[0].power, rules[0].effect
             when = f"during {self._names((each.holder for each in rules), 3)}" if rules[0].holder else "always"
-            text = f"{what}, {when}: {self._names((each.rule for each in rules), 4 if power else 8)}."
-            yield Item(text, level=Level.WARNING if power else None)
+            names = self._names((each.rule for each in rules), 4 if power else 8)
+            yield Item(
+                f"{_opening(REACHES[power or effect])}, {when}: {names}.", level=Level.WARNING if power else None
+            )
 
     def _agents(self) -> Iterator[Item]:
         alike = defaultdict(list)

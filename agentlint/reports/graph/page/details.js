@@ -7,6 +7,11 @@ const ORIGINS = {
   server: "Comes with the whole server at",
 };
 const AUDIENCES = { writers: "writers only", unknown: "whoever gets past a script", apps: "any GitHub App", anyone: "anyone" };
+const STARTS = {
+  none: "The model can start it with nobody asked.",
+  asked: "The model can start it once a person agrees. After that, nobody is asked about its tools.",
+  "user only": "Only a person can start it. After that, nobody is asked about its tools.",
+};
 const KEYS = { "/": "Search", "j k": "Next and previous finding", "↑ ↓": "Move in a list", Enter: "Open", Esc: "Close, and go back to the list" };
 
 function section(title, parts) {
@@ -61,6 +66,7 @@ function nodeDetails(node) {
     element("div", "soft", node.tools ? summaryOf(node) : node.kind, scope.kind && `, in ${scope.kind} ${title}`),
     node.location && place(node.location),
     node.target && element("p", "", element("code", "", node.target)),
+    STARTS[node.start] && element("p", "", STARTS[node.start]),
     section("Runs on", (node.triggers ?? []).map(triggerRow)),
     section("Can", (node.capabilities ?? []).map((name) => abilityRow(node, name))),
     section("Findings", node.findings.map(findingRow)),
@@ -72,7 +78,7 @@ function nodeDetails(node) {
 function findingDetails(finding) {
   const near = ({ path, line }) => place({ path: path === finding.location.path ? path.split("/").at(-1) : path, line });
   const remark = (tag, className) => (each) => element(tag, className, prose(each.label), near(each.location));
-  const subject = (node) => element("div", "row", nodeLink(node), element("span", "soft", ` ${node.kind} in ${node.group.title}`));
+  const subject = (node) => element("div", "row", nodeLink(node), element("span", "soft", ` in ${node.group.title}`));
   return [
     element("div", `level ${finding.level}`, finding.level),
     element("h2", "", finding.rule),

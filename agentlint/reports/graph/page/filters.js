@@ -83,12 +83,11 @@ function showFilters(matching) {
   for (const { name, value, made } of toggles) made.ariaPressed = state[name] === value;
   if (byId("search").value !== state.q) byId("search").value = state.q;
   byId("kind").value = state.kind;
-  const main = state.kind || (data.agents.find((each) => each.kind === "agent") ?? data.agents[0] ?? data.nodes[0])?.kind || "agent";
-  const counts = (some) => Map.groupBy([...some].filter((node) => node.kind !== "hub"), (node) => node.kind);
-  const found = counts(matching);
-  const all = plural(counts(nodes.values()).get(main)?.length ?? 0, main);
-  const others = [...found].filter(([kind]) => kind !== main).map(([kind, some]) => `, ${plural(some.length, kind)}`);
-  fill(byId("count"), filtering() ? [`${(found.get(main)?.length ?? 0).toLocaleString("en")} of ${all}`, others] : all);
+  const counts = (some) => Map.groupBy([...some].filter((node) => node.kind !== "hub" && !isFile(node)), (node) => node.kind);
+  const [all, found] = [counts(nodes.values()), counts(matching)];
+  const kinds = [...all.keys()].filter((kind) => (filtering() ? found.has(kind) : !data.agents.length || all.get(kind)[0].tools));
+  const share = (kind) => (filtering() ? `${found.get(kind).length.toLocaleString("en")} of ` : "") + plural(all.get(kind).length, kind);
+  fill(byId("count"), kinds.toSorted().map(share).join(", ") || plural(matching.size, "result"));
   byId("clear").hidden = !filtering();
   const term = searchWords().find((word) => TERMS.has(word));
   fill(byId("hint"), term && `Agents that ${TERMS.get(term).means}. To search names instead, write "${term}" in quotes.`).hidden = !term;
