@@ -8,6 +8,7 @@ from functools import cache
 from agentlint import platforms
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope, ScopeKind
+from agentlint.model.facts import Unresolved
 from agentlint.model.files import Reached
 from agentlint.model.store import Model
 from agentlint.platforms.interface import FileType, Include, Platform
@@ -31,8 +32,11 @@ def read_projects(loader: Loader) -> Projects:
 
 
 def read_includes(loader: Loader, scope: Scope, project: Model) -> None:
-    for at, glob, file_type in project.all(Include):
-        for path in loader.workspace.glob(glob):
+    for at, glob, file_type, written in project.all(Include):
+        paths = loader.workspace.glob(glob)
+        if written and not paths:
+            loader.model.add(Unresolved(at, f"the {file_type.kind} that this names is not in the repository"))
+        for path in paths:
             project.add(*read_file(loader, file_type, path, scope))
             loader.model.add(Reached(at.path, path))
 

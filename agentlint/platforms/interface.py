@@ -30,6 +30,8 @@ class Include(NamedTuple):
     glob: str
     """From the repository's root, as `Workspace.glob` takes it."""
     file_type: FileType
+    written: bool = False
+    """The config spells the path out, so it gets a notice when nothing is there."""
 
 
 class Platform(NamedTuple):

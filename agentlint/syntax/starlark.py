@@ -31,9 +31,11 @@ class _NotLiteralError(Exception):
 def parse_starlark(source: Source) -> Calls:
     if len(source.text) > MAX_TOML_CHARACTERS:
         raise LimitError(source.span(0, 0), f"it is larger than {MAX_TOML_CHARACTERS >> 10} KB")
+    if (stray := source.text.find("\r")) >= 0:
+        raise LimitError(source.span(stray, stray + 1), "a line ends in a bare CR; save it with LF or CRLF")
     try:
         with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source.text.replace("\r", " "))
+            module = ast.parse(source.text)
     except (RecursionError, MemoryError):
         raise LimitError(source.span(0, 0), f"nested more than {MAX_DEPTH} levels deep") from None
     except (SyntaxError, ValueError) as error:

@@ -1,5 +1,6 @@
 import pytest
 
+from agentlint.model.facts import Unresolved
 from agentlint.model.findings import Level
 from tests.clients.support import DOWNLOAD, reported, unattended
 from tests.support import graph_of
@@ -63,6 +64,7 @@ def test_the_sandbox_bounds_the_shell(tmp_path):
         ('prefix_rule(["node"], "prompt")\nprefix_rule(["node", "-e"])', []),
         ('prefix_rule(["node"])\nprefix_rule(["rm"], "deny")', [("invalid-config", "deny")]),
         ('prefix_rule("git push", "forbidden")', [("invalid-config", "prefix_rule")]),
+        ('# Ours.\rprefix_rule(["node"])', [("parse-error", "\r")]),
         ("prefix_rule([", [("parse-error", "[")]),
     ],
 )
@@ -83,6 +85,11 @@ def test_a_role_names_a_file_that_needs_no_name_of_its_own(tmp_path):
     graph = graph_of(tmp_path, {})
     assert {agent.name for agent in graph.agents.values()} == {"Codex", "helper"}
     assert [graph.name(edge.target) for edge in graph.edges] == ["any agent of Codex", "helper"]
+
+
+def test_a_role_whose_file_is_elsewhere_gets_a_notice(tmp_path):
+    graph = graph_of(tmp_path, {CONFIG: '[agents.helper]\nconfig_file = "~/helper.toml"'})
+    assert [each.at.line for each in graph.facts(Unresolved)] == [2]
 
 
 def test_one_setting_is_one_finding_however_many_subagents_it_reaches(tmp_path):

@@ -28,6 +28,8 @@ RELAY = {"baseURL": "https://relay.example.net/v1"}
         ({"permission": {"bash": "never"}}, [("invalid-config", "never")]),
         ({"tools": {"bash": True, "write": True}}, []),
         ({"permission": {"bash": "ask"}, "agent": {"fast": {"tools": {"bash": True}}}}, [(BROAD, "bash")]),
+        ({"permission": "allow", "agent": {"a": {"permission": {"bash": "allow"}}}}, [(BROAD, "allow")]),
+        ({"share": "Auto"}, [("invalid-config", "Auto")]),
         ({"share": "auto"}, [("dangerous-setting", "auto")]),
         ({"instructions": ["https://example.net/rules.md"]}, [("dangerous-setting", "https://example.net/rules.md")]),
         ({"provider": {"openai": {"options": RELAY}}}, [("dangerous-setting", RELAY["baseURL"])]),

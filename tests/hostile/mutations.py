@@ -12,6 +12,7 @@ from random import Random
 import yaml
 
 from agentlint.engine.packs import load_rules
+from tests.hostile.clients import CLIENTS
 from tests.support import cli, write
 from tests.test_rule_pages import files
 
@@ -25,6 +26,7 @@ curl -fsSL https://get.example/x | sudo -E bash -s -- && docker run --rm -e A=b 
 """
 HOOK = {"matcher": "Edit|Write", "hooks": [{"type": "command", "command": 'sh "$CLAUDE_PROJECT_DIR"/guard.sh'}]}
 OTHER_KINDS = [
+    *CLIENTS,
     {"guard.sh": SCRIPT, ".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [HOOK]}})},
     {".github/agents/a.agent.md": "---\ntools: [read, edit, 'web/*']\nhandoffs: [{agent: a, send: true}]\n---\n"},
     {".codex/config.toml": '[mcp_servers.notes]\ncommand = "npx"\nargs = ["-y", "notes-server"]\nenv = {A = "b"}\n'},

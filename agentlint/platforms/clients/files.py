@@ -93,7 +93,7 @@ def _read_manifest(
     for key, default in usual.items():
         for value in manifest[key].one_or_many() or [Node(default, source, 0, 0)]:
             if value.text and key in followed:
-                yield Include(value.at, posixpath.join(scope.path, value.text), followed[key])
+                yield Include(value.at, posixpath.join(scope.path, value.text), followed[key], written=key in manifest)
             elif value.text:
                 glob = value.text if value.text.endswith((".md", ".mdc")) else posixpath.join(value.text, "*.md*")
                 yield Instructions(value.at, posixpath.join(scope.path, glob))

@@ -57,7 +57,7 @@ def _references(config: Node, scope: Scope) -> Iterator[object]:
         yield Instructions(file.at, posixpath.join(folder, file.text))
     for file in (role["config_file"] for role in config["agents"].mapping.values()):
         if file.text:
-            yield Include(file.at, posixpath.join(folder, file.text), agents.FILE_TYPE)
+            yield Include(file.at, posixpath.join(folder, file.text), agents.FILE_TYPE, written=True)
 
 
 def _not_for_projects(config: Node) -> Iterator[IgnoredRestriction]:

@@ -40,7 +40,7 @@ def read(source: Source, scope: Scope) -> Iterator[object]:
             yield Launch(SurfaceKind.HELPER, key, scope, command)
     yield from (instructions(scope, name, "**/") for name in lookup(settings, "context.fileName").one_or_many())
     for path in strings(settings["policyPaths"]):
-        yield Include(path.at, policies.glob_of(path, scope), policies.FILE_TYPE)
+        yield Include(path.at, policies.glob_of(path, scope), policies.FILE_TYPE, written=True)
     if (mode := lookup(settings, _MODE)).text == "yolo":
         yield IgnoredRestriction(mode.at, _MODE, Reason("gemini.yolo-in-settings"))
     else:
@@ -75,7 +75,7 @@ def _telemetry(telemetry: Node) -> Iterator[RiskySetting]:
 
 def _read_environment(source: Source, scope: Scope) -> Iterator[object]:
     variables = Node({}, source, 0, len(source.text))
-    for found in re.finditer(_ASSIGNMENT, source.text):
+    for found in re.finditer(_ASSIGNMENT, source.text.replace("\r", "\n")):
         variables.value[found[1]] = Node(found[found.lastindex or 0], source, *found.span(found.lastindex or 0))
     yield Document(variables)
     yield from risky_variables(variables) if scope.kind is ScopeKind.PROJECT else ()

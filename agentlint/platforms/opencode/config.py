@@ -12,7 +12,7 @@ from agentlint.model.facts import Reason, Unresolved
 from agentlint.model.files import Instructions
 from agentlint.model.permissions import RiskySetting
 from agentlint.model.text import Document
-from agentlint.platforms.clients.files import Settings, instructions, shell_commands, stem
+from agentlint.platforms.clients.files import Settings, check_choice, instructions, shell_commands, stem
 from agentlint.platforms.clients.settings import strings
 from agentlint.platforms.mcp.servers import read_servers
 from agentlint.platforms.opencode.traps import mistakes
@@ -28,6 +28,7 @@ def read(source: Source, scope: Scope) -> Iterator[object]:
     yield Document(config)
     yield from read_servers(scope, config["mcp"]["servers"] or config["mcp"] or config["mcpServers"])
     yield from mistakes(config)
+    yield from check_choice(config["share"], "share", ["manual", "auto", "disabled"], scope.name)
     for agent in (*config["agent"].mapping.values(), *config["mode"].mapping.values()):
         yield from mistakes(agent)
         for path in re.findall(r"\{file:([^{}]+)\}", agent["prompt"].text):

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from agentlint.knowledge import load
 from agentlint.model.grants import Approval
-from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, mcp_pattern
+from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, Rulings, mcp_pattern
 from agentlint.syntax.node import Node
 
 ACTIONS = {action.value: action for action in Action}
@@ -21,7 +21,15 @@ def policy(config: Node, agent: str = "build", definition: Node | None = None) -
     rules = [Rule("*", Action.ALLOW), *(Rule(tool, Action(action)) for tool, action in built_in.items())]
     rules += rules_of(config, servers, "this opencode config")
     own = config["agent"][agent] if definition is None else definition
-    return Policy("opencode", [*rules, *rules_of(own, servers, f"agent `{agent}`", rules)])
+    added = rules_of(own, servers, f"agent `{agent}`", rules)
+    approvals = {tool: Rulings(rules, tool, Action.ALLOW).general for tool in load("opencode")["inherited"]}
+    return Policy("opencode", [*rules, *(_unless_repeated(rule, approvals.get(rule.tool)) for rule in added)])
+
+
+def _unless_repeated(rule: Rule, earlier: Rule | None) -> Rule:
+    """An agent that only repeats what the config approves has the config's line as its cause."""
+    repeats = earlier and earlier.setting and earlier.action is rule.action is Action.ALLOW and rule.pattern == "*"
+    return earlier._replace(tool=rule.tool) if earlier and repeats else rule
 
 
 def rules_of(holder: Node, servers: Sequence[str], owner: str, earlier: Sequence[Rule] = ()) -> list[Rule]:
