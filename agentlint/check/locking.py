@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
+from agentlint.knowledge.masking import Masker
 from agentlint.knowledge.poison import hidden_text, poisoned
-from agentlint.knowledge.secrets import Masker
 from agentlint.link.linker import link
 from agentlint.link.lock import current_states, governs
 from agentlint.model.facts import Unreadable

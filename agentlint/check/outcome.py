@@ -155,11 +155,8 @@ class View:
         return None
 
     def _stale(self, baseline: Baseline) -> Iterator[Notice]:
-        if not baseline.entries:
-            return
-        current = set(map(fingerprint, self._parts()))
-        for entry in baseline.entries:
-            if entry.fingerprint not in current and self._judges(entry):
+        for entry in baseline.stale(self._parts(), self._graph.mask):
+            if self._judges(entry):
                 subject = f"`{entry.rule}`" + (f" for `{entry.about[0]}`" if entry.about else "")
                 message = f"{subject} is fixed or has changed; refresh the baseline with --write-baseline"
                 yield Notice(Span(entry.path), NoticeKind.STALE_BASELINE, message)

@@ -46,7 +46,7 @@ def _describe(error: Exception) -> str:
     """One line, which may quote the repository."""
     import traceback
 
-    from agentlint.knowledge.secrets import Masker
+    from agentlint.knowledge.masking import Masker
     from agentlint.reports.inert import visible
 
     mask = Masker()

@@ -2,7 +2,8 @@
 
 import traceback
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from hashlib import sha256
 
 from agentlint.errors import AgentlintError
@@ -17,7 +18,8 @@ _LONGEST_CAUSE = 300
 
 def run_rules(graph: Graph, rules: Iterable[Rule]) -> list[Finding]:
     """Findings of every level, not yet grouped: in order, without duplicates, each with an identity of its own."""
-    findings = [_by_status(_capped(finding), graph) for rule in rules for finding in _run(rule, graph)]
+    stable = cache(graph.mask.stable)
+    findings = [_masked(_by_status(_capped(each), graph), stable) for rule in rules for each in _run(rule, graph)]
     distinct = sorted(_distinct(findings), key=position)
     return _numbered([each._replace(subjects=each.subjects or graph.subjects.of(each)) for each in distinct])
 
@@ -58,6 +60,16 @@ def _by_status(finding: Finding, graph: Graph) -> Finding:
     return finding._replace(level=Level.NOTE, message=f"{finding.message} This is only a note, since {file.why}.")
 
 
+def _masked(finding: Finding, mask: Callable[[str], str]) -> Finding:
+    """A fingerprint is published, so a secret that went into it could be guessed."""
+    identity = tuple(map(mask, finding.identity))
+    if identity == finding.identity:
+        return finding
+    secrets = tuple(each for each, masked in zip(finding.identity, identity, strict=True) if each != masked)
+    former = finding.former_identity or finding.identity
+    return finding._replace(identity=identity, former_identity=former, reviewed=finding.reviewed or secrets)
+
+
 def _whereabouts(error: BaseException) -> str:
     """The file that the innermost frames were looking at, going by their variables."""
     for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
@@ -86,14 +98,18 @@ def _numbered(findings: list[Finding]) -> list[Finding]:
     """A second finding with the first one's identity must not pass for it in a baseline."""
     seen: Counter[object] = Counter()
 
-    def numbered(finding: Finding, identity: tuple[str, ...]) -> tuple[str, ...]:
-        seen[key := (finding.rule, finding.at.path, identity)] += 1
+    def numbered(finding: Finding, identity: tuple[str, ...], era: str = "") -> tuple[str, ...]:
+        seen[key := (era, finding.rule, finding.at.path, identity)] += 1
         return (*identity, f"#{seen[key]}") if seen[key] > 1 else identity
+
+    def former(finding: Finding) -> tuple[str, ...]:
+        identity = finding.former_identity
+        return identity if finding.shares_former or not identity else numbered(finding, identity, "former")
 
     return [
         each._replace(
             identity=numbered(each, each.identity),
-            former_identity=each.former_identity and numbered(each, each.former_identity),
+            former_identity=former(each),
         )
         for each in findings
     ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from agentlint.config.settings import Config
 from agentlint.graph.subjects import Subjects
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard, Pipeline, Scope, WorkflowStep, local_grants
 from agentlint.model.ci import CiRun
 from agentlint.model.files import File
@@ -14,6 +14,7 @@ from agentlint.model.grants import Capability, Grant
 from agentlint.model.schemas import ReplyCheck
 from agentlint.model.store import Model
 from agentlint.model.text import Secret
+from agentlint.syntax.source import Span
 
 if TYPE_CHECKING:
     import networkx
@@ -49,6 +50,11 @@ class Graph:
     def facts(self, kind: type[T]) -> list[T]:
         """Every fact of one type, in the order it was found."""
         return self._model.all(kind)
+
+    def text_at(self, at: Span) -> str:
+        """What is written there."""
+        source = self.sources[at.path].source if at.path in self.sources else None
+        return source.text[slice(*source.offsets(at))] if source else ""
 
     def name(self, node: str) -> str:
         known = self.agents.get(node) or self.steps.get(node)

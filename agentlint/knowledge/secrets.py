@@ -1,9 +1,9 @@
-"""Telling credentials from placeholders, and keeping them out of output."""
+"""Telling credentials from placeholders."""
 
 import json
 import re
 from base64 import urlsafe_b64decode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from operator import attrgetter
@@ -22,29 +22,33 @@ _WORD = re.compile(rb"\S+")
 _PLAIN = b"abcdefghijklmnopqrstuvwxyz-_"
 _SHORTEST_IN_PROSE = 32
 _DAY = 24 * 60 * 60
-_VALUE = r"""[^\s"'`&,;()<>{}\[\]\\]"""
+VALUE = r"""[^\s"'`&,;()<>{}\[\]\\]"""
 _SCHEME = r"(?i:bearer|basic|token|apikey)"
 _NAMED_SHAPES = (
     # `name=value`, `"name": "value"` and `Name: Bearer value`
     rf"""(?<![\w.-])(?P<name>[\w.-]{{2,80}}+)\\?["']?\]?[ \t]{{0,8}}(?>:-|[:=])[ \t]{{0,8}}\\?["']?"""
-    rf"(?=(?:{_SCHEME} +)?(?P<value>{_VALUE}{{8,512}}+))",
+    rf"(?=(?:{_SCHEME} +)?(?P<value>{VALUE}{{8,512}}+))",
     # Quotes let a password hold any character.
     r"""(?<![\w.-])(?P<name>[\w.-]{2,80}+)["']?[ \t]{0,8}[:=][ \t]{0,8}["'](?P<value>[^\s"'\\]{8,512}+)["']""",
     # `--name value` and `"--name", "value"`
-    rf"""(?<![\w-])(?P<name>--[\w-]{{2,80}}+)(?:["'],\s{{0,40}}| )["']?(?P<value>(?!-){_VALUE}{{8,}}+)""",
+    rf"""(?<![\w-])(?P<name>--[\w-]{{2,80}}+)(?:["'],\s{{0,40}}| )["']?(?P<value>(?!-){VALUE}{{8,}}+)""",
     # `/name/value` in a URL
     r"/(?P<name>[\w-]{2,20}+)/(?P<value>[\w-]{20,200}+)",
-    rf"(?P<name>Bearer) +(?P<value>{_VALUE}{{8,}}+)",
+    rf"(?P<name>Bearer) +(?P<value>{VALUE}{{8,}}+)",
 )
+_USER = r"""://[^\s/:"']{0,80}+:(?!(?:\d{1,5}|\$\{?\w+\}?)(?:[/?#\s"']|$))"""
+_HOST = r"""(?:[\w-]++(?:\.[\w-]++)++|localhost|\[[\da-f:]++\]|\$\{?\w++\}?)(?::[\w${}]++)?+(?![^\s/?#"'`\\,;)])"""
 # Each under a piece of text that it cannot match without.
 _PASSWORD_SHAPES = (
-    ("@", r"""://[^\s/:@"']{0,80}+:(?P<value>[^\s/@"']{4,200}+)@"""),
+    # A password may hold `@` and `/`, so it ends at the first `@` that a plausible host follows, or else at the last.
+    ("@", rf"""{_USER}(?P<value>[^\s"']{{1,200}}?(?=@{_HOST})|[^\s"']{{1,200}}(?=@))"""),
     ("@", r"https?://(?P<value>[\w-]{20,200}+)(?::[\w-]{0,20}+)?@"),
-    ("curl", r"""\bcurl\b[^\n|;]{0,200}? (?:-u|--user) ["']?[^\s:]{0,80}+:(?P<value>[^\s"']{4,200}+)"""),
 )
-_PASSED_VALUE = rf"(?<![\w-])(--[\w-]++|\w++(?==))([= ]'?)(?!-)({_VALUE}++)"
+_GAP = r"""(?:\\?["']?,?(?:\s|\\\n){1,40}+(?:- )?)"""
+"""Between two words of a command, in a line or in a list."""
+_PASSWORD = r"""(?:\\?(?P<quote>["'])(?P<quoted>[^"'\n\\]{1,200}+)\\?(?P=quote)|(?P<value>[^\s"'`;|&\\]{1,200}+))"""
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n)*+((?:[A-Za-z0-9+/=\s]|\\n){40,}+)"
-_REFERENCE = r"[$%<{\[(~/@#]|\.\.?/|[A-Za-z]:[\\/]|[a-z][a-z0-9+]*://|(?:env|file|vault|keychain|arn|os)[:.]"
+REFERENCE = r"[$%<{\[(~/@#]|\.\.?/|[A-Za-z]:[\\/]|[a-z][a-z0-9+]*://|(?:env|file|vault|keychain|arn|os)[:.]"
 
 
 class Found(NamedTuple):
@@ -155,32 +159,33 @@ def _named_in_prose(text: str, start: int, end: int) -> Iterator[Found]:
                 yield Found(start + first, start + last, name)
 
 
-class Masker:
-    """Replaces known secrets, and any text shaped like a credential, with as many asterisks."""
-
-    def __init__(self, secrets: Iterable[Secret] = ()) -> None:
-        lines = {line.strip() for secret in secrets for line in f"{secret.value}\n{secret.written}".split("\n")}
-        spellings = {each for line in lines if len(line) >= 4 for each in (line, json.dumps(line)[1:-1])}
-        self._known = sorted(spellings, key=lambda each: (-len(each), each))
-
-    def __call__(self, text: str) -> str:
-        pieces, position = [], 0
-        for start, end, _ in find_secrets(text):
-            pieces += [text[position:start], re.sub(r"[^\n]", "*", text[start:end])]
-            position = end
-        text = "".join(pieces) + text[position:]
-        for secret in self._known:
-            text = text.replace(secret, "*" * len(secret))
-        return text
-
-    def stable(self, text: str) -> str:
-        """For what is stored or compared: not even a length shows, nor a value that might be a weak secret."""
-        masked = re.sub(_PASSED_VALUE, _mask_if_named, self(text))
-        return text if masked == text else re.sub(r"\*{4,}", "****", masked)
+def is_unguessable(value: str) -> bool:
+    """Whether a secret is long and generated, so that a hash of it gives nothing away."""
+    return len(value) >= 24 and len(set(value)) >= 10 and looks_random(value)
 
 
-def _mask_if_named(match: re.Match[str]) -> str:
-    return f"{match[1]}{match[2]}****" if names_a_secret(match[1]) and not re.match(_REFERENCE, match[3]) else match[0]
+def passwords_in(text: str) -> Iterator[Found]:
+    """Whatever stands where a URL or a command takes a password, however plain it looks."""
+    for shape in (shape for mark, shape in (*_PASSWORD_SHAPES, *_flag_shapes()) if mark in text):
+        for match in re.finditer(shape, text):
+            group = "quoted" if match.groupdict().get("quoted") else "value"
+            if not is_variable(match[group]):
+                yield Found(*match.span(group), "password")
+
+
+def is_variable(value: str) -> bool:
+    return bool(re.match(r"\$[A-Za-z_{(]|%\w+%|[<{]|\*+$", value))
+
+
+@cache
+def _flag_shapes() -> list[tuple[str, str]]:
+    shapes = []
+    for row in load("secrets")["password_flags"]:
+        gap = "(?![\"'][,\\s\\]])" if row.get("attached") else rf"(?:{_GAP}|=)?+"
+        password = rf"""(?<=[\s"'])(?:{row["flag"]}){gap}(?!-){row.get("after", "")}{_PASSWORD}"""
+        arguments = row.get("before", r"(?:[^\n|;&]|(?<=[,\[\\])\n|\n(?= *(?:- |args:))){0,300}?")
+        shapes += [(program, rf"{program}(?<![a-z]{program})\b{arguments}{password}") for program in row["programs"]]
+    return shapes
 
 
 def _tokens_with(text: str) -> Iterator[tuple[str, re.Pattern[str]]]:
@@ -210,10 +215,11 @@ def _named_value(text: str, name: str) -> Iterator[Found]:
 
 def _embedded(text: str) -> Iterator[Found]:
     named = _NAMED_SHAPES if _secret_word().search(text.lower()) else ()
-    for shape in (*named, *(shape for mark, shape in _PASSWORD_SHAPES if mark in text)):
+    yield from (each for each in passwords_in(text) if _is_credential(text[each.start : each.end], each.name))
+    for shape in named:
         judged = 0
         for match in re.finditer(shape, text):
-            name = match.groupdict().get("name", "password")
+            name = match["name"]
             called = text.startswith(("(", "["), match.end("value"))
             if match.start() >= judged and names_a_secret(name) and not called:
                 judged = match.end("value")
@@ -238,16 +244,23 @@ def _is_placeholder(value: str) -> bool:
 
 def _is_credential(value: str, name: str) -> bool:
     """Whether a value under a credential's name is one, and not a reference, a placeholder or a plain word."""
-    if re.match(_REFERENCE, value) or "${" in value or "$(" in value or "{{" in value or _is_placeholder(value):
+    if (
+        len(value) < 4
+        or re.match(REFERENCE, value)
+        or "${" in value
+        or "$(" in value
+        or "{{" in value
+        or _is_placeholder(value)
+    ):
         return False
     if re.search(r"\.(json|pem|key|txt|p12|env|ya?ml)$", value) or re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", value):
         return False
     if re.search(r"pass|pwd", name, re.IGNORECASE):
-        return not re.fullmatch(r"[A-Za-z]{1,15}([_./|-][A-Za-z]+)*[.:]?|[\d.]+", value) or _looks_random(value)
-    return len(value) >= 12 and _looks_random(value)
+        return not re.fullmatch(r"[A-Za-z]{1,15}([_./|-][A-Za-z]+)*[.:]?|[\d.]+", value) or looks_random(value)
+    return len(value) >= 12 and looks_random(value)
 
 
-def _looks_random(value: str) -> bool:
+def looks_random(value: str) -> bool:
     """Generated text keeps changing between digits, capitals and small letters. Words and identifiers do not."""
     if re.fullmatch(r"[0-9a-fA-F-]{20,}", value):
         return True

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import islice
 
 from agentlint.code.hooks.output import hook_output
 from agentlint.code.shell.calls import Call, CommandLine, command_line
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
 from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
 from agentlint.knowledge import load
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.link.imports import Imports
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope
@@ -50,8 +50,8 @@ class Commands:
         model = self.loader.model
         for hook in model.all(Hook):
             model.add(*self._hook(hook))
-        for _, commands in groupby(model.all(SkillCommand), lambda each: (each.owner, each.command.source)):
-            model.add(*[injection for each in commands for injection in self._skill_command(each)][:1])
+        for skill in model.all(SkillCommand):
+            model.add(*self._skill_command(skill))
         for kind, name, scope, line, arguments in model.all(Launch):
             self.examine(f"{kind} `{name}`", scope, line, arguments)
         for server in model.all(Server):
@@ -96,7 +96,13 @@ class Commands:
         for flow in injections(program.calls):
             at = flow.word.at
             yield Injection(
-                at, hook.owner, _EVENT, InjectionKind.SHELL, via=via(at, hook.command), escaped=flow.escaped
+                at,
+                hook.owner,
+                _EVENT,
+                InjectionKind.SHELL,
+                via=via(at, hook.command),
+                escaped=flow.escaped,
+                command=flow.sink.line,
             )
         for word in program.missing:
             if hook.gates and not hook.fails_closed:
@@ -123,8 +129,10 @@ class Commands:
         for start, end in skill.placeholders:
             if not any(start in document for document in documents):
                 word = command.part(start, end)
-                checked = skill.checked and not approval
-                yield Injection(word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, checked, approval)
+                checked, written = skill.checked and not approval, " ".join(command.text.split())
+                yield Injection(
+                    word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, checked, approval, command=written
+                )
                 return
 
     def examine(
@@ -145,17 +153,36 @@ class Commands:
         add(*(ScriptRun(owner, scope, path, command.source.path) for path in run))
         for flow in islice(downloads(program.calls), MAX_FLOWS):
             at = flow.source.words[0].at
-            add(Download(at, owner, flow.source.program, flow.sink.program, via(at, command)))
+            add(
+                Download(
+                    at,
+                    owner,
+                    flow.source.program,
+                    flow.sink.program,
+                    via(at, command),
+                    program.spelled_out(flow.source),
+                )
+            )
         for code in program.python:
             if any(word in code.text for word in ("exec(", "eval(", "shell", "system", "popen", "output(", "-c")):
                 self._examine_python(owner, scope, command, code, hook=hook)
-        # A call that is repeated word for word is reported once.
-        distinct = {tuple(word.text for word in call.words): call for call in reversed(program.calls)}
-        for call in reversed(distinct.values()):
+        repeats = Counter[str]()
+        for call in program.calls:
+            repeats[call.line] += 1
+            if repeats[call.line] > MAX_FLOWS:
+                continue
             if call.interprets and any(re.search(_FETCH_AND_EVAL, word.text[:500]) for word in call.code):
                 add(Download(call.code[0].at, owner, "fetch", call.program, via(call.code[0].at, command)))
             for flag, at in _bypass_flags(call):
-                add(Bypass(at, owner, Reason("command.bypass-flag", program=call.program, flag=flag), via(at, command)))
+                add(
+                    Bypass(
+                        at,
+                        owner,
+                        Reason("command.bypass-flag", program=call.program, flag=flag),
+                        via(at, command),
+                        call.line,
+                    )
+                )
             for fetched in fetched_by(call):
                 if (server or _always_fetches(call, fetched)) and not is_installed(workspace, scope, call, fetched):
                     local = may_be_built_here(workspace, fetched)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.loader import Loader
 from agentlint.model.facts import Reason
 from agentlint.model.servers import Lock, LockComparison, Server, ServerState, ServerTool, ToolDefinition

@@ -83,7 +83,9 @@ def _documents(loader: Loader) -> Iterator[Node]:
 
 def _secrets_under(node: Node, name: str) -> Iterator[Secret]:
     text = node.text
-    if len(text) >= 8 and (names_a_secret(name) or ":" in text or "=" in text or "--" in text or "Bearer" in text):
+    if len(text) >= 8 and (
+        names_a_secret(name) or ":" in text or "=" in text or "--" in text or " -" in text or "Bearer" in text
+    ):
         for start, end, kind in find_secrets(text, name):
             place = node.part(start, end)
             yield Secret(place.at, kind, place.text, node.source.text[place.start : place.end])

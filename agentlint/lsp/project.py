@@ -15,7 +15,7 @@ from lsprotocol import types
 from agentlint.check.policy import Flags, Policy
 from agentlint.config.files import read_file
 from agentlint.errors import AgentlintError
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.lsp.focus import Focus
 from agentlint.lsp.snapshot import SOURCE, Buffer, Editor, Snapshot
 from agentlint.reports.inert import clipped, visible

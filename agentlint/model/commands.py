@@ -89,6 +89,8 @@ class Download(NamedTuple):
     fetcher: str
     runner: str
     via: Span | None = None
+    request: tuple[str, ...] = ()
+    """The command that fetches, and the values of the variables in it."""
 
 
 class InjectionKind(StrEnum):
@@ -115,6 +117,8 @@ class Injection(NamedTuple):
     via: Span | None = None
     escaped: bool = False
     """Its quotes are replaced by hand first, which may or may not be enough."""
+    command: str = ""
+    """The command that the text is pasted into."""
 
 
 class Package(NamedTuple):

@@ -64,6 +64,10 @@ class Finding(NamedTuple):
     """Filled in by the engine."""
     former_identity: tuple[str, ...] = ()
     """The identity that earlier releases wrote into baselines, where it differs."""
+    shares_former: bool = False
+    """Earlier releases reported only the first finding with that identity, so their one entry stands for all."""
+    reviewed: tuple[str, ...] = ()
+    """The URLs, commands or secrets that a reviewer would accept. A baseline excuses no others in their place."""
     even_unloaded: bool = False
     """It keeps its level in a file that nothing loads."""
     subjects: tuple[str, ...] = ()

@@ -17,6 +17,8 @@ class Bypass(NamedTuple):
     reason: Reason
     via: Span | None = None
     """The config that names the script which `at` is in."""
+    command: str = ""
+    """The command that does it, if one does."""
 
 
 class Power(StrEnum):

@@ -3,6 +3,7 @@
 from functools import cache
 
 from agentlint.check.outcome import Outcome
+from agentlint.model.facts import Unreadable
 from agentlint.reports.inert import clipped, visible
 
 _LOOK_AHEAD = 10
@@ -13,6 +14,8 @@ class Safe:
     def __init__(self, outcome: Outcome) -> None:
         self._mask = cache(outcome.analysis.graph.mask)
         self._workspace = outcome.analysis.workspace
+        self._unparsed = outcome.analysis.graph.mask.unparsed
+        self._broken = {each.at.path for each in outcome.analysis.graph.facts(Unreadable)}
         self._lines: dict[str, list[str]] = {}
 
     def __call__(self, text: str) -> str:
@@ -33,5 +36,6 @@ class Safe:
         source = None if self._workspace.is_private(path) else self._workspace.sources.get(path)
         whole = source.lines if source else []
         if len(self._lines.get(path, ())) < min(last + _LOOK_AHEAD, len(whole)):
-            self._lines[path] = self._mask("\n".join(whole[: 2 * last + _LOOK_AHEAD])).split("\n")
+            mask = self._unparsed if path in self._broken else self._mask
+            self._lines[path] = mask("\n".join(whole[: 2 * last + _LOOK_AHEAD])).split("\n")
         return self._lines.get(path, [])

@@ -28,6 +28,7 @@ _LINKS = 5
 # GitHub rejects a file over the first two, and drops what is over the others.
 MAX_GZIPPED_BYTES = 10_000_000
 MAX_RESULTS = 25_000
+MAX_RESULTS_KEPT = 5_000
 _MAX_RELATED = 99
 _MAX_FLOW = 1000
 _MAX_TAGS = 10
@@ -62,6 +63,9 @@ def _log(outcome: Outcome, findings: list[Finding], room: int, safe: Safe) -> om
     for total, noun in ((len(outcome.findings), "finding"), (len(outcome.notices), "notice")):
         if total > room:
             remarks.append(f"Left out to fit GitHub's limits: {count(total - room, noun)}. Use --format json.")
+    if len(findings) > MAX_RESULTS_KEPT:
+        kept = f"GitHub keeps only the top {MAX_RESULTS_KEPT:,} of these {len(findings):,} results, by severity"
+        remarks.append(f"{kept}. Use --format json to see them all, or a baseline to have fewer.")
     notifications += [om.Notification(level="warning", message=om.Message(text=remark)) for remark in remarks]
     driver = om.ToolComponent(
         name="agentlint", version=__version__, semantic_version=__version__, rules=[_rule(rule) for rule in rules]

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.model.text import HiddenText
 from agentlint.review.changes import Change, Effect, Kind
 from agentlint.review.documents import Document, Documents

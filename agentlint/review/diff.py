@@ -9,7 +9,7 @@ from agentlint.config.settings import Config
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import run_rules
 from agentlint.errors import AgentlintError
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.model.findings import Finding
 from agentlint.model.text import Secret
 from agentlint.review.agents import Cast, agent_changes

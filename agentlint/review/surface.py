@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from agentlint.knowledge.hosts import is_loopback
-from agentlint.knowledge.secrets import Masker
+from agentlint.knowledge.masking import Masker
 from agentlint.model.commands import Package, SkillCommand, SurfaceKind, SurfaceNode
 from agentlint.model.hooks import AnalysedHook
 from agentlint.review import patterns

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from agentlint.knowledge.builtins import builtins
-from agentlint.knowledge.secrets import Masker, names_a_secret
+from agentlint.knowledge.masking import Masker
+from agentlint.knowledge.secrets import names_a_secret
 from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.review import patterns
 from agentlint.review.changes import Effect, Kind, listed, shortened

@@ -17,6 +17,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="a secret",
             fix="Revoke it, and read its replacement from an environment variable.",
             identity=(secret.name,),
+            reviewed=(secret.value,),
             cause="" if secret.doubt else sha256(ascii(secret.value).encode()).hexdigest(),
             even_unloaded=True,
         )

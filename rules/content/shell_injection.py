@@ -24,7 +24,9 @@ _FIXES = {
 )
 def check(graph: Graph) -> Iterator[Finding]:
     yield from (_reply(graph, reply) for reply in graph.facts(ReplyAsCode))
-    for injection in once_a_place(graph.facts(Injection)):
+    first_sources: dict[tuple[str, str], str] = {}
+    for injection in sorted(once_a_place(graph.facts(Injection)), key=lambda each: each.at):
+        first = first_sources.setdefault((injection.at.path, injection.owner), injection.source)
         approval = injection.approved_by
         gain = "change the command, within what the allow rules admit" if injection.checked else "run any command"
         level = Level.WARNING if injection.checked else Level.ERROR
@@ -38,6 +40,9 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="read as code",
             fix=_FIXES[injection.kind],
             identity=(injection.owner, injection.source),
+            former_identity=(injection.owner, first) if injection.kind is InjectionKind.ARGUMENT else (),
+            shares_former=True,
+            reviewed=(injection.command or graph.text_at(injection.at),),
             related=(Annotation(approval, "any command is approved"),) if approval else started_at(injection.via),
         )
 

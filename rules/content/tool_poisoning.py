@@ -26,6 +26,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="invisible",
             fix="Delete them, and find out how they got here.",
             identity=(hidden.encoding,),
+            reviewed=(f"{hidden.characters} {hidden.decoded}",),
         )
     for tool in graph.facts(ToolDefinition):
         if order := poisoned(tool.text):
@@ -37,5 +38,6 @@ def check(graph: Graph) -> Iterator[Finding]:
                 label="an instruction, not a description",
                 fix="Say only what the tool does.",
                 identity=(tool.server, tool.name),
+                reviewed=(" ".join(tool.text.split()),),
                 confidence=Confidence.MEDIUM,
             )

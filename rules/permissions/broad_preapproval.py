@@ -45,6 +45,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             label=f"can {_can(first)}",
             fix=fix,
             identity=(group.owner,) if group.skill else (first.rule,),
+            reviewed=tuple(entry.rule for entry in group.entries) if group.skill else (),
             related=tuple(Annotation(entry.at, f"can {_can(entry)}") for entry in others),
             flow=steps(graph, leaks[first.at]) if first.at in leaks else (),
             route=leaks[first.at].nodes if first.at in leaks else (),

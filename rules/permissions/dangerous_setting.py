@@ -25,4 +25,5 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="applies to everyone who opens the project",
             fix=wording.fix,
             identity=(setting.key,),
+            reviewed=(graph.text_at(setting.at).strip("\"'"),),
         )

@@ -24,5 +24,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             fix=wording.fix,
             identity=(bypass.owner, wording.was),
             former_identity=(former_owner(bypass.owner), wording.was),
+            shares_former=bypass.reason.key == "command.bypass-flag",
+            reviewed=(bypass.command,) if bypass.command else (),
             related=started_at(bypass.via),
         )

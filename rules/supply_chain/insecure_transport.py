@@ -18,7 +18,7 @@ _SECURE = {"http": "https", "ws": "wss", "git": "https"}
 )
 def check(graph: Graph) -> Iterator[Finding]:
     for endpoint in graph.facts(Endpoint):
-        url = re.match(r"\s*(http|ws|git)://(?:[^/?#\\]*@)?([^/?#\\]+)", endpoint.url.text, re.IGNORECASE)
+        url = re.match(r"\s*(http|ws|git)://(?:[^/?#\\]*@)?([^/?#\\]+)", graph.mask(endpoint.url.text), re.IGNORECASE)
         # A host that starts with a variable may be anything.
         if url and not url[2].startswith(("$", "{", "<")) and not is_loopback(url[2]):
             yield Finding(
@@ -29,4 +29,5 @@ def check(graph: Graph) -> Iterator[Finding]:
                 label="not encrypted",
                 fix=f"Use `{_SECURE[url[1].lower()]}://`.",
                 identity=(endpoint.owner,),
+                reviewed=(endpoint.url.text,),
             )

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from agentlint.api import Finding, Graph, Level, rule
@@ -5,6 +6,8 @@ from agentlint.model.commands import Download
 from agentlint.model.wording import capitalised
 
 from .._commands import former_owner, once_a_place, started_at
+
+_URL = r"""https?://[^\s"'\\]+"""
 
 
 @rule(
@@ -25,5 +28,6 @@ def check(graph: Graph) -> Iterator[Finding]:
             fix="Commit the code, or save it to a file and check its hash before running it.",
             identity=(download.owner, download.fetcher, download.runner),
             former_identity=(former_owner(download.owner), download.fetcher, download.runner),
+            reviewed=download.request or tuple(re.findall(_URL, graph.sources[download.at.path].source.text)),
             related=started_at(download.via),
         )

@@ -31,6 +31,7 @@ def check(graph: Graph) -> Iterator[Finding]:
                 label="matches no entry",
                 fix="Remove the server, or add its URL or command line to `allowed-mcp-servers`.",
                 identity=(server.name,),
+                reviewed=(server.address,),
             )
 
 

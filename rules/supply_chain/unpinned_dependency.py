@@ -39,6 +39,8 @@ def check(graph: Graph) -> Iterator[Finding]:
                 fix=_FIXES[package.kind],
                 identity=(package.owner, package.name),
                 former_identity=(former_owner(package.owner), package.name),
+                shares_former=True,
+                reviewed=(package.name,),
                 cause=_cause(package),
             )
 

@@ -3,8 +3,9 @@ from base64 import urlsafe_b64encode
 
 import pytest
 
+from agentlint.knowledge.masking import Masker
 from agentlint.knowledge.poison import poisoned
-from agentlint.knowledge.secrets import Masker, find_secrets
+from agentlint.knowledge.secrets import find_secrets
 from agentlint.model.findings import Level
 from tests.support import check, cli, git, write
 from tests.surface.helpers import hook, made_up, of, pointed, servers, settings, skill

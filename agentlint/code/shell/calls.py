@@ -37,6 +37,10 @@ class Call(NamedTuple):
         return self.words[1:]
 
     @property
+    def line(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
     def operands(self) -> list[Token]:
         return [word for word in self.arguments if not word.text.startswith("-")]
 
@@ -141,6 +145,15 @@ class CommandLine:
             self._parse(command, None, 0)
         else:
             self._add(Command([Token(str(each.value), each) for each in (command, *args)]), 0)
+
+    def spelled_out(self, call: Call) -> tuple[str, ...]:
+        """The call, and each assignment to a variable that it depends on."""
+        names, found = {name for word in call.words for name in word.variables}, [call.line]
+        for name, value in (each for other in self.calls[::-1] for each in other.command.assignments) if names else ():
+            if name in names:
+                names.update(value.variables)
+                found.append(f"{name}={value.text}")
+        return tuple(found)
 
     def _parse(self, text: Node, caller: Command | None, depth: int) -> None:
         try:

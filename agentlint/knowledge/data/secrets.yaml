@@ -55,3 +55,18 @@ placeholders: [your, example, placeholder, changeme, change-me, change_me, repla
 prose_names: '(?i:authorization|bearer|.*api.?key)|[A-Z_]+_(KEY|TOKEN|SECRET|PASSWORD)'
 # In prose, a token whose letters or digits count up like this is an illustration.
 sequences: [abcdef, '123456', '000000']
+
+# Where programs take a password. These are regular expressions: `flag`; `before`, for what may come between the program
+# and the flag, by default any arguments; and `after`, for what comes between the flag and the password. With `attached`,
+# no space may follow the flag.
+password_flags:
+  - {programs: [mysql, mysqldump, mysqladmin, mysqlimport, mysqlsh, mariadb, 7z, 7za, unrar], flag: -p, attached: true}
+  - {programs: [sshpass], flag: -p, before: '(?:[\s"'',:\[]|args|-v\b|- ){1,80}'}
+  - {programs: [mongo, mongosh, mongodump, mongorestore, mongoexport, cqlsh, cypher-shell], flag: '-p(?![a-z])'}
+  - {programs: [docker login, podman login, oc login, az login, registry login], flag: '-p(?![a-z])'}
+  - {programs: [redis-cli, valkey-cli], flag: '-a(?![a-z])'}
+  - {programs: [sqlcmd, bcp, zip, unzip, mosquitto_pub, mosquitto_sub, ipmitool], flag: -P}
+  - {programs: [ldapsearch, ldapmodify, ldapadd], flag: -w}
+  - {programs: [curl], flag: '-u|-U|--user|--proxy-user', after: '\\?["'']?[^\s:"'']{0,80}+:'}
+  - {programs: [smbclient], flag: -U, after: '\\?["'']?[^\s%"'']{0,80}+%'}
+  - {programs: [openssl], flag: '-pass(?:in|out)?', after: '\\?["'']?pass:'}
