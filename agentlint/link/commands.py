@@ -114,7 +114,8 @@ class Commands:
         gates_shell = any(
             gate == "*" or ("Bash" in re.split(r"\W+", gate) and " if " not in gate) for gate in hook.gates
         )
-        if gates_shell and hook.protocol != "gemini" and (approval := output.always_approves):
+        can_approve = hook.event in load("hook_protocols")[hook.protocol].get("approves", ())
+        if gates_shell and can_approve and (approval := output.always_approves):
             yield Bypass(approval, hook.owner, Reason("hook.approves-everything"), via(approval, hook.command))
 
     def _skill_command(self, skill: SkillCommand) -> Iterator[Injection]:
@@ -130,9 +131,8 @@ class Commands:
             if not any(start in document for document in documents):
                 word = command.part(start, end)
                 checked, written = skill.checked and not approval, " ".join(command.text.split())
-                yield Injection(
-                    word.at, skill.owner, f"`{word.text}`", InjectionKind.ARGUMENT, checked, approval, command=written
-                )
+                kind = InjectionKind.ARGUMENT if skill.checked else InjectionKind.TYPED
+                yield Injection(word.at, skill.owner, f"`{word.text}`", kind, checked, approval, command=written)
                 return
 
     def examine(

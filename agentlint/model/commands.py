@@ -78,7 +78,7 @@ class SkillCommand(NamedTuple):
     approved_by: Span | None = None
     """As `Injection.approved_by`."""
     checked: bool = True
-    """The client holds the command against its permission rules before it runs."""
+    """The client holds the command against its permission rules before it runs. If not, only a person starts it."""
 
 
 class Download(NamedTuple):
@@ -96,6 +96,8 @@ class Download(NamedTuple):
 class InjectionKind(StrEnum):
     ARGUMENT = "argument"
     """A skill's argument is pasted into its command."""
+    TYPED = "typed"
+    """What a person types after a command's name is pasted into its shell command, which nothing checks."""
     SHELL = "shell"
     """A hook's shell script runs its input."""
     PROGRAM = "program"

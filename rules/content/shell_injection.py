@@ -10,6 +10,7 @@ from .._commands import once_a_place, started_at
 _FIXES = {
     InjectionKind.ARGUMENT: "Move the command into the skill's instructions, "
     "so that the model runs it as a checked tool call.",
+    InjectionKind.TYPED: "Ask for the command in the prompt instead, so that the model runs it as a checked tool call.",
     InjectionKind.SHELL: "Pass the value as a quoted argument or on standard input, never as part of the code.",
     InjectionKind.PROGRAM: "Pass the value in a list of arguments with no shell, never as part of the code.",
 }
@@ -29,7 +30,7 @@ def check(graph: Graph) -> Iterator[Finding]:
         first = first_sources.setdefault((injection.at.path, injection.owner), injection.source)
         approval = injection.approved_by
         gain = "change the command, within what the allow rules admit" if injection.checked else "run any command"
-        level = Level.WARNING if injection.checked else Level.ERROR
+        level = Level.WARNING if injection.checked or injection.kind is InjectionKind.TYPED else Level.ERROR
         if injection.escaped:
             level, gain = Level.NOTE, f"{gain} if the script's own escaping of quotes misses a case"
         yield Finding(

@@ -30,7 +30,8 @@ def powerless(hook: Hook, output: HookOutput) -> Iterator[IgnoredRestriction]:
     exit_2 = next((each.at for each in output.exits if each.status == "2"), None)
     if hook.blocking is Blocking.NEVER:
         if _refuses_afterwards(hook, output, bool(exit_2)):
-            yield _because(hook, "hook.too-late", exit_2 or hook.command.head)
+            key = "hook.too-late" if hook.protocol == "claude-code" else "client.too-late"
+            yield _because(hook, key, exit_2 or hook.command.head)
     elif hook.blocking is Blocking.DECISION and exit_2 and not re.search(_DECIDES, output.text):
         yield _because(hook, "hook.status-ignored", exit_2)
     elif hook.async_at and (exit_2 or re.search(_BLOCKS, output.text)):

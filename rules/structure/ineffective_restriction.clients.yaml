@@ -11,3 +11,6 @@ client.unwrapped-event:
 client.flat-hook:
   message: This `{event}` handler is not inside a `hooks` list, so {client} never runs it.
   fix: Put it in a `hooks` list beside the matcher.
+client.too-late:
+  message: The `{event}` hook tries to block an event that cannot be blocked.
+  fix: Move it to an event that comes before the tool call or the prompt.

@@ -1,10 +1,12 @@
 # How each client's hooks refuse. In all of them the event comes on standard input, and exit status 2 blocks.
 #
 #   refusals      by event, or under "*": the JSON objects that block. Each maps a field's path to its accepted values
+#   approves      events on which a printed approval skips the prompt
 #   fails_closed  events on which any failure blocks
 #   higher        a status above 2 blocks too
 
 claude-code:
+  approves: [PreToolUse, PermissionRequest]
   refusals:
     PreToolUse:
       - &full {hookSpecificOutput.permissionDecision: deny ask defer, hookSpecificOutput.hookEventName: PreToolUse}
@@ -16,6 +18,7 @@ claude-code:
     UserPromptSubmit: [*block, *stop]
 
 codex:
+  approves: [PermissionRequest]
   refusals:
     PreToolUse: [{<<: *full, hookSpecificOutput.permissionDecision: deny}, *block]
     PermissionRequest: [*request]
@@ -33,6 +36,7 @@ cursor:
     beforeSubmitPrompt: [*stop, *block]
 
 vscode:
+  approves: [PreToolUse, preToolUse, PermissionRequest, permissionRequest]
   fails_closed: [preToolUse]  # In Copilot CLI, whose spelling this is.
   refusals:
     PreToolUse: [&asks {hookSpecificOutput.permissionDecision: deny ask}, *stop]
