@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from agentlint.model.agents import Agent, ScopeKind
-from agentlint.model.commands import Package
+from agentlint.model.commands import Package, SurfaceKind
 from agentlint.model.facts import Unresolved
 from agentlint.model.findings import Finding, Level
 from agentlint.model.permissions import Power
@@ -101,6 +101,13 @@ class Profile:
     def signs(self) -> list[str]:
         """What the code that runs by itself may do."""
         return list(dict.fromkeys(sign for run in self.runs for sign in run.signs))
+
+    @property
+    def code_elsewhere(self) -> list[str]:
+        """The servers and packages whose code is not among its files."""
+        servers = (run.name for run in self.runs if run.kind == SurfaceKind.SERVER and not run.scripts)
+        packages = (each.name for each in self.packages if not each.owner.startswith("server"))
+        return list(dict.fromkeys((*servers, *packages)))
 
     @property
     def gravity(self) -> tuple[int, ...]:

@@ -90,7 +90,7 @@ def test_a_marketplace_starts_with_one_line_a_plugin_gravest_first(market):
         "`fixer` can read private data unasked; run any command if you approve.",
         "secrets `AWS_SECRET_ACCESS_KEY` and `TICKETS_TOKEN`",
         "warning unpinned-dependency:",
-        "Not checked The code of servers `tickets` and `notes`",
+        "Not checked The code of `tickets` and `notes`",
     ],
 )
 def test_a_screen_says_it_in_plain_words(market, words):
@@ -109,6 +109,11 @@ def test_a_narrow_rule_that_sends_is_named_as_such(tmp_path):
     root = write(tmp_path, plugin("push", skill("ship", "Bash(git push *), Bash(git status)")))
     assert profiles(root)["push"]["summary"] == "pre-approves sending data out"
     assert "Sending data out, during `ship`: `Bash(git push *)`. Narrower rules" in said(root)
+
+
+def test_a_package_that_a_hook_downloads_is_not_checked(tmp_path):
+    root = write(tmp_path, plugin("lint", {"hooks/hooks.json": hooks("Stop", "npx tidy@1.2.3")}))
+    assert "Not checked The code of `tidy@1.2.3`, which is not in this plugin." in said(root)
 
 
 def test_a_package_script_is_followed(tmp_path):

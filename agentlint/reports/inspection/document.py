@@ -62,5 +62,6 @@ def _profile(profile: Profile) -> dict[str, object]:
         },
         "on_path": profile.on_path,
         "other_scripts": profile.bundled_scripts,
+        "code_elsewhere": profile.code_elsewhere,
         "not_checked": [{"what": gap.what, "location": location(gap.at)} for gap in profile.gaps],
     }

@@ -21,7 +21,7 @@ _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow"}
 _MARGIN = 18
 _WIDEST_NAME = 30
 _LONGEST_DESCRIPTION = 180
-_OPENED = "This applies when the folder is opened with an agent. It is not part of any plugin."
+_OPENED = "This applies when the folder is opened with an agent, or runs in its own CI. It is not part of any plugin."
 _LIMITS = (
     "Hosts, variables and what code does come from a search of its text, which a determined author can evade. "
     "Prompts are searched for hidden text, and not judged."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agentlint.inspection.mentions import is_secret
 from agentlint.inspection.profile import SKILL_COMMAND, Contacts, Effect, Profile, Run
 from agentlint.knowledge import load
-from agentlint.model.agents import Agent, ScopeKind
+from agentlint.model.agents import Agent
 from agentlint.model.commands import SurfaceKind
 from agentlint.model.findings import Level
 from agentlint.model.grants import Capability
@@ -147,7 +147,7 @@ class Wording:
         if paths := self._profile.bundled_scripts:
             signs = joined(self._profile.bundled_signs)
             names = self._names(map(self._short, paths), 2)
-            yield Item(f"{names}, which a model may be told to run." + f" They may {signs}." * bool(signs))
+            yield Item(f"{names}, which a model may be told to run." + f" That code may {signs}." * bool(signs))
 
     def _hosts(self) -> Iterator[Item]:
         automatic, bundled = self._profile.automatic.hosts, self._profile.bundled.hosts
@@ -198,10 +198,8 @@ class Wording:
             yield Item(f"Its files, which are kept at `{profile.source}`. Clone that, and inspect it.")
         gaps = (Item(f"`{self._short(gap.at.path)}:{gap.at.line}`: {gap.what}.") for gap in profile.gaps)
         yield from self._few(gaps, 3)
-        opaque = [run.name for run in profile.runs if run.kind == SurfaceKind.SERVER and not run.scripts]
-        if opaque:
-            where = "this plugin" if profile.kind is ScopeKind.PLUGIN else "this repository"
-            yield Item(f"The code of {_noun('server', opaque)} {self._names(opaque, 3)}, which is not in {where}.")
+        if elsewhere := profile.code_elsewhere:
+            yield Item(f"The code of {self._names(elsewhere, 3)}, which is not in this {profile.kind}.")
 
 
 def _noun(noun: str, things: Iterable[str]) -> str:

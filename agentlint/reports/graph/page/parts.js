@@ -59,7 +59,7 @@ function levelCounts(some, levels = ["error", "warning"]) {
 
 /** What a node is, in a few words. */
 function summaryOf(node) {
-  if (node.tools) return `${node.platform} ${node.kind}`;
+  if (node.tools) return `${node.kind} (${node.platform})`;
   if (node.kind === "hub") return plural(node.edges.length, "edge");
   return [node.kind, node.target ?? (node.kind === "file" && node.location.path)].filter(Boolean).join(": ");
 }
