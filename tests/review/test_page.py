@@ -14,8 +14,6 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 FIREFOX = os.environ.get("FIREFOX")
-OWN_MEDIA = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-"""A stock Firefox cannot emulate these."""
 HARNESS = """
     import csv
     import anthropic
@@ -43,11 +41,11 @@ def browser():
 @pytest.fixture
 def show(browser, tmp_path):
     """Opens the graph of a folder. The page may request nothing but itself, and may log no error."""
-    page, file = browser.new_page(viewport={"width": 1600, "height": 900}, **OWN_MEDIA), tmp_path / "graph.html"
+    page, file = browser.new_page(viewport={"width": 1600, "height": 900}), tmp_path / "graph.html"
     page.set_default_timeout(10_000)
     events = []
     page.on("request", lambda request: events.append(request.url.partition("#")[0]))
-    page.on("pageerror", events.append)
+    page.on("pageerror", lambda error: events.append(str(error)))
     page.on("console", lambda message: events.append(message.text))
 
     def open_graph(root):
