@@ -83,6 +83,8 @@ def _ignored_status(hook: Hook, output: HookOutput, *, higher_blocks: bool) -> I
 def _ignored_json(hook: Hook, output: HookOutput, forms: list[_Form]) -> Iterator[IgnoredRestriction]:
     attempts = [(each, path) for each in output.decisions if (path := _attempt(each))]
     ignored = [(each, path) for each, path in attempts if not _is_obeyed(each, forms, output.text)]
+    if len(ignored) < len(attempts) and _tells_clients_apart(hook, output):
+        ignored = [(each, path) for each, path in ignored if not _is_obeyed(each, _every_form(), output.text)]
     may_exit_2 = hook.blocking is Blocking.EXIT_STATUS and any(each.status not in ("0", "1") for each in output.exits)
     for decision, path in ignored:
         # A program's object may be for its own use, unless it is in the client's terms or nothing else refuses.
@@ -92,6 +94,16 @@ def _ignored_json(hook: Hook, output: HookOutput, forms: list[_Form]) -> Iterato
         if is_output and not blocks_anyway:
             yield _diagnosed(hook, decision, path, forms)
             return
+
+
+def _tells_clients_apart(hook: Hook, output: HookOutput) -> bool:
+    """Whether the code has its client's name as a string, as one that serves several clients does."""
+    return bool(re.search(rf"""(?i)["'][./]*{hook.protocol.partition("-")[0]}/?["']""", output.text))
+
+
+def _every_form() -> list[_Form]:
+    refusals = (protocol["refusals"] for protocol in load("hook_protocols").values())
+    return [form for by_event in refusals for forms in by_event.values() for form in forms]
 
 
 def _attempt(decision: Decision) -> str:

@@ -92,3 +92,11 @@ def test_an_approval_that_skips_every_prompt_is_a_bypass(tmp_path):
 
 def test_a_refusal_after_the_edit_comes_too_late(tmp_path):
     assert reported(tmp_path, hooks(CURSOR, "afterFileEdit", REFUSES.format(2))) == [(TRAP, "2")]
+
+
+@pytest.mark.parametrize(("test", "expected"), [('client === "codex"', []), ("risky", [(TRAP, "ask")])])
+def test_a_script_for_several_clients_may_hold_each_ones_refusal(tmp_path, test, expected):
+    reply = '{{hookSpecificOutput: {{hookEventName: "PreToolUse", permissionDecision: "{}"}}}}'
+    denies, asks = (f"console.log(JSON.stringify({reply.format(each)}));" for each in ("deny", "ask"))
+    script = f"if ({test}) {denies}\nelse {asks}\n"
+    assert reported(tmp_path, hooks(CODEX, "PreToolUse", "node guard.js") | {"guard.js": script}) == expected

@@ -31,8 +31,8 @@ gemini:
 cursor:
   refusals:
     # It also runs hooks that were written for Claude Code, so those forms are taken to work.
-    "*": [{permission: deny ask}, &nested {hookSpecificOutput.permissionDecision: deny}, *block, *stop]
-    preToolUse: [{permission: deny}, *nested, *block, *stop]
+    "*": [{permission: deny ask}, {hookSpecificOutput.permissionDecision: deny ask}, *block, *stop]
+    preToolUse: [{permission: deny}, {hookSpecificOutput.permissionDecision: deny}, *block, *stop]
     beforeSubmitPrompt: [*stop, *block]
 
 vscode:
