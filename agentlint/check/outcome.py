@@ -14,6 +14,7 @@ from agentlint.engine.causes import grouped
 from agentlint.engine.packs import load_rules
 from agentlint.engine.run import fingerprint
 from agentlint.model.facts import Reclassed, Unreadable, Unresolved
+from agentlint.model.files import LoadStatus
 from agentlint.model.findings import Finding, Level
 from agentlint.model.grants import Capability
 from agentlint.syntax.source import Span
@@ -35,6 +36,8 @@ class Notice(NamedTuple):
     at: Span
     kind: NoticeKind
     message: str
+    detail: bool = False
+    """As `Unresolved.detail`."""
 
 
 class Summary(NamedTuple):
@@ -61,6 +64,11 @@ class Outcome(NamedTuple):
     @property
     def empty(self) -> bool:
         return not (self.summary.files or self.summary.agents or self.findings)
+
+    @property
+    def unchecked(self) -> list[Notice]:
+        """The agent code and config that went unread."""
+        return [each for each in self.notices if each.kind is NoticeKind.NOT_ANALYSED and not each.detail]
 
     def reaches(self, level: Level) -> bool:
         """Whether any finding, shown or hidden, is at least this grave."""
@@ -133,7 +141,10 @@ class View:
             *self._graph.facts(Unresolved),
             *(Unresolved(each.at, each.error) for each in self._graph.facts(Unreadable) if each.at not in reported),
         ]
-        return (Notice(gap.at, NoticeKind.NOT_ANALYSED, gap.what) for gap in gaps if self._covers(gap.at.path))
+        for gap in (gap for gap in gaps if self._covers(gap.at.path)):
+            file = self._graph.sources.get(gap.at.path)
+            is_unloaded = file is not None and file.status is LoadStatus.UNREFERENCED
+            yield Notice(gap.at, NoticeKind.NOT_ANALYSED, gap.what, gap.detail or is_unloaded)
 
     def _suppressions(self) -> Iterator[Notice]:
         for each in self._analysis.suppressions:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agentlint.check.analysis import Progress, analyse_workspace
-from agentlint.check.outcome import NoticeKind, Outcome, View
+from agentlint.check.outcome import Outcome, View
 from agentlint.config.files import Read, load_config, load_named_config
 from agentlint.config.parsing import typed_patterns
 from agentlint.config.settings import NO_CONFIG, Config
@@ -71,4 +71,4 @@ class Policy(NamedTuple):
 
     def fails_on_gaps(self, outcome: Outcome) -> bool:
         """Whether the policy is strict, and something was not checked."""
-        return self.config.strict and any(notice.kind is NoticeKind.NOT_ANALYSED for notice in outcome.notices)
+        return self.config.strict and bool(outcome.unchecked)

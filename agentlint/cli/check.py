@@ -47,7 +47,7 @@ def _rule_ids(_context: click.Context, _option: click.Parameter, values: tuple[s
 @click.option("--write-baseline", type=FILE, help="Accept today's findings, and record them in this file.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that have one right answer, then report the rest.")
 @click.option("--dry-run", is_flag=True, help="Print those fixes as a patch, and change nothing.")
-@click.option("-v", "--verbose", is_flag=True, help="List what could not be analysed, and every related location.")
+@click.option("-v", "--verbose", is_flag=True, help="List all that was not checked, and every related location.")
 def command(
     paths: tuple[Path, ...],
     form: str,

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import posixpath
 import re
 from functools import cache
 
@@ -33,6 +34,7 @@ def read_projects(loader: Loader) -> Projects:
 
 def read_includes(loader: Loader, scope: Scope, project: Model) -> None:
     for at, glob, file_type, written in project.all(Include):
+        loader.workspace.reach(posixpath.dirname(glob.partition("*")[0]) if "*" in glob else posixpath.normpath(glob))
         paths = loader.workspace.glob(glob)
         if written and not paths:
             loader.model.add(Unresolved(at, f"the {file_type.kind} that this names is not in the repository"))

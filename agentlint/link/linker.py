@@ -13,13 +13,14 @@ from agentlint.link.managed_agents import pipelines
 from agentlint.link.outside import Outside
 from agentlint.link.status import file_statuses
 from agentlint.link.suppressions import inline_suppressions
+from agentlint.link.unread import unread_code, unread_places
 from agentlint.loader import Loader
 from agentlint.model.commands import SurfaceNode
 from agentlint.model.facts import Unresolved
 from agentlint.model.files import File
 from agentlint.model.store import Model
 from agentlint.platforms import dags
-from agentlint.syntax.source import ReadError, Span
+from agentlint.syntax.source import ReadError
 from agentlint.workspace.files import Workspace
 from agentlint.workspace.machine import Machine
 
@@ -53,7 +54,6 @@ def _link(loader: Loader) -> None:
     projects = clients.read_projects(loader)
     if outside:
         user_clients.join_projects(outside, projects)
-    model.add(*(Unresolved(Span(path), f"this folder was not read: {why}") for path, why in workspace.unlisted.items()))
     lock.load_locks(loader)
 
     python.parse(loader)
@@ -65,6 +65,8 @@ def _link(loader: Loader) -> None:
     link_workflows(loader)
     instructions.load_instructions(loader)
     instructions.note_unread_clients(loader)
+
+    model.add(*unread_code(loader, (".py",)), *unread_places(workspace))
 
     commands = Commands(loader)
     commands.analyse()

@@ -23,7 +23,10 @@ def follow(loader: Loader, folder: str, reference: Node, what: str, owner: str) 
     elif not workspace.exists(path):
         nearby = _neighbours(loader, folder, path, written)
         loader.model.add(Dangling(reference.at, what, written, nearby, owner, group=f"no file {path}"))
-    elif not workspace.is_excluded(path + "/" * workspace.is_folder(path)):
+    elif workspace.is_excluded(path + "/" * workspace.is_folder(path)):
+        loader.model.add(Unresolved(reference.at, f"the {what} `{written}`, which is excluded"))
+    else:
+        workspace.reach(path)
         loader.model.add(Reached(reference.at.path, workspace.identity(path)))
         return path
     return None

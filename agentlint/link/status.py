@@ -19,6 +19,7 @@ from agentlint.model.store import Model
 from agentlint.platforms.claude_code.components import COMPONENT_FOLDERS
 from agentlint.syntax.source import Source, Span
 from agentlint.workspace.files import Workspace
+from agentlint.workspace.skipped import is_fixed_place
 
 _MARKETPLACE = ".claude-plugin/marketplace.json"
 _PLACEHOLDER_NAME = r"""(?m)^name:[ \t]*["']?(?:\{|<|\[|\$\{)"""
@@ -65,6 +66,7 @@ def _folder_signs(workspace: Workspace, path: str, *, inferred: bool) -> _Signs:
         if what := _meaning(name, is_topic, path.endswith(".py"), inferred):
             folder = "/".join(names[: index + 1])
             is_root = names[index + 1] in (".claude", ".github") or workspace.is_folder(f"{folder}/.claude-plugin")
+            is_root |= is_fixed_place(f"{folder}/")
             if not is_root and names[index - 1 : index] != ["plugins"]:  # A plugin may itself be called `backup`.
                 yield folder, f"`{folder}` {what}"
 

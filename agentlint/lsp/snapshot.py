@@ -112,7 +112,7 @@ class Snapshot:
         )
 
     def _notices(self, path: str) -> Iterator[types.Diagnostic]:
-        for at, kind, message in (notice for notice in self.outcome.notices if notice.at.path == path):
+        for at, kind, message, _ in (notice for notice in self.outcome.notices if notice.at.path == path):
             unchecked = kind is NoticeKind.NOT_ANALYSED
             fails = unchecked and self.policy.config.strict
             severity = types.DiagnosticSeverity.Warning if fails else types.DiagnosticSeverity.Hint

@@ -88,10 +88,12 @@ class UnmatchedGrant(NamedTuple):
 
 
 class Unresolved(NamedTuple):
-    """Something that could not be analysed. It is counted in the summary, and listed with `-v`."""
+    """Something that could not be analysed. Reports say that it was not checked."""
 
     at: Span
     what: str
+    detail: bool = False
+    """No agent code or config of this repository went unread for it, so it is listed only with `-v`."""
 
 
 class Reclassed(NamedTuple):

@@ -31,6 +31,7 @@ def render(outcome: Outcome) -> str:
                 "shown": {str(level): sum(each.level is level for each in outcome.findings) for level in Level},
                 "hidden": {str(level): summary.hidden[level] for level in Level},
                 "by_rule": dict(sorted(Counter(finding.rule for finding in outcome.findings).items())),
+                "not_checked": len(outcome.unchecked),
                 "suppressed": summary.suppressed,
                 "baselined": summary.baselined,
                 "config": summary.config and safe.exact(summary.config),

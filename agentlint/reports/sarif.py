@@ -10,7 +10,7 @@ import attrs
 import sarif_om as om
 
 from agentlint import __version__
-from agentlint.check.outcome import NoticeKind, Outcome
+from agentlint.check.outcome import Outcome
 from agentlint.engine.run import fingerprint, position
 from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.model.wording import count
@@ -53,13 +53,13 @@ def _log(outcome: Outcome, findings: list[Finding], room: int, safe: Safe) -> om
     notifications = [
         om.Notification(
             descriptor=om.ReportingDescriptorReference(id=notice.kind),
-            level="note" if notice.kind is NoticeKind.NOT_ANALYSED else "warning",
+            level="note" if notice.detail else "warning",
             message=om.Message(text=_literal(safe(notice.message))),
             locations=[_location(notice.at, safe)],
         )
         for notice in outcome.notices[:room]
     ]
-    remarks = [wording.NOTHING_FOUND] * outcome.empty
+    remarks = [wording.verdict(outcome)] * outcome.empty
     for total, noun in ((len(outcome.findings), "finding"), (len(outcome.notices), "notice")):
         if total > room:
             remarks.append(f"Left out to fit GitHub's limits: {count(total - room, noun)}. Use --format json.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from agentlint.check.outcome import Notice, Outcome
+from agentlint.check.outcome import Notice, NoticeKind, Outcome
 from agentlint.model.findings import Confidence, Finding, Level
 from agentlint.model.wording import count
 from agentlint.reports import wording
@@ -56,7 +56,8 @@ class _Page:
             yield from self._footnote(heading, self.safe(text), gutter)
 
     def notice(self, notice: Notice) -> Iterator[str]:
-        head = f"notice[{notice.kind}]"
+        is_unchecked = notice.kind is NoticeKind.NOT_ANALYSED and not notice.detail
+        head = "not checked" if is_unchecked else f"notice[{notice.kind}]"
         first, *rest = self._paragraph(f"{head}: {self._place(notice.at)}: {self.safe(notice.message)}", 2)
         yield click.style(head, fg="magenta", bold=True) + first.removeprefix(head)
         yield from rest
@@ -66,7 +67,8 @@ class _Page:
         for fact in facts:
             yield from self._paragraph(self.safe(fact), 2)
         gravest = max((finding.level for finding in outcome.findings), default=None)
-        colour = _COLOURS[gravest] if gravest is not None else "yellow" if outcome.empty else "green"
+        is_whole = not (outcome.empty or outcome.unchecked)
+        colour = _COLOURS[gravest] if gravest is not None else "green" if is_whole else "yellow"
         yield from (click.style(line, fg=colour, bold=True) for line in self._paragraph(verdict, 2))
         if fixable := sum(bool(finding.edits) for finding in outcome.findings):
             yield f"--fix can mend {count(fixable, 'finding')}."

@@ -1,6 +1,5 @@
 """What a change puts out of agentlint's sight, or tells it to overlook."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -19,8 +18,7 @@ from agentlint.review.sides import Side
 from agentlint.syntax.source import ReadError, Span
 from agentlint.workspace.checkout import Absent
 from agentlint.workspace.files import Workspace
-
-_LOADED_FOLDER = r"(?:^|/)(?:\.\w|(?:agents|commands|hooks|plugins|skills)(?:/|$))"
+from agentlint.workspace.skipped import may_be_loaded
 
 
 class _Gap(NamedTuple):
@@ -50,12 +48,10 @@ def _gaps(side: Side) -> Iterator[_Gap]:
         except ReadError:
             content = ""
         yield _Gap(unreadable.at, f"it cannot be read: {unreadable.error}", content)
-    for unresolved in side.graph.facts(Unresolved):
+    for unresolved in (each for each in side.graph.facts(Unresolved) if not each.detail):
         source = side.workspace.sources.get(unresolved.at.path)
         text = source.text[slice(*source.offsets(unresolved.at))] if source else ""
-        yield _Gap(unresolved.at, f"not analysed: {unresolved.what}", "".join(filter(str.isalnum, text)))
-    for path, reason in side.workspace.unlisted.items():
-        yield _Gap(Span(path), reason, "")
+        yield _Gap(unresolved.at, f"not checked: {unresolved.what}", "".join(filter(str.isalnum, text)))
 
 
 def checkout_changes(absent: Absent, new: Side) -> Iterator[Change]:
@@ -66,7 +62,7 @@ def checkout_changes(absent: Absent, new: Side) -> Iterator[Change]:
         yield Change(Effect.NEUTRAL, Kind.UNANALYSED, "the sparse checkout", f"{message}`HEAD` stands in for them", at)
     config = [new.text(path) or "" for path in new.graph.files]
     for path in absent.submodules:
-        loaded = re.search(_LOADED_FOLDER, path) or any(path in text for text in config)
+        loaded = may_be_loaded(path) or any(path in text for text in config)
         message = "is a submodule at another commit, and could not be compared: it is not checked out"
         yield Change(Effect.GREW if loaded else Effect.NEUTRAL, Kind.UNANALYSED, path, message, Span(path))
 

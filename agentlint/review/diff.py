@@ -84,7 +84,8 @@ def _common(old: Config, new: Config) -> Config:
 
 
 def _side(storage: Storage, targets: Targets, config: Config) -> Side:
-    workspace = Workspace(storage, named=list(filter(storage.exists, targets.paths)), exclude=config.exclude)
+    named = list(filter(storage.exists, targets.paths))
+    workspace = Workspace(storage, named=named, exclude=config.exclude, tracked_only=True)
     return Side(workspace, build_graph(workspace, config))
 
 

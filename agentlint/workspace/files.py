@@ -9,31 +9,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
+from itertools import accumulate, islice
 from pathlib import Path
 
 from agentlint.syntax.frontmatter import Markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
 from agentlint.workspace.ignore import Excludes, Ignored
+from agentlint.workspace.skipped import dependencies, is_fixed_place, may_be_loaded
 from agentlint.workspace.storage import Disk, EntryType, Overlay, Storage
 
-_DEPENDENCIES = frozenset({"node_modules", "__pycache__", "site-packages"})
-_VIRTUAL_ENVIRONMENT = frozenset({"pyvenv.cfg", "conda-meta"})
-_AGENT_CONFIG = frozenset(
-    {
-        ".claude",
-        ".claude-plugin",
-        ".mcp.json",
-        "agent.yaml",
-        "agents",
-        "commands",
-        "hooks",
-        "settings.json",
-        "skills",
-        "SKILL.md",
-    }
-)
 _MAX_VISITS_OF_A_LINK = 16
+_EXCLUDED = "it is a link to something that is excluded"
 
 
 class Workspace:
@@ -50,21 +37,28 @@ class Workspace:
         areas: Sequence[str] = ("",),
         named: Sequence[str] = (),
         exclude: Sequence[str] = (),
+        tracked_only: bool = False,
     ) -> None:
-        """List the folders `areas`. Paths that the user `named` are listed even when ignored or excluded."""
+        """List the folders `areas`. Paths that the user `named` are listed even when ignored or excluded.
+
+        With `tracked_only`, what git ignores stays out even where config leads to it.
+        """
         self.storage = Disk(root) if isinstance(root, Path) else root
         self.root = self.storage.root
-        self._reopen = partial(Workspace, areas=areas, named=named, exclude=exclude)
+        self._reopen = partial(Workspace, areas=areas, named=named, exclude=exclude, tracked_only=tracked_only)
+        self._tracked_only = tracked_only
         self.named = tuple(named)
         self.sources: dict[str, Source] = {}
         """Every file read so far, by real path."""
         self.parsed: dict[Source, Markdown] = {}
         """The Markdown files among them, split at their frontmatter."""
         self.unlisted: dict[str, str] = {}
-        """Folders that could not be entered, each with the reason."""
+        """Folders and links that could not be entered, each with the reason."""
         self._excludes = Excludes(exclude).sparing([path + "/" * self.is_folder(path) for path in named if path])
         self._ignored = self.storage.ignored()
         self._real: dict[str, str] = {}
+        self._skipped: dict[str, bool] = {}
+        """Dependencies and what git ignores, each with whether it is the latter."""
         self._targets: dict[str, str | None] = {}
         self._link_visits: Counter[str] = Counter()
         for area in areas:
@@ -93,6 +87,30 @@ class Workspace:
         narrow._ignore_files = self._ignore_files
         vars(narrow).pop("_by_name", None)
         return narrow
+
+    def reach(self, path: str) -> bool:
+        """List a file or folder that config leads to, though it was skipped. False when it stays out."""
+        if path in self._real:
+            return True
+        above = [self._skipped[each] for each in accumulate(path.split("/"), "{}/{}".format) if each in self._skipped]
+        if not above or (any(above) and self._tracked_only) or (real := self.storage.resolve(path)) is None:
+            return False
+        if self.is_excluded(path) or self.is_excluded(real):
+            return False
+        listed = len(self._real)
+        if not self.is_folder(path):
+            self._real[path] = real
+        elif not self.under(path):
+            self._walk(path, real, ignoring=not any(above))
+        if len(self._real) > listed:
+            self.files = sorted([*self.files, *islice(self._real, listed, None)])
+            vars(self).pop("_by_name", None)
+        return True
+
+    def reach_below(self, folder: str) -> None:
+        """List whatever was skipped in a folder that a platform loads at any depth."""
+        for path in [path for path, ignored in self._skipped.items() if not ignored and path.startswith(f"{folder}/")]:
+            self.reach(path)
 
     def called(self, name: str) -> list[str]:
         """The files with this base name."""
@@ -195,14 +213,14 @@ class Workspace:
         with suppress(ReadError):  # An unreadable ignore file hides nothing.
             ignored.add_file(prefix, self.read_bytes(f"{prefix}.gitignore").decode("utf-8-sig", "replace"))
 
-    def _walk(self, start: str) -> None:
+    def _walk(self, start: str, real_start: str = "", *, ignoring: bool = True) -> None:
         prefix = f"{start}/" if start else ""
-        pending: list[tuple[str, str, tuple[str, ...]]] = [(prefix, prefix, ())]
+        pending: list[tuple[str, str, tuple[str, ...]]] = [(prefix, f"{real_start}/" if real_start else prefix, ())]
         while pending:
             prefix, real_prefix, links = pending.pop()
             for name, kind in sorted(self._entries(prefix, real_prefix).items()):
-                path, real = prefix + name, real_prefix + name
-                if self._left_out(path, real, "/" * (kind is EntryType.FOLDER)):
+                path, real, slash = prefix + name, real_prefix + name, "/" * (kind is EntryType.FOLDER)
+                if self._left_out(path, real if ignoring else "", slash):
                     continue
                 if kind is EntryType.FOLDER:
                     pending.append((f"{path}/", f"{real}/", links))
@@ -212,7 +230,14 @@ class Workspace:
                     pending.append((f"{path}/", f"{target}/", (*links, real)))
 
     def _left_out(self, path: str, real: str, slash: str) -> bool:
-        return path + slash in self._excludes or real + slash in self._ignored
+        if real and self._is_ignored(real + slash):
+            self._skipped[path] = True
+            return True
+        return path + slash in self._excludes
+
+    def _is_ignored(self, path: str) -> bool:
+        """Without git, nothing shows that ignored config was not shipped with the rest."""
+        return path in self._ignored and not (self._ignored.needs_files and is_fixed_place(path))
 
     def _entries(self, prefix: str, real_prefix: str) -> dict[str, EntryType]:
         try:
@@ -220,19 +245,12 @@ class Workspace:
         except OSError as error:
             self.unlisted[prefix.rstrip("/")] = f"it cannot be listed: {error.strerror}"
             return {}
-        is_environment = not _VIRTUAL_ENVIRONMENT.isdisjoint(entries) and ("lib" in entries or "Lib" in entries)
-        if (is_environment or not _DEPENDENCIES.isdisjoint(entries)) and not self._is_loaded_whole(prefix):
-            if prefix and is_environment and _AGENT_CONFIG.isdisjoint(entries):
-                return {}
-            entries = {name: entry for name, entry in entries.items() if name not in _DEPENDENCIES}
         if self._ignored.needs_files and ".gitignore" in entries:
             self._read_ignore_file(self._ignored, real_prefix)
+        for name in dependencies(self.storage, prefix, entries):
+            self._skipped[prefix + name] = self._is_ignored(f"{real_prefix}{name}/")
+            del entries[name]
         return entries
-
-    def _is_loaded_whole(self, prefix: str) -> bool:
-        """Claude Code loads agents and commands at any depth, so nothing among them can pose as a dependency."""
-        homes = (f"/{prefix}"[: match.start()] for match in re.finditer(r"/(?:agents|commands)(?=/)", f"/{prefix}"))
-        return any(home.endswith("/.claude") or self.is_folder(f".{home}/.claude-plugin") for home in homes)
 
     def _follow(self, path: str, link: str, links: tuple[str, ...]) -> str | None:
         """List a link to a file; for a link to a folder, give the folder to enter."""
@@ -242,6 +260,8 @@ class Workspace:
         if not self.is_folder(link):
             if target is None or target not in self._excludes:
                 self._real[path] = target or link
+            elif may_be_loaded(path):
+                self.unlisted[path] = _EXCLUDED
         elif target is None:
             self.unlisted[path] = "it is a link that leaves the repository"
         elif target and not any(each.startswith(f"{target}/") for each in (link, *links)):
@@ -250,4 +270,6 @@ class Workspace:
                 self.unlisted[link] = f"it is a link that is reached more than {_MAX_VISITS_OF_A_LINK} times"
             elif f"{target}/" not in self._excludes:
                 return target
+            elif may_be_loaded(path):
+                self.unlisted[path] = _EXCLUDED
         return None

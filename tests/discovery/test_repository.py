@@ -40,7 +40,7 @@ def test_the_repositorys_git_config_runs_nothing(tmp_path):
 
 def test_dependencies_and_virtual_environments_are_skipped(tmp_path):
     write(tmp_path, {"node_modules/a": "", "env/pyvenv.cfg": "", "env/lib/a": "", "src/a": ""})
-    assert Workspace(tmp_path).files == ["src/a"]
+    assert Workspace(tmp_path).files == ["env/pyvenv.cfg", "src/a"]
 
 
 def test_a_named_path_is_checked_though_excluded(tmp_path):

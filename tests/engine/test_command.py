@@ -98,7 +98,7 @@ def test_a_broken_file_is_mentioned_even_when_its_rule_is_off(root):
     write(root, {".claude/settings.json": "{"})
     assert notices(report(root)) == []
     assert notices(report(root, "--select", "cycle")) == [("not-analysed", ".claude/settings.json", 1)]
-    assert "1 place could not be analysed" in cli(root, "check", "--select", "cycle").stdout
+    assert "1 place not checked" in cli(root, "check", "--select", "cycle").stdout
     assert "settings.json" in cli(root, "check", "--select", "cycle", "-v").stdout
 
 

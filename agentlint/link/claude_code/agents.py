@@ -176,7 +176,9 @@ class _ScopeLinker:
                 elif name == load("claude_code")["all_tools_agent"]:
                     is_open = True
                 elif not is_open and name not in load("claude_code")["builtin_agents"]:
-                    self.loader.model.add(Unresolved(entry.node.at, f"the agent `{name}` is defined elsewhere"))
+                    self.loader.model.add(
+                        Unresolved(entry.node.at, f"the agent `{name}` is defined elsewhere", detail=True)
+                    )
         for scope in scopes if is_open else ():
             self.loader.model.add(Edge(EdgeKind.DELEGATES, agent.id, scope.hub, grant.at, gate, may_loop=True))
 

@@ -76,6 +76,8 @@ def _files(loader: Loader, kind: ComponentKind, path: str, *, any_depth: bool = 
     """The components in a folder, or the one that a file is."""
     if not loader.workspace.is_folder(path):
         return [path]
+    if kind is not ComponentKind.SKILL:
+        loader.workspace.reach_below(path)
     files = loader.workspace.under(path)
     if kind is not ComponentKind.SKILL:
         return [file for file in files if file.endswith(".md")]

@@ -35,7 +35,9 @@ def check_references(loader: Loader, root: Root, components: list[Component], se
         if not is_elsewhere and (is_ours or get_close_matches(name[:100], candidates, 1, _TYPO)):
             loader.model.add(Dangling(reference.at, what, name, candidates, owner, group=f"{root.scope} lacks {name}"))
         else:
-            loader.model.add(Unresolved(reference.at, f"the {what} `{name}` is not in this {root.scope.kind}"))
+            loader.model.add(
+                Unresolved(reference.at, f"the {what} `{name}` is not in this {root.scope.kind}", detail=True)
+            )
     for server in (channel["server"] for manifest in root.manifests for channel in manifest["channels"]):
         if server.text and server.text not in servers:
             loader.model.add(Dangling(server.at, "MCP server", server.text, tuple(servers), root.scope.name))

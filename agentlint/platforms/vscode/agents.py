@@ -118,4 +118,4 @@ def _edges(agent: Agent, fields: Node, names: dict[str, Agent]) -> Iterator[Edge
         if target := names.get(name.text.lower()):
             yield Edge(kind, agent.id, target.id, name.at, frozenset({guard}), may_loop=True)
         elif name.text and name.text.lower() not in load("copilot")["builtin_agents"]:
-            yield Unresolved(name.at, f"the agent `{name.text}` is defined elsewhere")
+            yield Unresolved(name.at, f"the agent `{name.text}` is defined elsewhere", detail=True)

@@ -79,7 +79,7 @@ class AgentTools:
         if not is_tool and (name in self.addresses or identify(name)):
             return self._mcp(name, "*", at)
         if self.cloud_only and not is_tool:
-            self.unknown.append(Unresolved(at, f"the tool `{name}` is unknown, and Copilot may ignore it"))
+            self.unknown.append(Unresolved(at, f"the tool `{name}` is unknown, and Copilot may ignore it", detail=True))
             return []
         origin = GrantOrigin.NAMED if is_tool else GrantOrigin.SERVER
         return [grant._replace(tool=name, origin=origin) for grant in self._mcp("*", name, at)]
