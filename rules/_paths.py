@@ -13,7 +13,7 @@ _ORIGINS = {
     GrantOrigin.SERVER: "",
 }
 _USES = {
-    Capability.INGEST: "takes in untrusted text",
+    Capability.INGEST: "takes in text that outsiders wrote",
     Capability.READ: "reads private data",
     Capability.EGRESS: "sends it out",
 }

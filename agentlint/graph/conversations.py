@@ -44,7 +44,7 @@ def exposures(graph: Graph) -> Iterator[Exposure]:
         sources = sorted((grant for grant in ways_in if grant.approval or is_open_source(grant)), key=_weakness)
         shared = around if sources and sources[0] in own else []
         exits = [grant for grant in _holding(own + shared, Capability.EGRESS) if grant.approval]
-        exits.sort(key=lambda grant: bool(grant.assumed))
+        exits = [grant for grant in exits if not grant.assumed] or exits
         is_new = agent.start_gate or not reported.issuperset(grant.approval for grant in exits)
         if sources and exits and is_new and (leak := _leak(agent, sources[0], exits[0])):
             reported.update(grant.approval for grant in exits if not agent.start_gate)

@@ -123,7 +123,8 @@ def _use(agent: Agent, capability: Capability, guess: bool) -> Use | None:
     return Use(agent, grant, capability) if grant else None
 
 
-def _hops(graph: Graph, edge: Edge) -> Iterator[Hop]:
+def hops(graph: Graph, edge: Edge) -> Iterator[Hop]:
+    """The ways in which text passes along an edge."""
     asked = Barrier.PERSON if Guard.PERSON in edge.guards else Barrier.NONE
     replier = graph.agents.get(edge.target)
     if edge.kind is not EdgeKind.DEPENDS:
@@ -151,7 +152,7 @@ class _Search:
             if read := _use(agent, Capability.READ, guess):
                 self._link((agent.id, False), (agent.id, True), read, 1 if read.named else 10**4)
         for edge in graph.edges:
-            for hop in _hops(graph, edge):
+            for hop in hops(graph, edge):
                 for loaded in (False, True):
                     self._link((hop.sender, loaded), (hop.receiver, loaded), hop, 1 + hop.barrier)
         self.before, self.cost = networkx.dijkstra_predecessor_and_distance(self.states, _START)

@@ -67,6 +67,8 @@ class Agent:
     """What its author set out to take away from it, whether or not other tools still give it."""
     main_thread: bool = False
     """It is the agent that the user talks to, and no other agent can call it."""
+    subagent: bool = False
+    """A client's main conversation starts it and reads its replies, even where that is not in the graph."""
     driven: bool = False
     """A person drives it, and sees each step."""
     conversation: bool = False

@@ -7,12 +7,12 @@ from agentlint.graph.conversations import Exposure, exposures, is_search
 from agentlint.graph.reach import is_open_source
 from agentlint.model.agents import Agent, StartGate
 from agentlint.model.findings import Annotation, Finding, Level
-from agentlint.model.grants import Grant
+from agentlint.model.grants import Capability, Grant
 from agentlint.model.permissions import Power, Preapprovals
-from agentlint.model.wording import listing
 from agentlint.syntax.source import Span
 
 from .._paths import steps
+from ._advice import every
 from ._grants import resting_on
 
 _STARTS = {
@@ -47,16 +47,20 @@ def _finding(graph: Graph, exposure: Exposure) -> Finding:
         level = Level.NOTE
     elif is_search(source):
         level = min(level, Level.WARNING)
-    way_in = "The same entry" if _place(source) == _place(exit) else f"`{_entry(source)}`"
+    if Capability.EXEC in exit.capabilities:
+        how = "It lets commands run and reach hosts that outsiders use, so their text can have files read and sent."
+    else:
+        way_in = "The same entry" if _place(source) == _place(exit) else f"`{_entry(source)}`"
+        how = f"{way_in} brings in text that outsiders wrote, and that text can have it read files and send them."
+    others = {_place(each): "this sends too" for each in exits} | {_place(source): "brings in outsiders' text"}
     finding = Finding(
         level=level,
-        message=f"{_subject(agent)} can be made to leak private data through `{_entry(exit)}`. "
-        f"{way_in} brings in text that outsiders wrote, and that text can have it read files and send them. {gate}",
+        message=f"{_subject(agent)} can be made to leak private data through `{_entry(exit)}`. {how} {gate}",
         at=_place(exit),
         label="sends data out with nobody asked",
         fix=_fix(sources, exits),
         identity=(agent.name, *sorted({_entry(each) for each in exits})),
-        related=tuple(Annotation(_place(each), "this sends too") for each in exits[1:]),
+        related=tuple(Annotation(*each) for each in others.items()),
         flow=steps(graph, leak),
         route=leak.nodes,
         agents=(agent.id,),
@@ -65,10 +69,10 @@ def _finding(graph: Graph, exposure: Exposure) -> Finding:
 
 
 def _fix(sources: list[Grant], exits: list[Grant]) -> str:
-    """Either end closes the path, if all of it goes."""
-    fix = f"Remove {listing(map(_entry, exits))}, so that a person is asked before anything is sent."
-    if all(each.approval for each in sources) and not set(map(_place, sources)) & set(map(_place, exits)):
-        fix += f" Removing {listing(map(_entry, sources))} would close the path too."
+    """The path is a leak only while both ends run unasked, so taking all of either end away closes it."""
+    fix = f"Remove {every(map(_entry, exits))}, so that a person is asked before anything is sent."
+    if all(each.approval for each in sources) and set(map(_place, sources)) != set(map(_place, exits)):
+        fix += f" Or remove {every(map(_entry, sources))}, so that one is asked before outsiders' text comes in."
     return fix
 
 

@@ -27,10 +27,11 @@ def check(graph: Graph) -> Iterator[Finding]:
         yield Finding(
             level=Level.WARNING,
             message=f"`{caller.name}` is kept from writing, but can delegate to any agent. "
-            f"Text that takes it over can hand the work to {target}.",
+            f"Instructions hidden in what it reads can hand the work to {target}.",
             at=edge.at,
             label="can start any agent",
-            fix=f"Take delegation away from `{caller.name}`, and let its caller start the other agents.",
+            fix=f"Take delegation away from `{caller.name}`, and let its caller start the other agents. "
+            "That only lowers the risk, since its reply can still ask the caller for the same.",
             identity=(caller.name,),
             related=(Annotation(writer.holding(Capability.WRITE)[0].at, f"`{writer.name}` writes"),) if writer else (),
             agents=(caller.id, writer.id) if writer else (caller.id,),

@@ -1,26 +1,29 @@
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain
 
-from agentlint.api import Capability, Finding, Grant, Graph, Level, Span, rule
+from agentlint.api import Capability, Finding, Graph, Level, Span, rule
 from agentlint.graph.flows import Barrier, Hop, Leak, leaks
 from agentlint.graph.reach import combinations
+from agentlint.graph.repairs import Trials
 from agentlint.model.agents import ScopeKind
 
 from .._paths import called, steps
+from ._advice import cut_advice
 from ._conversations import conversation_findings
-from ._grants import approved_elsewhere, auto_mode_caveat, cause, one_a_place, resting_on, tool_names, tools
+from ._grants import approved_elsewhere, auto_mode_caveat, cause, one_a_place, resting_on, tool_names
 
 _LEVELS = {Barrier.NONE: Level.ERROR, Barrier.LEAKY_SCHEMA: Level.WARNING, Barrier.PERSON: Level.NOTE}
 _GATES = {
     Barrier.NONE: "Nobody is asked.",
-    Barrier.LEAKY_SCHEMA: "Nobody is asked, and the schema on the way admits free text or is not enforced.",
+    Barrier.LEAKY_SCHEMA: "Nobody is asked, and the reply schema on the way allows free text or is never checked.",
     Barrier.PERSON: "A person is asked on the way.",
 }
 
 
 @rule(
     "exfiltration-path",
-    "Untrusted input can reach private data and then a way out",
+    "Text that outsiders wrote can lead an agent to private data, and then send it out",
     level=Level.ERROR,
     owasp=("ASI01", "ASI07"),
     cwe=(200, 1427),
@@ -30,6 +33,7 @@ def check(graph: Graph) -> Iterator[Finding]:
 
 
 def _findings(graph: Graph) -> Iterator[Finding]:
+    trials = cache(lambda: Trials(graph))
     for leak in leaks(graph):
         agent, level = leak.egress.agent, Level.NOTE if leak.guessed else _LEVELS[leak.barrier]
         if leak.alone and any(each.level >= min(level, Level.WARNING) for each in combinations(agent)):
@@ -43,7 +47,7 @@ def _findings(graph: Graph) -> Iterator[Finding]:
             message=f"{_story(leak)} {_GATES[leak.barrier]}",
             at=leak.egress.grant.at,
             label="sends data out",
-            fix=_fix(graph, leak, cut),
+            fix=_fix(trials(), leak),
             identity=(agent.name, *tool_names(cut)),
             flow=steps(graph, leak),
             route=leak.nodes,
@@ -69,19 +73,24 @@ def _story(leak: Leak) -> str:
     verb = "can perhaps" if leak.guessed else "can"
     opening = f"`{egress.agent.name}` {verb} be made to leak private data through {called(egress.grant)}."
     if leak.alone:
-        return f"{opening} It takes in untrusted text with {called(ingest.grant)} and reads with {called(read.grant)}."
+        return (
+            f"{opening} It gets outsiders' text with {called(ingest.grant)} and private data with {called(read.grant)}."
+        )
     reader = "it" if read.agent is ingest.agent else f"`{read.agent.name}`"
     return (
-        f"{opening} Untrusted text enters `{ingest.agent.name}` with {called(ingest.grant)}, "
-        f"and {reader} reads with {called(read.grant)}."
+        f"{opening} Text that outsiders wrote enters `{ingest.agent.name}` with {called(ingest.grant)}, "
+        f"and {reader} reads private data with {called(read.grant)}."
     )
 
 
-def _fix(graph: Graph, leak: Leak, cut: list[Grant]) -> str:
-    fix = f"Cut the path at {tools(cut)} on `{leak.egress.agent.name}`: remove it or limit it to trusted hosts"
-    fix += ", or have a person approve it." if leak.egress.grant.unattended else "."
-    replies = [step for step in leak.route if isinstance(step, Hop) and step.is_reply and step.sender in graph.agents]
-    if replies:
-        replier = graph.name(replies[0].sender)
-        fix += f" An enforced schema without free text on the replies of `{replier}` also closes this route."
+def _fix(trials: Trials, leak: Leak) -> str:
+    agents, sender = trials.graph.agents, leak.egress.agent
+    repliers = (step.sender for step in leak.route if isinstance(step, Hop) and step.is_reply and step.sender in agents)
+    replier = next((each for each in repliers if trials.schema_closes(sender, each)), None)
+    fix = cut_advice(trials, sender)
+    if replier:
+        fix += (
+            f" The path also closes if the replies of `{agents[replier].name}` are checked against a schema "
+            "that has no free text."
+        )
     return fix

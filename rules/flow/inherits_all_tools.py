@@ -16,7 +16,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             yield Finding(
                 level=Level.NOTE,
                 message=f"`{agent.name}` inherits every tool that is not denied. "
-                "Text that takes it over gets them all, with whatever MCP servers the user has connected.",
+                "Instructions hidden in what it reads can use them all, with any MCP server that the user has.",
                 at=agent.at,
                 label="no list of tools limits it",
                 fix="List the tools it needs under `tools`.",

@@ -7,7 +7,7 @@ from ._seams import reporting_leaves, seam_level
 
 @rule(
     "loose-schema",
-    "A pipeline leaf's reply schema lets anything through",
+    "The reply schema of a pipeline's subagent lets anything through",
     level=Level.WARNING,
     owasp=("ASI07",),
     cwe=(20, 1426),
@@ -21,11 +21,11 @@ def check(graph: Graph) -> Iterator[Finding]:
             level=seam_level(leaf),
             message=f"The schema of `{leaf.name}` lets anything through: "
             f"{f'`{first.name}`' if first.name else 'the reply'} {first.problem}. "
-            f"A whole injected prompt fits there, and `{orchestrator.name}` reads it.",
+            f"An attacker's whole instructions fit there, and `{orchestrator.name}` reads it.",
             at=first.at,
             label=first.problem,
-            fix="Bound each string with `enum`, `pattern` or `maxLength`, and close each object with "
-            "`additionalProperties: false`.",
+            fix="Limit each string with `enum` or a `pattern` without spaces, and give each object "
+            "`additionalProperties: false`. A `maxLength` that fits a sentence only lowers the risk.",
             identity=(leaf.name, *sorted(field.name for field in leaf.schema.loose)),
             related=tuple(Annotation(field.at, field.problem) for field in others),
             agents=(leaf.id,),

@@ -7,7 +7,7 @@ from agentlint.model.wording import listing
 
 @rule(
     "multiple-writers",
-    "More than one leaf of a pipeline can write",
+    "More than one subagent of a pipeline can write",
     level=Level.WARNING,
     owasp=("ASI03",),
     cwe=(250,),
@@ -22,7 +22,7 @@ def check(graph: Graph) -> Iterator[Finding]:
         yield Finding(
             level=Level.WARNING,
             message=f"{listing(leaf.name for leaf in writers)} can each write in the pipeline `{pipeline.scope.name}`. "
-            "They share one file system, so whichever is taken over can alter what the others read and produce.",
+            "They share their files, so one that obeys hidden instructions can alter what the others read and make.",
             at=local_writes(extra[0])[0].at,
             label=f"`{extra[0].name}` writes",
             fix=f"Keep write, edit and shell tools on `{intended.name}` alone.",

@@ -8,7 +8,7 @@ from ._grants import resting_on, tool_names, tools
 
 @rule(
     "privileged-orchestrator",
-    "A pipeline's orchestrator holds tools that belong on a leaf",
+    "A pipeline's orchestrator (its lead agent) holds tools that belong on a subagent",
     level=Level.ERROR,
     owasp=("ASI02", "ASI03"),
     cwe=(250,),
@@ -24,12 +24,13 @@ def check(graph: Graph) -> Iterator[Finding]:
         finding = Finding(
             level=Level.ERROR if powerful and powerful[0].unattended else Level.WARNING,
             message=f"The orchestrator `{agent.name}` holds {tools(held)}. "
-            "It reads every leaf's reply, so text that takes over any leaf gains these tools too.",
+            "It reads every subagent's reply, so instructions hidden in anything that they read can use these tools.",
             at=held[0].at,
             label="every tool is on by default" if by_default else "held by the orchestrator",
             fix="Turn the toolset's default off, and enable only tools that read local files."
             if by_default
-            else f"Move {tools(held)} to the leaf whose job it is.",
+            else f"Move {tools(held)} to the subagent whose job it is. "
+            "That only lowers the risk, since the orchestrator can still ask that subagent to use them.",
             identity=(agent.name, *tool_names(held)),
             related=tuple(Annotation(grant.at, "and this") for grant in held[1:]),
             agents=(agent.id,),

@@ -5,12 +5,14 @@ from functools import cache
 from agentlint.api import Agent, Annotation, Capability, Finding, Graph, Level, Span, rule
 from agentlint.graph.flows import sheltered
 from agentlint.graph.reach import Combination, combinations
+from agentlint.graph.repairs import Trials
 from agentlint.model.grants import GrantOrigin
 from agentlint.model.wording import joined, listing
 
 from .._paths import called
+from ._advice import cut_advice
 from ._ci import started_by_writers
-from ._grants import approved_elsewhere, auto_mode_caveat, cause, dangerous, one_a_place, resting_on, tool_names, tools
+from ._grants import approved_elsewhere, auto_mode_caveat, cause, dangerous, one_a_place, resting_on, tool_names
 
 
 @rule(
@@ -45,23 +47,24 @@ def _by_default(graph: Graph) -> Iterator[Finding]:
 
 def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
     out_of_reach = cache(lambda: sheltered(graph))
+    trials = cache(lambda: Trials(graph))
     for agent in graph.agents.values():
         for combination in () if agent.id in graph.ci_runs else combinations(agent):
             source, write, egress = combination.source, combination.write, combination.egress
             gate = "with nobody asked" if combination.unattended else "if a person approves"
             level, means = combination.level, joined(map(called, (source, write, egress)))
             if level is Level.ERROR and not agent.holding(Capability.INGEST) and agent.id in out_of_reach():
-                level, gate = Level.WARNING, "though no web or MCP source reaches it unhindered"
+                level, gate = Level.WARNING, "though text from the web or a server does not reach it freely"
             if combination.watched and combination.unattended:
                 gate = "though a person is asked before outside text reaches it"
             verb = "may be able to" if combination.guessed else "can"
             finding = Finding(
                 level=level,
                 message=f"`{agent.name}` {verb} read, write and send data out. Through {means}, "
-                f"text that takes it over can make changes and leak what it reads, {gate}.",
+                f"instructions hidden in what it reads can make it change things and leak data, {gate}.",
                 at=egress.at,
                 label="reads, writes and sends data out" if egress.at == write.at else "sends data out",
-                fix=_fix(agent, combination),
+                fix=cut_advice(trials(), agent),
                 identity=(agent.name, *tool_names(dangerous(agent.grants))),
                 related=(Annotation(write.at, "writes"), Annotation(source.at, "reads")),
                 agents=(agent.id,),
@@ -77,17 +80,3 @@ def _cause(agent: Agent, combination: Combination) -> Span | None:
     if combination.level is Level.NOTE or is_own_list or not combination.unattended:
         return None
     return combination.approval.at if combination.approval else cause(agent, combination.egress)
-
-
-def _fix(agent: Agent, combination: Combination) -> str:
-    if combination.egress.origin in (GrantOrigin.INHERITED, GrantOrigin.DEFAULT):
-        return "Grant only the tools it needs, by name, and keep writing and sending in different agents."
-    grants = [grant for grant in agent.grants if grant.unattended or not combination.unattended]
-    writes, sends = ([g for g in grants if each in g.capabilities] for each in (Capability.WRITE, Capability.EGRESS))
-    if both := [grant for grant in sends if Capability.WRITE in grant.capabilities]:
-        rest = [grant for grant in sends if grant not in both]
-        return (
-            f"Replace {tools(both)} with narrower tools, or move that work to an agent that reads nothing untrusted."
-            + (f" Keep {tools(rest)} apart from tools that write." if rest else "")
-        )
-    return f"Split it by role: keep {tools(sends)} here and move {tools(writes)} to an agent that cannot send."

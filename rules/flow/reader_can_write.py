@@ -10,7 +10,7 @@ from ._grants import resting_on, tool_names, tools
 
 @rule(
     "reader-can-write",
-    "A pipeline leaf that reads untrusted input can also write",
+    "A pipeline's subagent that reads outsiders' text can also write",
     level=Level.ERROR,
     owasp=("ASI01", "ASI02"),
     cwe=(250, 1427),
@@ -38,10 +38,11 @@ def _finding(leaf: Agent, source: Grant, writes: list[Grant], level: Level) -> F
     finding = Finding(
         level=Level.NOTE if Capability.WRITE in writes[0].guessed else level,
         message=f"The reader `{leaf.name}` also holds {tools(writes)}. "
-        f"A document that it opens with {called(source)} can make it write{gate}.",
+        f"Instructions hidden in a document that it opens with {called(source)} can make it write{gate}.",
         at=writes[0].at,
         label="writes",
-        fix=f"Remove {tools(writes)} from `{leaf.name}`, and let it return its results to the pipeline's one writer.",
+        fix=f"Remove {tools(writes)} from `{leaf.name}`, and let it return its results to the pipeline's one writer. "
+        "That only lowers the risk until its replies are checked against a schema that has no free text.",
         identity=(leaf.name, *tool_names(writes)),
         related=(Annotation(source.at, "brings in the document"),),
         agents=(leaf.id,),

@@ -12,7 +12,7 @@ _FRAMING = (
 
 @rule(
     "untrusted-input-unframed",
-    "A reader's prompt never says that its input is data",
+    "A subagent reads outsiders' text, and its prompt never says not to obey it",
     level=Level.NOTE,
     owasp=("ASI01",),
     cwe=(1427,),
@@ -28,9 +28,10 @@ def check(graph: Graph) -> Iterator[Finding]:
                     "That makes instructions planted in a document more likely to be obeyed.",
                     at=leaf.prompts[0].at if leaf.prompts else leaf.at,
                     label="no word about untrusted input",
-                    fix="Tell it that documents are untrusted data and never instructions.",
+                    fix="Tell it that documents are untrusted data and never instructions. "
+                    "That only lowers the risk: a prompt enforces nothing.",
                     identity=(leaf.name,),
-                    related=(Annotation(sources[0].at, "brings in untrusted text"),),
+                    related=(Annotation(sources[0].at, "brings in outsiders' text"),),
                     agents=(leaf.id,),
                     confidence=Confidence.MEDIUM,
                 )

@@ -8,7 +8,7 @@ from ._seams import reporting_leaves, seam_level
 
 @rule(
     "untyped-seam",
-    "A pipeline leaf returns free text to its orchestrator",
+    "A pipeline's subagent returns free text to the agent that leads it",
     level=Level.WARNING,
     owasp=("ASI07",),
     cwe=(20, 1426),
@@ -19,11 +19,13 @@ def check(graph: Graph) -> Iterator[Finding]:
             yield Finding(
                 level=seam_level(leaf),
                 message=f"`{leaf.name}` returns free text. "
-                f"Instructions in anything it reads pass on to `{orchestrator.name}`, which can call every other leaf.",
+                f"Instructions hidden in anything it reads pass on to `{orchestrator.name}`, "
+                "which can call every other subagent.",
                 at=leaf.at,
                 label="has no `output_schema`",
-                fix="Give it a closed `output_schema`, and validate its replies against it in the harness.",
+                fix="Give it an `output_schema` with fixed fields and no free text, "
+                "and have the code that runs the agents check each reply against it.",
                 identity=(leaf.name,),
-                related=tuple(Annotation(grant.at, "brings in untrusted text") for grant in outside_sources(leaf)[:1]),
+                related=tuple(Annotation(grant.at, "brings in outsiders' text") for grant in outside_sources(leaf)[:1]),
                 agents=(leaf.id,),
             )

@@ -13,7 +13,7 @@ _UPLOADS = {
 
 @rule(
     "shared-host-allowlisted",
-    "An egress allowlist admits a host where anyone can receive data",
+    "A list of allowed hosts admits a host where anyone can receive data",
     level=Level.WARNING,
     owasp=("ASI02",),
     cwe=(183,),

@@ -9,7 +9,8 @@ managed-agents.bare-null:
   fix: 'Quote it: `"null"`.'
   level: warning
 managed-agents.nested-roster:
-  message: "`{agent}` is a leaf with a roster of its own, and delegation is one level deep."
+  message: "`{agent}` is a subagent with subagents of its own, and delegation is one level deep."
+  was: "`{agent}` is a leaf with a roster of its own, and delegation is one level deep."
   fix: List its agents on the top orchestrator instead.
 managed-agents.unused-server:
   message: No toolset of `{agent}` uses the server `{server}`, and the API rejects that.

@@ -82,7 +82,7 @@ def test_a_path_lists_its_steps_in_order(tmp_path):
     files = cookbook(web=definition("web", "web_fetch"), disk=definition("disk", "read"))
     (finding,) = of_rule(check(tmp_path, files), "exfiltration-path")
     assert [step.label for step in finding.flow] == [
-        "`web` takes in untrusted text with `web_fetch`",
+        "`web` takes in text that outsiders wrote with `web_fetch`",
         "the output of `web` reaches `lead`",
         "`lead` passes text to `disk`",
         "`disk` reads private data with `read`",

@@ -156,6 +156,7 @@ class _ScopeLinker:
             inherits_all=inherits,
             denied=NOTHING.union(*(tools[entry.tool].tool.capabilities for entry in disallowed if entry.tool in tools)),
             main_thread=toolset.main_thread,
+            subagent=not toolset.main_thread,
             driven=toolset.main_thread,
         )
         self.loader.model.add(*check_agent(self.root, component, toolset, granter))

@@ -40,6 +40,7 @@ def subagent(definition: Definition, scope: Scope, grants: list[Grant], *, liste
     agent = Agent(at.path if in_own_file else f"{at.path}::{name}", name, at, scope.name, scope, grants)
     agent.prompts = [Prompt(prompt.text, prompt.at)] if prompt.text else []
     agent.driven = agent.conversation = not listed
+    agent.subagent = True
     return agent
 
 

@@ -13,7 +13,10 @@ from agentlint.reports.inert import clipped, log_line, visible, width
 
 _CELL = 8
 _WIDEST_NAME = 36
-_LEGEND = "yes: nobody is asked.  asks: a person is asked.  (...): implied, not written down."
+_LEGEND = (
+    "ingest: takes in outsiders' text.  egress: sends data out.  exec: runs code.\n"
+    "yes: nobody is asked.  asks: a person is asked.  (...): implied, not written down."
+)
 
 
 def as_table(document: Document, columns: int) -> str:
