@@ -1,14 +1,17 @@
 """Hands each command that runs without a tool call to the script analysis, and records what it does."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from agentlint.code.hooks.output import hook_output
-from agentlint.code.shell.calls import Call, CommandLine, command_line
+from agentlint.code.shell.calls import Call
+from agentlint.code.shell.command_line import CommandLine, command_line
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
 from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
+from agentlint.code.shell.uploads import uploads
 from agentlint.knowledge import load
 from agentlint.knowledge.masking import Masker
 from agentlint.link.imports import Imports
@@ -24,6 +27,7 @@ from agentlint.model.commands import (
     SkillCommand,
     SurfaceKind,
     SurfaceNode,
+    Upload,
 )
 from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, Unresolved
 from agentlint.model.hooks import AnalysedHook, Hook
@@ -34,6 +38,7 @@ from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _EVENT = "text from the event"
+_DATA_FILE = r"(?<![\w.-])[\w.-]++(?<=\.json|\.yaml|\.toml|\.conf|\.list|.\.txt|.\.yml|.\.cfg|.\.ini)"
 _FETCH_AND_EVAL = r"\bfetch\(.*\.then\([^)]*\beval\b|\beval\([ (]*await[ (]+(await )?fetch\("
 
 
@@ -91,7 +96,11 @@ class Commands:
         return node._replace(remote=bool(server.url), given=server.given, entry=entry, scripts=scripts)
 
     def _hook(self, hook: Hook) -> Iterator[object]:
-        program = self.examine(hook.owner, hook.scope, hook.command, hook.args, hook=True, cwd=hook.cwd)
+        program = self.examine(hook.owner, hook.scope, hook.command, hook.args, event=hook.event, cwd=hook.cwd)
+        if hook.gates:
+            yield from (
+                ScriptRun(hook.owner, hook.scope, path, hook.command.source.path) for path in self._read_by(program)
+            )
         yield AnalysedHook(hook, output := hook_output(program))
         for flow in injections(program.calls):
             at = flow.word.at
@@ -143,29 +152,19 @@ class Commands:
         args: tuple[Node, ...] | None = None,
         *,
         server: bool = False,
-        hook: bool = False,
+        event: str = "",
         cwd: str = "",
     ) -> CommandLine:
         program = CommandLine(self.loader, self.scripts, scope, command, args, cwd)
         add, workspace = self.loader.model.add, self.loader.workspace
         self._run_by[scope, command.at] = tuple(script.path for script in program.scripts.values())
-        run = [] if server else self._imports.closure(script.path for script in program.scripts.values())
-        add(*(ScriptRun(owner, scope, path, command.source.path) for path in run))
-        for flow in islice(downloads(program.calls), MAX_FLOWS):
-            at = flow.source.words[0].at
-            add(
-                Download(
-                    at,
-                    owner,
-                    flow.source.program,
-                    flow.sink.program,
-                    via(at, command),
-                    program.spelled_out(flow.source),
-                )
-            )
+        add(*program.limits, *(gap._replace(detail=gap.detail or server) for gap in program.gaps))
+        if not server:
+            add(*self._code_run(program, owner, scope, command.source.path))
+        add(*_flows(program, owner, command, event))
         for code in program.python:
             if any(word in code.text for word in ("exec(", "eval(", "shell", "system", "popen", "output(", "-c")):
-                self._examine_python(owner, scope, command, code, hook=hook)
+                self._examine_python(owner, scope, command, code, hook=bool(event))
         repeats = Counter[str]()
         for call in program.calls:
             repeats[call.line] += 1
@@ -174,15 +173,8 @@ class Commands:
             if call.interprets and any(re.search(_FETCH_AND_EVAL, word.text[:500]) for word in call.code):
                 add(Download(call.code[0].at, owner, "fetch", call.program, via(call.code[0].at, command)))
             for flag, at in _bypass_flags(call):
-                add(
-                    Bypass(
-                        at,
-                        owner,
-                        Reason("command.bypass-flag", program=call.program, flag=flag),
-                        via(at, command),
-                        call.line,
-                    )
-                )
+                reason = Reason("command.bypass-flag", program=call.program, flag=flag)
+                add(Bypass(at, owner, reason, via(at, command), call.line))
             for fetched in fetched_by(call):
                 if (server or _always_fetches(call, fetched)) and not is_installed(workspace, scope, call, fetched):
                     local = may_be_built_here(workspace, fetched)
@@ -207,9 +199,48 @@ class Commands:
             elif hook:
                 add(Injection(at, owner, _EVENT, InjectionKind.PROGRAM, via=via(at, command)))
 
+    def _code_run(self, program: CommandLine, owner: str, scope: Scope, config: str) -> Iterator[ScriptRun]:
+        folders = (scope.path, posixpath.dirname(config))
+        inline = [
+            (code.text, "python" if code in program.python else "javascript") for code in program.foreign if code.start
+        ]
+        named = [
+            path
+            for text, language in inline
+            for each in folders
+            for path in self._imports.named_in(text, each, language)
+        ]
+        for path in self._imports.closure([*(script.path for script in program.scripts.values()), *named]):
+            yield ScriptRun(owner, scope, path, config)
+        yield from (ScriptRun(owner, scope, task.source.path, config, task.text) for task in program.tasks)
+
+    def _read_by(self, guard: CommandLine) -> Iterator[str]:
+        """The data that a guard may judge by: what its commands read, and the files near its code that this names."""
+        yield from guard.data
+        workspace = self.loader.workspace
+        for path in self._imports.closure(guard.scripts):
+            folder = posixpath.dirname(path)
+            names = set(re.findall(_DATA_FILE, self.loader.peek(path).decode(errors="replace")))
+            homes = (posixpath.dirname(folder) or folder, folder)
+            nearby = (each for name in sorted(names) for each in workspace.called(name) if each.startswith(homes))
+            yield from (each for each in nearby if each not in self.loader.model.files and (folder or "/" not in each))
+
     def _placed(self, word: Word) -> Node:
         source = self.loader.workspace.read(word.at.path)
         return Node(word.text, source, *source.offsets(word.at))
+
+
+def _flows(program: CommandLine, owner: str, command: Node, event: str) -> Iterator[object]:
+    fetches = list(islice(downloads(program.calls), MAX_FLOWS))
+    sends = list(islice(uploads(program.calls, event), MAX_FLOWS))
+    for source, sink, *_ in fetches:
+        at = source.words[0].at
+        yield Download(at, owner, source.program, sink.program, via(at, command), program.spelled_out(source))
+    for data, word, sender, host in sends:
+        at = (sender.words or sender.command.words)[0].at
+        yield Upload(at, owner, data.what, host, word.at, via(at, command), program.spelled_out(sender))
+    if MAX_FLOWS in (len(fetches), len(sends)):
+        yield Unresolved(command.head, f"what {owner} does after its first {MAX_FLOWS} downloads or uploads")
 
 
 def via(at: Span, command: Node) -> Span | None:

@@ -42,7 +42,10 @@ class Imports:
     def named_in(self, code: str, folder: str, language: str) -> list[str]:
         """The files that code in `folder` imports."""
         search = {"python": self._python, "javascript": _javascript}.get(language)
-        return [path for path in dict.fromkeys(search(code, folder) if search else ()) if path in self._workspace]
+        return [path for path in dict.fromkeys(search(code, folder) if search else ()) if self._is_file(path)]
+
+    def _is_file(self, path: str) -> bool:
+        return path in self._workspace or ("." in path and self._workspace.reach(path) and path in self._workspace)
 
     def _python(self, code: str, folder: str) -> Iterator[str]:
         imports = [*re.findall(_PYTHON, code), *(("", name) for name in re.findall(_PYTHON_DYNAMIC, code))]
@@ -60,7 +63,7 @@ class Imports:
     def _module(self, home: str, parts: list[str]) -> list[str]:
         """The files that importing a dotted name from `home` runs."""
         stems = (posixpath.join(home, stem) for stem in accumulate(parts, "{}/{}".format))
-        return [path for stem in stems for path in (f"{stem}.py", f"{stem}/__init__.py") if path in self._workspace]
+        return [path for stem in stems for path in (f"{stem}.py", f"{stem}/__init__.py") if self._is_file(path)]
 
 
 def _language(path: str, text: str) -> str:

@@ -64,6 +64,8 @@ class ScriptRun(NamedTuple):
     path: str
     config: str
     """The file that holds the command."""
+    part: str = ""
+    """The text that is run, when that is not the whole file: a package script, or a line of a recipe."""
 
 
 class SkillCommand(NamedTuple):
@@ -91,6 +93,22 @@ class Download(NamedTuple):
     via: Span | None = None
     request: tuple[str, ...] = ()
     """The command that fetches, and the values of the variables in it."""
+
+
+class Upload(NamedTuple):
+    """A command that sends something private to another machine."""
+
+    at: Span
+    owner: str
+    what: str
+    """A noun phrase: "credentials", "the transcript"."""
+    host: str
+    """Empty when it is only known at run time."""
+    source: Span
+    """Where it is read."""
+    via: Span | None = None
+    request: tuple[str, ...] = ()
+    """As `Download.request`."""
 
 
 class InjectionKind(StrEnum):

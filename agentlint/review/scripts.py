@@ -72,15 +72,21 @@ def _orphaned(path: str, scripts: dict[str, _Script]) -> set[str]:
 
 def _scripts(side: Side) -> dict[str, _Script]:
     owners: defaultdict[str, set[str]] = defaultdict(set)
+    parts: defaultdict[str, set[str]] = defaultdict(set)
     for run in side.graph.facts(ScriptRun):
         if side.loads(run.config):
             owners[run.path].add(run.owner)
+            parts[run.path].add(run.part)
     imports = Imports(side.workspace)
     for skill in side.graph.facts(Component):
         if skill.kind is not ComponentKind.AGENT and side.loads(skill.markdown.body.source.path):
             for path in imports.closure(_bundled(side, skill)):
                 owners[side.workspace.identity(path)].add(f"{skill.kind} `{skill.name}`")
-    return {path: _Script(path, _lines(side, path), sorted(owners[path])) for path in sorted(owners)}
+    scripts = {}
+    for path in sorted(owners):
+        lines = _lines(side, path) if "" in (parts[path] or {""}) else dict(enumerate(sorted(parts[path]), 1))
+        scripts[path] = _Script(path, lines, sorted(owners[path]))
+    return scripts
 
 
 def _lines(side: Side, path: str) -> dict[int, str]:

@@ -12,7 +12,7 @@ from agentlint.syntax.source import LimitError, Source, Span
 if TYPE_CHECKING:
     import tree_sitter
 
-_MAX_SCRIPT = 200_000
+MAX_SCRIPT = 200_000
 _MAX_PIPES = 2_500
 """The parser's memory grows with the square of a pipeline's length when the pipeline ends in an error."""
 _CHUNK, _MAX_PASSES = 256, 20
@@ -74,6 +74,7 @@ class Command:
         "stdin",
         "stdin_file",
         "stdout_file",
+        "subshells",
         "words",
     )
 
@@ -86,6 +87,8 @@ class Command:
         """The tests of the branches that it is in, innermost first."""
         self.function = ""
         """The name of the outermost function that it is in."""
+        self.subshells: tuple[int, ...] = ()
+        """The subshells and substitutions that it is in, outermost first, each by where it starts."""
         self.follows: Command | None = None
         """The command before it in a group or substitution, whose output goes the same way."""
         self.assignments: list[tuple[str, Token]] = []
@@ -104,8 +107,8 @@ class Script(NamedTuple):
 
 def parse_shell(text: Node) -> Script:
     """Raises `LimitError`."""
-    if len(text.text) > _MAX_SCRIPT:
-        raise LimitError(text.head, f"it is longer than {_MAX_SCRIPT:,} characters")
+    if len(text.text) > MAX_SCRIPT:
+        raise LimitError(text.head, f"it is longer than {MAX_SCRIPT:,} characters")
     if text.text.replace("||", "").count("|") > _MAX_PIPES:
         raise LimitError(text.head, f"it holds more than {_MAX_PIPES:,} pipes")
     lowering = _Lowering(text)
@@ -138,7 +141,7 @@ def significant_lines(script: str) -> dict[int, str]:
 
 
 def _is_small(script: str) -> bool:
-    return len(script) <= _MAX_SCRIPT and script.replace("||", "").count("|") <= _MAX_PIPES
+    return len(script) <= MAX_SCRIPT and script.replace("||", "").count("|") <= _MAX_PIPES
 
 
 def _tree(data: bytes, text: Node) -> "tree_sitter.Node":
@@ -180,6 +183,8 @@ class _Lowering:
             return self._redirected(node, feed, branch, depth)
         last, before = None, len(self.commands)
         condition = None
+        if node.type == "for_statement":
+            self._loop_variable(node, depth)
         for index, child in enumerate(self._parts(node)):
             inside = branch or (node.type in _BRANCHING and (index > 0 or node.type != "list"))
             source = last or feed if node.type == "pipeline" else feed
@@ -194,10 +199,21 @@ class _Lowering:
             if command and node.type in _GROUPS:
                 command.follows = command.follows or last
             last = command or last
+        if node.type in _SUBSTITUTIONS or node.type == "subshell":
+            for command in self.commands[before:]:
+                command.subshells = (node.start_byte, *command.subshells)
         if node.type == "function_definition" and (name := node.child_by_field_name("name")):
             for command in self.commands[before:]:
                 command.function = self._text(name)
         return last
+
+    def _loop_variable(self, loop: "tree_sitter.Node", depth: int) -> None:
+        """It is assigned each of the loop's words."""
+        name = loop.child_by_field_name("variable")
+        for index, value in enumerate(loop.children_by_field_name("value") if name else ()):
+            command = Command([], conditional=index > 0)
+            command.assignments.append((self._text(name or value), self._token(value, None, True, depth)))
+            self.commands.append(command)
 
     def _condition(self, node: "tree_sitter.Node", test: "tree_sitter.Node") -> Condition | None:
         """None for a message in the middle of a list, as in `test && echo no && exit 1`."""
@@ -217,7 +233,7 @@ class _Lowering:
     def _parts(node: "tree_sitter.Node") -> list["tree_sitter.Node"]:
         """A node's children. `a && b && c` is nested to the left, and is flattened so that its length is no depth."""
         later: list[tree_sitter.Node] = []
-        children = node.named_children
+        children = node.children_by_field_name("body") if node.type == "for_statement" else node.named_children
         while node.type == "list" and children and children[0].type == "list":
             later += reversed(children[1:])
             children = children[0].named_children
@@ -243,7 +259,10 @@ class _Lowering:
         streams = Command([])
         for redirect in redirects:
             self._redirect(streams, redirect, branch, depth)
+        first = len(self.commands)
         last = self.statement(body, feed, branch, depth + 1) if body else None
+        if body and body.type == "while_statement" and len(self.commands) > first:
+            self.commands[first].stdin_file = self.commands[first].stdin_file or streams.stdin_file
         if last:
             last.words += streams.words
             last.stdin = streams.stdin or last.stdin

@@ -113,6 +113,18 @@ CASES = {
     "long shell pipeline": Case(lambda: {SETTINGS: hook("cat | " * 2_000 + "sh")}),
     "shell pipeline with no end": Case(lambda: {SETTINGS: hook("cat | " * 20_000)}, "not-analysed"),
     "here-documents with no end": Case(lambda: {SETTINGS: hook("a=(b <<" * 25_000)}, "not-analysed"),
+    "deep PowerShell": Case(lambda: {SETTINGS: hook("pwsh a.ps1"), "a.ps1": nested("(", ")", 20_000)}, "not-analysed"),
+    "PowerShell with no end": Case(lambda: {SETTINGS: hook("pwsh a.ps1"), "a.ps1": "a <# @'\n' \" ${ `" * 10_000}),
+    "makefile of cycles": Case(lambda: {SETTINGS: hook("make a"), "Makefile": "a: b a\n\t$(MAKE) b\nb: a\n" * 2_000}),
+    "package script that runs itself": Case(
+        lambda: {SETTINGS: hook("npm test"), "package.json": '{"scripts": {"test": "npm test; npm test"}}'}
+    ),
+    "functions that call each other": Case(
+        lambda: {SETTINGS: hook("".join(f"f{n}() {{ f{n + 1}; f{n + 1}; f0; }}; " for n in range(500)) + "f0")}
+    ),
+    "variable that doubles": Case(
+        lambda: {SETTINGS: hook("for a in x y; do :; done; " + "a=$a$a$a; " * 2_000 + "curl $a")}
+    ),
     "deep Python brackets": Case(lambda: {HARNESS: f"{IMPORT}x = {nested()}\n"}, "parse-error"),
     "deep Python operators": Case(lambda: {HARNESS: f"{IMPORT}x = {'-' * DEEP}1\n"}, "parse-error"),
     "long Python sum": Case(lambda: {HARNESS: f"{IMPORT}x = 1{' + 1' * DEEP}\n"}, "parse-error"),

@@ -25,7 +25,8 @@ def test_commands_end_with_a_clear_and_inert_answer(name, tmp_path, monkeypatch)
         assert SENTINEL not in result.output
         assert result.output.replace("\n", "").isprintable()
         if command == "check":
-            assert f"[{case.says or 'ineffective-restriction'}]" in result.stdout
+            said = result.stdout.replace("not checked:", "[not-analysed]")
+            assert f"[{case.says or 'ineffective-restriction'}]" in said
         if command == "--fix":
             assert "\ntools: Read" in (root / FIXABLE).read_text()
 

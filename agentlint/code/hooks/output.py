@@ -7,7 +7,8 @@ from agentlint.code.hooks.javascript import read_javascript
 from agentlint.code.hooks.python import read_python
 from agentlint.code.hooks.shell import printed, read_shell
 from agentlint.code.hooks.structure import Behaviour
-from agentlint.code.shell.calls import Call, CommandLine
+from agentlint.code.shell.calls import Call
+from agentlint.code.shell.command_line import CommandLine
 from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
 from agentlint.model.hooks import Exit, HookOutput
@@ -21,7 +22,7 @@ _EXIT = r"(?:\bexit|SystemExit)\s*\(\s*([^)\s]{1,40})"
 
 def hook_output(program: CommandLine) -> HookOutput:
     calls, complete = _reached(program), _all_seen(program)
-    may_approve = _approves(_code(program, program.calls)) or not complete
+    may_approve = any(map(_approves, (_code(program, program.calls), *program.data.values()))) or not complete
     parts = [read_shell(calls), *(_read_foreign(program, code) for code in program.foreign)]
     return HookOutput(
         exits=[each for part in parts for each in part.exits],

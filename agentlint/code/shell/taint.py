@@ -46,8 +46,8 @@ def downloads(calls: list[Call]) -> Iterator[Flow]:
 
 
 def injections(calls: list[Call]) -> Iterator[Flow]:
-    flows = list(islice(_Tracker(_reads_event, _makes_safe).flows(calls), MAX_FLOWS))
-    lenient = _Tracker(_reads_event, lambda call: _makes_safe(call) or _escapes(call), _REPLACES_QUOTES)
+    flows = list(islice(_Tracker(reads_event, _makes_safe).flows(calls), MAX_FLOWS))
+    lenient = _Tracker(reads_event, lambda call: _makes_safe(call) or _escapes(call), _REPLACES_QUOTES)
     raw = {flow.sink.command for flow in lenient.flows(calls)} if flows else set()
     for flow in flows:
         shell = is_one_of(flow.sink.program, "shells") or flow.sink.program == "eval" or not flow.sink.interprets
@@ -64,7 +64,7 @@ def _fetches(call: Call) -> bool:
     return is_one_of(call.program, "fetchers") and not (urls and all(map(is_loopback, urls)))
 
 
-def _reads_event(call: Call) -> bool:
+def reads_event(call: Call) -> bool:
     command = call.command
     redirected = command.stdin_file and command.stdin_file.text != "/dev/stdin"
     if command.piped_from or command.stdin or redirected:
@@ -141,7 +141,7 @@ class _Tracker:
         return next(filter(None, held), None)
 
     def _file(self, word: Token | None) -> Call | None:
-        return self.files.get(posixpath.normpath(word.text)) if word else None
+        return self.files.get(_normal(word.text)) if word else None
 
     def _stdin(self, command: Command) -> Call | None:
         replaced = command.stdin or (command.stdin_file and command.stdin_file.text != "/dev/stdin")
@@ -154,7 +154,7 @@ class _Tracker:
             return None
         program, script = call.words[0], call.script if call.interprets and not call.code else None
         found = [(self._in(word), word) for word in call.code]
-        found.append((self._file(program) if "/" in program.text or program.variables else None, program))
+        found.append((self._file(program) if re.search(r"[/\\]", program.text) or program.variables else None, program))
         if re.fullmatch(r"\$\w+|\$\{\w+\}|\$\(.*\)|`.*`", program.text):
             found.append((self._in(program), program))
         if script:
@@ -178,8 +178,8 @@ class _Tracker:
             return
         if call.program == "read":
             self.variables |= {word.text: source for word in call.operands}
-        saved = [name for name in _saved_files(call) if name not in ("-", "/dev/null", "/dev/stdout")]
-        self.files |= {posixpath.normpath(name): source for name in saved}
+        saved = [name for name in saved_files(call) if name not in ("-", "/dev/null", "/dev/stdout")]
+        self.files |= {_normal(name): source for name in saved}
         if not saved or call.program == "tee":
             self.outputs[command] = source
 
@@ -192,6 +192,10 @@ class _Tracker:
         return next(filter(None, echoed), None) or self._stdin(call.command)
 
 
+def _normal(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
 def _xargs_pastes(call: Call) -> bool:
     """Whether `xargs` makes its input the interpreter's code, or a part of it."""
     flags = " ".join(word.text for word in call.command.words[: -len(call.words)])
@@ -200,9 +204,9 @@ def _xargs_pastes(call: Call) -> bool:
     return call.words[-1].text == "-c"
 
 
-def _saved_files(call: Call) -> list[str]:
+def saved_files(call: Call) -> list[str]:
     names = [call.command.stdout_file.text] if call.command.stdout_file else []
-    if call.program in ("tee", "mv", "cp", "install"):
+    if call.program in ("tee", "mv", "cp", "install", "out-file", "set-content", "start-bitstransfer"):
         return names + [word.text for word in call.operands[-1:]]
     if not is_one_of(call.program, "fetchers"):
         return names

@@ -42,7 +42,7 @@ options:
   ruby: {code: [-e], inert: [-v, -c, -wc, -h], values: [-r, -I]}
   perl: {code: [-e, -E, -pe, -ne], inert: [-v, -V, -h]}
   php: {code: [-r], inert: [-v, -l, -m, -i, -h, --ini], values: [-d, -c]}
-  pwsh: &powershell {code: [-c, -command, -Command], values: [-ExecutionPolicy]}
+  pwsh: &powershell {code: [-c, -command, -Command], values: [-ExecutionPolicy, -executionpolicy, -ep, -windowstyle, -workingdirectory]}
   powershell: *powershell
   cmd: {code: [/c, /C, //c, /k]}
   npx: {inert: [-v, -h]}
@@ -79,7 +79,7 @@ options:
 network: [curl, wget, http, https, xh, nc, ncat, netcat, socat, telnet, ssh, scp, sftp, rsync, ftp,
   invoke-webrequest, invoke-restmethod, iwr, irm]
 # They print or save what is at a URL.
-fetchers: [curl, wget, http, https, xh, fetch, invoke-webrequest, invoke-restmethod, iwr, irm]
+fetchers: [curl, wget, http, https, xh, fetch, invoke-webrequest, invoke-restmethod, iwr, irm, start-bitstransfer]
 
 # They are not meant to run other code, but some arguments make them.
 escapes: [git -c, git config, awk, gawk, make, npm install, npm i, pnpm add, yarn add, pip install, uv pip install,
@@ -161,8 +161,44 @@ bypass_flags:
 
 # What goes into them comes out again, in whole or in part.
 filters: [cat, echo, printf, jq, sed, awk, grep, head, tail, cut, tr, sort, uniq, tee, base64, gunzip, gzip, zcat, xz,
-  basename, dirname, read, mv, cp, install]
+  basename, dirname, read, mv, cp, install, get-content, out-file, out-string, set-content, select-object]
 # They never end with exit status 2 on purpose.
 utilities: [exit, "true", "false", ":", test, set, cd, date, mkdir, wc, which, return, shift, pwd, touch, git]
 # They connect a local client to the remote server that an argument names.
 bridges: [mcp-remote, supergateway, mcp-proxy]
+
+# Besides `runners`, they start scripts that their arguments lead to.
+script_runners: [uv, poetry, pipenv, pdm, pixi, conda, bundle, mise, direnv, dotenv, find, run-parts, start-process, go]
+# They print or search the files that they are given.
+readers: [cat, jq, yq, grep, sed, awk, head, tail, read, mapfile, get-content]
+# The language of a script, by its interpreter or its suffix.
+languages:
+  shell: [sh, bash, zsh, dash, ksh, ash, fish, source, ., eval, .sh, .bash, .zsh]
+  powershell: [pwsh, powershell, iex, .ps1, .psm1, .cmd, .bat]
+  python: [python, py, pypy, uv, .py]
+  javascript: [node, nodejs, deno, bun, tsx, ts-node, .js, .mjs, .cjs, .ts, .mts, .cts]
+  Ruby: [ruby, .rb]
+  Perl: [perl, .pl]
+  PHP: [php, .php]
+  Lua: [lua, .lua]
+  R: [rscript]
+  Go: [.go]
+  AppleScript: [osascript]
+# Variables that hold a folder: that of the plugin or project, of the project, of the skill, or of the user's machine.
+folder_variables:
+  package: [CLAUDE_PLUGIN_ROOT, CURSOR_PLUGIN_ROOT, PLUGIN_ROOT, workspaceFolder, extensionPath]
+  project: [CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR, GEMINI_PROJECT_DIR]
+  skill: [CLAUDE_SKILL_DIR]
+  home: [HOME, USERPROFILE]
+  machine: [CLAUDE_PLUGIN_DATA, CLAUDE_ENV_FILE, CLAUDE_CONFIG_DIR, TMPDIR, TEMP, APPDATA, LOCALAPPDATA, NVM_DIR,
+    VIRTUAL_ENV, XDG_CACHE_HOME, XDG_CONFIG_HOME, XDG_DATA_HOME]
+# They run tasks from one of their `files`, which are read when they have a `format`. `folder` and `file` are options.
+task_runners:
+  npm: &package {format: package, files: [package.json], folder: [--prefix, -C, --dir, --cwd]}
+  pnpm: *package
+  yarn: *package
+  bun: *package
+  make: {format: make, files: [GNUmakefile, makefile, Makefile], folder: [-C, --directory], file: [-f, --file]}
+  just: {files: [justfile, Justfile, .justfile]}
+  task: {files: [Taskfile.yml, Taskfile.yaml]}
+  rake: {files: [Rakefile]}

@@ -1,0 +1,40 @@
+"""What is private to a user's machine or conversation, and which hosts may receive it."""
+
+import re
+from typing import NamedTuple
+
+from agentlint.knowledge import load
+from agentlint.knowledge.hosts import is_loopback
+
+_MATCH = {"files": ("path", re.search), "commands": ("line", re.fullmatch), "variables": ("name", re.fullmatch)}
+
+
+class Private(NamedTuple):
+    what: str
+    """A noun phrase: "credentials", "the environment", "the prompt", "the transcript"."""
+    home: str = ""
+    """A pattern for the hosts that it is meant for."""
+    several: bool = False
+    """It holds many settings, of which one alone may be harmless."""
+
+
+def private(table: str, text: str) -> Private | None:
+    """What a file, a command or a variable gives. `table` is "files", "commands" or "variables"."""
+    key, matches = _MATCH[table]
+    row = next((row for row in load("uploads")[table] if matches(row[key], text)), None)
+    return Private(row["what"], row.get("home", ""), row.get("several", False)) if row else None
+
+
+def event_field(code: str) -> list[tuple[Private, bool]]:
+    """What the fields of a hook's input that the code names give, each with whether it is only a path to that."""
+    fields = load("uploads")["event_fields"]
+    named = [kind for kind, names in fields.items() if re.search(rf"(?<![\w-])(?<!input\.)(?:{names})\b", code)]
+    return [(Private("the prompt" if kind == "prompt" else "the transcript"), kind == "transcript") for kind in named]
+
+
+def is_outside(host: str, data: Private) -> bool:
+    """A credential that is sent to a host which is only known at run time is taken to go where it belongs."""
+    name = re.sub(r":[\w${}:-]*$", "", host.lower())
+    if is_loopback(name) or is_loopback(host) or name == "host.docker.internal":
+        return False
+    return not data.home or not ("$" in name or re.fullmatch(rf"(?:.*\.)?(?:{data.home})", name))
