@@ -26,10 +26,15 @@ PAUSE = 0.4
 """Seconds after an edit at which the server starts to check the whole repository."""
 
 
+class Time(NamedTuple):
+    wall: float
+    cpu: float
+
+
 class Sample(NamedTuple):
-    first: float
-    """Seconds until the edited file's diagnostics arrive."""
-    interrupting: float
+    first: Time
+    """Until the edited file's diagnostics arrive."""
+    interrupting: Time
     """The same for an edit that comes in while the whole repository is being checked."""
     settled: float
     """Seconds until the whole repository has been checked again."""
@@ -78,15 +83,21 @@ class Editor:
         self.request("textDocument/hover", textDocument={"uri": uri}, position={"line": 0, "character": 0})
         return self.published[uri]["diagnostics"]
 
-    def edit(self, uri: str, text: str) -> float:
-        """Seconds until the diagnostics of the new text arrive."""
+    def cpu(self) -> float:
+        """Seconds that the server has used. Only Linux tells this."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def edit(self, uri: str, text: str) -> Time:
+        """How long the diagnostics of the new text take to arrive."""
+        cpu = self.cpu()
         start, version = time.perf_counter(), self.published[uri]["version"] + 1
         self.send(
             "textDocument/didChange", textDocument={"uri": uri, "version": version}, contentChanges=[{"text": text}]
         )
         while self.published[uri]["version"] != version:
             self.receive()
-        return time.perf_counter() - start
+        return Time(time.perf_counter() - start, self.cpu() - cpu)
 
     def sample(self, kind: str, file: Path, draw: random.Random) -> Sample:
         uri, text = file.as_uri(), file.read_text("utf-8-sig")
@@ -95,7 +106,7 @@ class Editor:
         seconds, first = self.edit(uri, edited(kind, text)), self.published[uri]["diagnostics"]
         last, settled = self.settle(uri), time.perf_counter() - start
         self.edit(uri, text)
-        time.sleep(draw.uniform(PAUSE, max(PAUSE, settled - seconds)))
+        time.sleep(draw.uniform(PAUSE, max(PAUSE, settled - seconds.wall)))
         interrupting = self.edit(uri, edited(kind, text))
         self.send("textDocument/didClose", textDocument={"uri": uri})
         return Sample(seconds, interrupting, settled, last != before, last == first)
@@ -105,6 +116,13 @@ class Editor:
         self.process.stdin.close()
         self.process.stdout.read()
         return os.wait4(self.process.pid, 0)[2].ru_maxrss / 1024
+
+
+def cold_check(root: Path) -> Time:
+    """In a new process, with an empty cache."""
+    with tempfile.TemporaryDirectory() as home:
+        before = sum(os.times()[2:4])
+        return Time(run_once(AGENTLINT, root, home).seconds, sum(os.times()[2:4]) - before)
 
 
 def main() -> None:
@@ -117,26 +135,19 @@ def main() -> None:
     policy = Policy.load(Targets(root, ("",)), Flags())
     files = policy.outcome(policy.view()).analysis.graph.files
     by_kind = {kind: sorted(path for path in files if files[path] == kind) for kind in KINDS}
-    cold = []
-    for _ in range(5):
-        with tempfile.TemporaryDirectory() as home:
-            cold.append(run_once(AGENTLINT, root, home).seconds)
+    cold = [cold_check(root) for _ in range(5)]
     with tempfile.TemporaryDirectory() as home:
         editor = Editor(root, home)
-        drawn = {kind: draw.sample(paths, min(len(paths), arguments.files)) for kind, paths in by_kind.items() if paths}
-        samples = {kind: [editor.sample(kind, root / path, draw) for path in paths] for kind, paths in drawn.items()}
+        drawn = {kind: draw.sample(paths, min(len(paths), arguments.files)) for kind, paths in by_kind.items()}
+        samples = [editor.sample(kind, root / path, draw) for kind, paths in drawn.items() for path in paths]
         megabytes = editor.stop()
-    print(f"Cold check: {statistics.median(cold):.2f} s. Peak memory of the server: {megabytes:.0f} MB.\n")
-    print(
-        "| File | Edits | At rest | During a whole check | Whole check done | Findings changed | First answer stood |"
-    )
-    print("|---|" + "---:|" * 6)
-    for kind, group in samples.items():
-        first, interrupting, settled, changed, agreed = zip(*group, strict=True)
-        times = " | ".join(f"{statistics.median(s) * 1000:.0f} ({max(s) * 1000:.0f}) ms" for s in (first, interrupting))
-        print(
-            f"| {kind} | {len(group)} | {times} | {statistics.median(settled):.1f} s | {sum(changed)} | {sum(agreed)} |"
-        )
+    first, interrupting, settled, changed, agreed = zip(*samples, strict=True)
+    print("| | Wall time: median (slowest) | CPU time: median (slowest) |\n|---|---:|---:|")
+    for name, times in (("Cold `check`", cold), ("Edit, at rest", first), ("Edit, during a whole check", interrupting)):
+        cells = (f"{statistics.median(each):.2f} s ({max(each):.2f})" for each in zip(*times, strict=True))
+        print(f"| {name} | {' | '.join(cells)} |")
+    print(f"\n{len(samples)} edits; {sum(changed)} changed the findings; the first answer stood for {sum(agreed)}.")
+    print(f"The whole check was done after a median of {statistics.median(settled):.1f} s. Peak: {megabytes:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ class Focus(NamedTuple):
 def _candidates(whole: Snapshot) -> Iterator[set[str]]:
     """The scopes that hold an open file, and then those with all other config too.
 
-    In a collection of many agents, it is first tried with only those that can start another.
+    In a collection of many agents, it is first tried with only those that can start another, or that advice names.
     """
     graph = whole.outcome.analysis.graph
     tied = {*whole.buffers, *_components(whole), *_skill_files(whole), *_in_findings(whole)}
@@ -53,7 +53,8 @@ def _candidates(whole: Snapshot) -> Iterator[set[str]]:
     agents = _affected(whole)
     if len(agents) > _MANY:
         callers = {edge.source for edge in graph.edges}
-        yield tied | near | {agent.at.path for agent in agents if agent.id in callers}
+        advised = _in_advice(whole)
+        yield tied | near | {agent.at.path for agent in agents if agent.id in callers or agent.name in advised}
     yield tied | near | {agent.at.path for agent in agents}
     yield {*tied, *config, *(agent.at.path for agent in agents)}
 
@@ -91,6 +92,13 @@ def _in_findings(whole: Snapshot) -> Iterator[str]:
         paths = {finding.at.path, *(each.at.path for each in (*finding.related, *finding.flow))}
         if not paths.isdisjoint(whole.buffers):
             yield from paths
+
+
+def _in_advice(whole: Snapshot) -> set[str]:
+    """The names in any finding's advice, besides those of its own agents: where text could still get out."""
+    analysis = whole.outcome.analysis
+    findings = (finding for cause in analysis.causes for finding in cause.parts)
+    return set().union(*({*each.fix.split("`")[1::2]} - {*map(analysis.graph.name, each.agents)} for each in findings))
 
 
 def _holds(folder: str, path: str) -> bool:

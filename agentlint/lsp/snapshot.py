@@ -112,12 +112,12 @@ class Snapshot:
         )
 
     def _notices(self, path: str) -> Iterator[types.Diagnostic]:
-        for at, kind, message, _ in (notice for notice in self.outcome.notices if notice.at.path == path):
-            unchecked = kind is NoticeKind.NOT_ANALYSED
+        for notice in (each for each in self.outcome.notices if each.at.path == path):
+            unchecked = notice.kind is NoticeKind.NOT_ANALYSED and not notice.detail
             fails = unchecked and self.policy.config.strict
             severity = types.DiagnosticSeverity.Warning if fails else types.DiagnosticSeverity.Hint
-            text = self.safe(f"Not checked: {message}" if unchecked else message)
-            yield types.Diagnostic(self._range(at), text, severity, str(kind), source=SOURCE)
+            text = self.safe(f"Not checked: {notice.message}" if unchecked else notice.message)
+            yield types.Diagnostic(self._range(notice.at), text, severity, str(notice.kind), source=SOURCE)
 
     def _range(self, at: Span) -> types.Range:
         return self.text(at.path).range(at)

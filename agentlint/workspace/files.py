@@ -84,6 +84,8 @@ class Workspace:
         narrow.files = sorted(filter(self.__contains__, files))
         narrow.sources = {path: self.sources[path] for path in self.sources.keys() & narrow.files - contents.keys()}
         narrow.parsed = {source: self.parsed[source] for source in self.parsed.keys() & narrow.sources.values()}
+        narrow._real, narrow._skipped = dict(self._real), dict(self._skipped)
+        narrow._link_visits = self._link_visits.copy()
         narrow._ignore_files = self._ignore_files
         vars(narrow).pop("_by_name", None)
         return narrow
