@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from agentlint.code import python
+from agentlint.code.languages import open_code
 from agentlint.config.settings import Config
 from agentlint.loader import Loader
 from agentlint.model.code import Send
@@ -88,7 +88,7 @@ def seconds(files: int) -> float:
             Path(folder, f"router_{number}.py").write_text(ROUTER)
         start = time.process_time()
         context = Loader(Workspace(Path(folder)), Config())
-        python.parse(context)
+        open_code(context)["python"].analyse()
         spent = time.process_time() - start
     sends = context.model.all(Send)
     assert len({send.at.path for send in sends}) == files

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from agentlint.code.hooks.output import hook_output
+from agentlint.code.languages import Code
+from agentlint.code.scripts import EVENT, ScriptCommand, commands_in
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.command_line import CommandLine, command_line
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
@@ -29,7 +31,8 @@ from agentlint.model.commands import (
     SurfaceNode,
     Upload,
 )
-from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, Unresolved
+from agentlint.model.facts import Dangling, IgnoredRestriction, Reason
+from agentlint.model.files import Reached
 from agentlint.model.hooks import AnalysedHook, Hook
 from agentlint.model.permissions import Bypass
 from agentlint.model.servers import Endpoint, Server
@@ -43,8 +46,9 @@ _FETCH_AND_EVAL = r"\bfetch\(.*\.then\([^)]*\beval\b|\beval\([ (]*await[ (]+(awa
 
 
 class Commands:
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, code: dict[str, Code]) -> None:
         self.loader = loader
+        self.code = code
         self._imports = Imports(loader.workspace)
         self.scripts: Counter[str] = Counter()
         """The repository's files that commands run, and how many run each."""
@@ -161,10 +165,10 @@ class Commands:
         add(*program.limits, *(gap._replace(detail=gap.detail or server) for gap in program.gaps))
         if not server:
             add(*self._code_run(program, owner, scope, command.source.path))
+        add(*(Reached(command.source.path, script.path) for script in program.scripts.values()))
         add(*_flows(program, owner, command, event))
         for code in program.python:
-            if any(word in code.text for word in ("exec(", "eval(", "shell", "system", "popen", "output(", "-c")):
-                self._examine_python(owner, scope, command, code, hook=bool(event))
+            self._examine_script(owner, scope, command, commands_in(self.code["python"], code, owner), hook=bool(event))
         repeats = Counter[str]()
         for call in program.calls:
             repeats[call.line] += 1
@@ -184,13 +188,11 @@ class Commands:
                 add(*(Endpoint(Word(url.text, url.at), owner) for url in urls))
         return program
 
-    def _examine_python(self, owner: str, scope: Scope, command: Node, code: Node, *, hook: bool) -> None:
-        from agentlint.code.python_scripts import EVENT, runs_in
-
-        add, runs = self.loader.model.add, runs_in(code)
-        if runs is None:
-            add(Unresolved(code.head, f"the Python program of {owner}"))
-        for run in runs or ():
+    def _examine_script(
+        self, owner: str, scope: Scope, command: Node, runs: list[ScriptCommand], *, hook: bool
+    ) -> None:
+        add = self.loader.model.add
+        for run in runs:
             at = run.code.head
             if not run.source:
                 self.examine(owner, scope, run.code)

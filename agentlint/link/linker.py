@@ -1,7 +1,7 @@
 """From a workspace to the linked model."""
 
-from agentlint.code import legacy_mcp, python
-from agentlint.code.python.front import ahead
+from agentlint.code import legacy_mcp
+from agentlint.code.languages import open_code
 from agentlint.code.workers import would_help
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
@@ -43,12 +43,10 @@ def _link(loader: Loader) -> None:
     """Servers and their tools come before the agents that hold them, and secrets after every file."""
     workspace, model = loader.workspace, loader.model
     outside = Outside(loader, workspace) if isinstance(workspace, Machine) else None
-    if parallel := would_help(workspace):
-        ahead.start(loader)
     layout.load_roots(loader)
     if outside:
         session.load_session(outside)
-    if parallel:
+    if would_help(workspace):
         prose.start(loader)
     scopes.load_scopes(loader)
     projects = clients.read_projects(loader)
@@ -56,7 +54,9 @@ def _link(loader: Loader) -> None:
         user_clients.join_projects(outside, projects)
     lock.load_locks(loader)
 
-    python.parse(loader)
+    code = open_code(loader)
+    for each in code.values():
+        each.analyse()
     legacy_mcp.parse(loader)
     _load_dags(loader)
     pipelines.link_pipelines(loader)
@@ -66,9 +66,10 @@ def _link(loader: Loader) -> None:
     instructions.load_instructions(loader)
     instructions.note_unread_clients(loader)
 
-    model.add(*unread_code(loader, (".py",)), *unread_places(workspace))
+    analysed = tuple(suffix for each in code.values() for suffix in each.front.suffixes)
+    model.add(*unread_code(loader, analysed), *unread_places(workspace))
 
-    commands = Commands(loader)
+    commands = Commands(loader, code)
     commands.analyse()
     text.scan_files(loader, commands.scripts)
     model.all(SurfaceNode)[:] = commands.nodes()

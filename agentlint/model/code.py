@@ -124,11 +124,26 @@ class LoopEnd(StrEnum):
     """It ends only when the model chooses."""
 
 
+class LoopKind(StrEnum):
+    LOOP = "loop"
+    RECURSION = "recursion"
+    CYCLE = "cycle"
+    """Of a graph's nodes."""
+    RUN = "run"
+    TOOL_RUNNER = "tool runner"
+    LOOP_AGENT = "loop agent"
+    RUN_CONFIG = "run config"
+    USAGE_LIMITS = "usage limits"
+
+
 class UnboundedLoop(NamedTuple):
     at: Span
-    subject: str
-    """A noun phrase that starts a sentence: "The loop in `polish`", "The cycle of `plan` and `act`"."""
+    kind: LoopKind
+    names: tuple[str, ...]
+    """The function, the agent, the nodes of the cycle or the class of the settings, where there is one."""
     end: LoopEnd
-    fix: str
-    """A sentence."""
+    settings: tuple[str, ...] = ()
+    """Any one of these would bound it."""
+    default: int = 0
+    """The framework's own bound, when that was lifted."""
     agents: tuple[str, ...] = ()

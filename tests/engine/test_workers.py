@@ -7,7 +7,6 @@ import time
 
 import pytest
 
-from agentlint.code.python.front import ahead, lower
 from agentlint.code.workers import Workers
 from agentlint.link import linker, prose
 from tests.python.harnesses import router
@@ -51,12 +50,11 @@ def refuse(*_):
     "trouble",
     [
         [],
-        [(ahead, "prepare", die), (prose, "prepare", die)],
-        [(ahead, "prepare", refuse), (prose, "prepare", refuse)],
+        [(prose, "prepare", die)],
+        [(prose, "prepare", refuse)],
         [(os, "fork", refuse)],
-        [(ahead, "_MAX_CHARACTERS", len(SOUND["app/route.py"]))],
     ],
-    ids=["none", "killed", "raises", "no fork", "too much code"],
+    ids=["none", "killed", "raises", "no fork"],
 )
 def test_the_report_is_the_same_whatever_becomes_of_the_workers(tmp_path, monkeypatch, forking, trouble):
     write(tmp_path, SOUND | BROKEN)
@@ -70,13 +68,10 @@ def test_the_report_is_the_same_whatever_becomes_of_the_workers(tmp_path, monkey
 
 
 def test_what_a_worker_did_is_not_done_again(tmp_path, monkeypatch, forking):
-    lowered, searched = [], []
-    real_lower, real_search = lower.lower, prose.may_hold_something
-    monkeypatch.setattr(lower, "lower", lambda code, *rest: lowered.append(code) or real_lower(code, *rest))
+    searched, real_search = [], prose.may_hold_something
     monkeypatch.setattr(prose, "may_hold_something", lambda *both: searched.append(both[1]) or real_search(*both))
     forking()
     assert "route.py" in report(write(tmp_path, SOUND))
-    assert lowered == []
     assert ".claude/skills/notes/odd.md" in searched
     assert ".claude/skills/notes/plain.md" not in searched
 

@@ -64,8 +64,9 @@ def test_nesting_that_would_overflow_the_parser(tmp_path, code):
 def test_recursion_and_fan_out_terminate(tmp_path):
     fan = "".join(f"def f{n}(x):\n    return f{n + 1}([x]) + f{n + 1}([x]) + f0(x)\n" for n in range(25))
     doubling = "s = ask()\n" + "s = [s, s] if s else s + s\n" * 60
-    graph = graph_of(tmp_path, {"a.py": f"{ASK}{fan}def f25(x): eval(x)\nf0(ask())\n{doubling}print(s)\n"})
-    assert any("past the limits" in each.what for each in graph.facts(Unresolved))
+    files = {"a.py": f"{ASK}{fan}def f25(x): eval(x)\nf0(ask())\n{doubling}print(s)\n"}
+    assert fired(tmp_path, files) == {"unsandboxed-execution"}
+    assert not graph_of(tmp_path, files).facts(Unresolved)
 
 
 def test_libcst_is_not_loaded_for_ordinary_python(tmp_path):
@@ -125,10 +126,9 @@ def test_a_client_that_makes_pictures_and_text_is_analysed(tmp_path, files):
     assert [each.rule for each in check(tmp_path, files)] == ["unsandboxed-execution"]
 
 
-def test_a_value_too_large_to_search_is_said_aloud(tmp_path):
+def test_a_large_value_is_searched_to_its_end(tmp_path):
     rows = ", ".join(f"[{n}, '{n}']" for n in range(1500))
-    graph = graph_of(tmp_path, {"a.py": f"{ASK}import store\ndef f():\n    ask()\n    store.put([{rows}])\n"})
-    assert ["too large to search" in each.what for each in graph.facts(Unresolved)] == [True]
+    assert fired(tmp_path, f"{ASK}def f():\n    eval(str([{rows}, [ask()]]))\n") == {"unsandboxed-execution"}
 
 
 def test_a_cache_that_every_caller_fills_does_not_multiply_the_work(tmp_path):
@@ -146,9 +146,10 @@ def test_scripts_as_tools_write_them(tmp_path, head):
     assert (finding.rule, text_at(tmp_path, finding.at)) == ("unsandboxed-execution", "eval")
 
 
-@pytest.mark.parametrize(("head", "rules", "places"), [("def f():", [], 1), ("if x:", ["parse-error"], 0)])
-def test_work_past_the_limit_is_said_aloud(tmp_path, monkeypatch, head, rules, places):
-    monkeypatch.setattr("agentlint.code.python.evaluation.interpreter._MOST_STEPS", 50)
-    files = {"a.py": f"import anthropic\n{head}\n" + "    print(1, 2, 3)\n" * 100}
-    assert [each.rule for each in check(tmp_path, files)] == rules
-    assert len(graph_of(tmp_path, files).facts(Unresolved)) == places
+@pytest.mark.parametrize("head", ["def f():", "if x:"])
+def test_work_past_the_limit_for_hostile_files_is_said_aloud(tmp_path, monkeypatch, head):
+    monkeypatch.setattr("agentlint.code.engine.interpreter._MOST_STEPS", 50)
+    monkeypatch.setattr("agentlint.code.engine.interpreter._MOST_STEPS_A_CHARACTER", 0)
+    [finding] = check(tmp_path, {"a.py": f"import anthropic\n{head}\n" + "    if y: print(1, 2, 3)\n" * 100})
+    assert (finding.rule, finding.at.line) == ("parse-error", 2)
+    assert "past the limits" in finding.message

@@ -16,6 +16,9 @@
 #   file        the argument that says which file; it does nothing when that is the program's own working space
 #   logs, shows      it leaves a record; it writes to the console
 #   waits, sleeps    it waits for a person or for outside work; it lets time pass
+#   passes       its result holds the untrusted data of its arguments, as that of a call with no entry is taken to
+#   picks        arguments that choose its result, as an agent's name chooses a session
+#   checks       it raises unless its receiver passes a test that code_guards.yaml knows by the call's last name
 #   rows        it gives every row of a query
 #
 # An argument is `keyword`, `keyword@position` or `self`.
@@ -30,8 +33,9 @@
 - of: ["*.beta.sessions", "*.agents.sessions"]
   calls: [create]
   with: [initial_events, input]
+  picks: [agent, agent_id]
   sends: {target: [agent, agent_id], prompt: [initial_events, input], session: true}
-- {of: ["*.beta.sessions", "*.agents.sessions"], calls: [create], does: []}
+- {of: ["*.beta.sessions", "*.agents.sessions"], calls: [create], picks: [agent, agent_id], does: []}
 
 # Model APIs
 - of: ["*.messages", "*.chat.completions"]
@@ -89,7 +93,7 @@
 
 # Spreadsheets
 - {of: ["*"], calls: [writerow, writerows], cells: arguments, file: self, does: [write]}
-- {of: ["openpyxl.*"], calls: [append, cell], cells: arguments, does: [write]}
+- {of: ["openpyxl.*"], calls: [append, cell, <set_item>], cells: arguments, does: [write]}
 - {of: ["xlsxwriter.*"], calls: [write, write_row, write_column], cells: arguments, does: [write]}
 - {of: ["pandas.*", "polars.*"], calls: [to_csv, to_excel, write_csv, write_excel], cells: receiver, file: path_or_buf@0, does: [write]}
 
@@ -98,5 +102,5 @@
 - {calls: ["?*audit*", "*.log_*", "?log*", "*.audit*", "sentry_sdk.capture_*", "loguru.*.trace", "structlog.*.ainfo", "structlog.*.awarning"], logs: true, does: []}
 - {calls: [builtins.print, pprint.pprint, rich.print, "rich.*.print", click.echo, click.secho, typer.echo, sys.stdout.write, sys.stderr.write], shows: true, does: []}
 - {calls: [time.sleep, asyncio.sleep, anyio.sleep], sleeps: true, does: []}
-- {calls: [builtins.input, "*.Prompt.ask", "click.prompt", "*.prompt_async", "*.ainput", "sys.stdin.read*", "*.recv", "*.receive_text", "*.receive_json", "*.accept", "*Queue().get", "*queue*.get", "*.blpop", "*.brpop"], waits: true, does: []}
+- {calls: [builtins.input, click.confirm, typer.confirm, "*.Confirm.ask", "*.Prompt.ask", "click.prompt", "*.prompt_async", "*.ainput", "sys.stdin.read*", "*.recv", "*.receive_text", "*.receive_json", "*.accept", "*Queue().get", "*queue*.get", "*.blpop", "*.brpop"], waits: true, does: []}
 - {of: ["?*"], calls: [get], with: [], waits: true, does: []}

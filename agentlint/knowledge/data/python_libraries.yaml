@@ -3,58 +3,14 @@ libraries:
   [anthropic, claude_agent_sdk, claude_code_sdk, mcp, fastmcp, agents, openai, langchain*, langgraph*, deepagents,
    crewai*, google.adk, pydantic_ai]
 
-# Attributes of a reply or an event that the platform writes, not the model.
-envelope:
-  [type, id, role, model, usage, stop_reason, stop_sequence, finish_reason, index, session_id, session_thread_id,
-   tool_use_id, call_id, processed_at, created_at, subtype, is_error, num_turns, duration_ms, duration_api_ms,
-   total_cost_usd, usage_metadata, response_metadata, last_agent, current_agent, new_agent, last_response_id,
-   context_wrapper, interruptions, author, container, status, to_input_list, to_state, all_messages, new_messages]
-
-# Attributes of a reply that hold a structure which the model filled in.
-structured: [input, structured_output, parsed_output, output_parsed, parsed, final_output, structured_response, output]
-
-# Annotations that make a parameter model output.
-reply_types:
-  [Message, BetaMessage, TextBlock, ToolUseBlock, BetaTextBlock, BetaToolUseBlock, AssistantMessage, ResultMessage,
-   BetaManagedAgentsAgentMessageEvent, BetaManagedAgentsAgentCustomToolUseEvent]
-
 # Parameters of a tool that the framework fills in.
 context_parameters: [self, cls, ctx, context, tool_context, run_context, wrapper, runtime]
 context_types:
   [Context, RunContext, RunContextWrapper, ToolContext, ToolRuntime, RunnableConfig, InjectedState, InjectedToolArg,
    InjectedStore, InjectedToolCallId, Depends]
 
-# Arguments that say whose data a tool works on, without a trailing `_id`, `_name` or the like.
-tenants: [tenant, department, dept, owner, org, organization, organisation]
-
-# Words of a URL, or of the setting that holds it, which say that a request passes data on to someone.
-sending_urls:
-  [webhook, webhooks, hook, hooks, send, sms, mail, email, emails, notify, notifications, slack, discord, telegram,
-   pushover, ntfy, tweets, statuses, publish, posts, issues, comments, pulls, gists, upload, share, invite, whatsapp]
-
-# Words of the last step of a URL's path which say that a request only asks for something.
-asking_urls:
-  [search, query, find, lookup, list, get, retrieve, filter, generate, generations, completions, predict, inference,
-   embed, embeddings, rerank, classify, analyze, analyse, translate, detect, transcriptions, geocode, compute,
-   calculate, convert, validate, verify, token, login, interpreter, sparql]
-
-# Patterns for a tool's arguments, in snake case: those that make a request a message, and others that can address one.
-recipients: ['to(_(email|address|addr|number|phone)(e?s)?)?', '(.*_)?(recipients?|receivers?|cc|bcc)(_.*)?', '(webhook|callback)_url']
-addresses: ['(.*_)?(emails?|phone|channel|address|number|user|contact|repo|destination|to)(_(address|addresses|number|id|name))?', chat_id]
-
-# Patterns for the paths of a program's own caches and logs.
-scratch_files: ['\.log$', '(^|[/._-])cache([/._-]|$)']
-
-# Settings of a sandbox that cut off its network, and those that put the application's files in it.
-offline_settings: [network_disabled=True, network_mode=none, network=none, block_network=True, allow_internet_access=False]
-mount_settings: [volumes, mounts, network_file_systems]
-
 # Objects in which a UI library keeps what the program assigns to them.
 session_stores: [streamlit.session_state]
-
-# Programs that run the code they are given, and programs that run it somewhere else.
-interpreters: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh, python, python3, node, deno, ruby, perl, php, Rscript, osascript]
-isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runsc, kubectl, srt]
 
 # Libraries, besides the standard one, whose calls reach nothing outside the process unless python_calls.yaml says so.
 harmless:
@@ -87,5 +43,79 @@ distributions:
    openai-agents: agents, crewai: crewai, crewai-tools: crewai_tools, google-adk: google/adk, deepagents: deepagents,
    pydantic-ai-slim: pydantic_ai, langchain: langchain, langchain-core: langchain_core, langgraph: langgraph}
 
-# Files and folders that hold credentials.
-credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]
+# Libraries that are often used for work in which no model writes text. A script is not analysed when it imports no
+# other agent library and no local module, nothing imports it, and it holds a `media` string and no `text` one.
+media_clients: [openai]
+media_words: [.images., .audio., .videos., .embeddings., .moderations.]
+text_words: [.chat, .completions, .responses, .messages, .beta, .agents, .sessions, .realtime, Completion, completion(, tool]
+
+# A script is analysed when it, or a module that it imports, matches one of these.
+script_signs:
+  ['\b(exec|eval)\b(?![-.:/\w` ])', 'shell\s*=(?!\s*False)', '\b(system|popen|getoutput|getstatusoutput|create_subprocess_shell)\s*\(',
+   'import.*\b(system|popen|getoutput)\b', '["'']-l?c["'']']
+
+# The last names of bases and decorators that make a class one of these kinds.
+enums: [Enum, StrEnum, IntEnum]
+models: [BaseModel, RootModel, Struct, SQLModel]
+records: [dataclass, define, NamedTuple, TypedDict, BaseSettings]
+tuples: [NamedTuple]
+tables: [TypedDict, dict, UserDict, defaultdict]
+interfaces: [Protocol, ABC]
+
+# The last names of exceptions, and of methods.
+base_errors: [Exception, BaseException]
+abstract_errors: [NotImplementedError]
+file_writes: [write, write_text, writelines]
+log_writes: [write, writelines, print, dump, writerow]
+queue_puts: [put, put_nowait]
+queue_takes: [get, get_nowait]
+
+# The rest are patterns for whole names, as in python_calls.yaml, and give a library's value a role.
+
+# Annotations that make a parameter model output, and those that say nothing of it.
+reply_types:
+  [anthropic.*.Message, anthropic.*.BetaMessage, anthropic.*TextBlock, anthropic.*ToolUseBlock,
+   anthropic.*.BetaManagedAgentsAgentMessageEvent, anthropic.*.BetaManagedAgentsAgentCustomToolUseEvent,
+   claude_*.TextBlock, claude_*.ToolUseBlock, claude_*.AssistantMessage, claude_*.ResultMessage, claude_*.Message]
+plain_types: [typing*, builtins.*, collections.*]
+
+# Classes and functions.
+empty_bases: [typing*, abc.*, builtins.object, pydantic.Base*, enum.*]
+model_decorators: [pydantic.*]
+field_declarations: ["*.field()", "*.Field()"]
+transparent_decorators: [functools.*, contextlib.*, typing*, tenacity.*, backoff.*, abc.*]
+context_managers: ["*contextmanager"]
+suppressors: [contextlib.suppress()]
+endless_iterators: [itertools.count()]
+task_groups: [asyncio.TaskGroup()]
+patterns: [re.compile()]
+parsers: [json.JSONDecoder()]
+
+# A person's answer, and whatever is made from it; a script's input.
+prompts: [builtins.input()*, click.confirm()*, typer.confirm()*, rich.prompt.Confirm.ask()*, rich.prompt.Prompt.ask()*]
+script_input: [sys.stdin]
+
+# The environment.
+environment_variables: ["os.environ[]", os.environ.get(), os.getenv()]
+whole_environment: [os.environ, os.environ.copy(), os.environ.items(), "os.environ.items()[*]"]
+
+# Requests, queries and files.
+requests: ["*Request()"]
+url_joins: [urllib.parse.urljoin()]
+query_builders: [sqlalchemy.*, sqlmodel.*]
+query_texts: ["*.text()", "*.SQL()"]
+temporary_files: [tempfile.*]
+buffers: [io.BytesIO(), io.StringIO(), sys.stdout, sys.stderr]
+file_wrappers: [csv.*]
+
+# Paths. A `method_` acts on its receiver.
+own_files: ["?__file__"]
+own_interpreters: [sys.executable]
+working_folders: [os.getcwd(), pathlib.Path.cwd()]
+path_joins: [os.path.join(), pathlib.Path(), pathlib.PurePath()]
+path_parents: [os.path.dirname()]
+same_paths: [os.path.abspath(), os.path.realpath(), os.path.normpath(), os.path.expanduser(), os.fspath(), builtins.int(), shutil.which()]
+method_joins: ["*.joinpath()"]
+method_parents: ["*.parent", "*.parents[]"]
+method_siblings: ["*.with_name()"]
+method_same_paths: ["*.resolve()", "*.absolute()", "*.expanduser()", "*.as_posix()"]

@@ -1,0 +1,230 @@
+"""Joining values, and finding the untrusted data inside them."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, either
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Data,
+    External,
+    Function,
+    Instance,
+    Map,
+    Module,
+    Mutable,
+    Opaque,
+    Option,
+    Picked,
+    Seq,
+    Unknown,
+    Value,
+    parts,
+)
+from agentlint.code.engine.views import alternatives, options, text
+from agentlint.knowledge.code import builds_agents
+
+_MANY = "?one of many"
+_MAX_NAMED = 128
+_MAX_ALIKE = 4
+_MAX_VISITS = 4
+_MAX_INPUTS = 3
+_MAX_SEARCHED = 24
+_UNSEEN = frozenset({"unseen"})
+
+
+class Leaf(NamedTuple):
+    value: Value
+    given: Known
+    certain: bool = True
+    """False when it went through code that cannot be seen, and may not have come out."""
+
+
+def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
+    """The value that is one of these. With no case at all it is an empty choice."""
+    found: dict[Hashable, Option] = {}
+    repeated: dict[Hashable, list[Known]] = {}
+    for value, condition in cases:
+        for option in value.options if isinstance(value, Choice) else (Option(value, NOTHING_KNOWN),):
+            if condition and not condition <= option.given:
+                option = Option(option.value, option.given | condition)
+            key = identity(option.value)
+            if (first := found.setdefault(key, option)).given is not option.given:
+                repeated.setdefault(key, [first.given]).append(option.given)
+    for key, givens in repeated.items():
+        found[key] = Option(found[key].value, _either(givens))
+    merged = list(found.values())
+    if len(merged) == 1 and not merged[0].given:
+        return merged[0].value
+    return Choice(site, tuple(_widened(site, merged) if len(merged) > _MAX_ALIKE else merged))
+
+
+def _widened(site: ir.Site, merged: list[Option]) -> list[Option]:
+    """Past a few of each sort, values become one unknown value with their taint. What can be called always stays."""
+    counts: dict[Hashable, int] = {}
+    kept: list[Option] = []
+    others: list[Option] = []
+    for each in merged:
+        value = each.value
+        sort, limit = _sort(value)
+        count = counts[sort] = counts.get(sort, 0) + 1
+        (kept if count <= limit and getattr(value, "name", "") != _MANY else others).append(each)
+    if len(others) == 1 and getattr(others[0].value, "name", "") == _MANY:
+        return merged
+    if others:
+        kept.append(Option(Unknown(site, _MANY, inputs=inputs_of(Choice(site, tuple(others))))))
+    return kept
+
+
+def _sort(value: Value) -> tuple[Hashable, int]:
+    """What a value competes with for a place in a choice, and how many places those have."""
+    if isinstance(value, Const):
+        return (Const, _MAX_NAMED) if value.value else ((value.value,), _MAX_NAMED)
+    if isinstance(value, Function | Class | Module):
+        return value.site, _MAX_NAMED
+    if isinstance(value, Data):
+        return Data, _MAX_ALIKE
+    if isinstance(value, Instance):
+        functions = (each.code for each in value.attributes.values() if isinstance(each, Function))
+        return (value.cls, value.tainted, text(value.attributes.get("name")), *functions), 2
+    if isinstance(value, External) and builds_agents(value.name):
+        return value.site, _MAX_NAMED
+    if isinstance(value, Map | Seq) and not value.tainted:
+        return (value.site, text(value.entries.get("name")) if isinstance(value, Map) else ""), 2
+    return (type(value).__name__, value.tainted), 2 if isinstance(value, Unknown | Mutable) else _MAX_ALIKE
+
+
+def _either(givens: list[Known]) -> Known:
+    picks = frozenset(fact for given in givens for fact in given if isinstance(fact, Picked))
+    return either(given - picks for given in givens) | picks if picks else either(givens)
+
+
+def one_of(site: ir.Site, values: Iterable[Value]) -> Value:
+    return merge(site, ((each, NOTHING_KNOWN) for each in values))
+
+
+def given_that(value: Value, known: Known) -> Value:
+    if known and not isinstance(value, Choice):
+        return Choice(value.site, (Option(value, known),))
+    return merge(value.site, [(value, known)]) if known else value
+
+
+def identity(value: Value) -> Hashable:
+    """Equal for two values that need not be told apart."""
+    if isinstance(value, Const):
+        return value.value.__class__.__name__, value.value
+    if isinstance(value, Unknown) and not (value.inputs or value.parent or value.attributes):
+        return value.name
+    return value.key if isinstance(value, Data) else value
+
+
+def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value], bool] | None = None) -> Iterator[Leaf]:
+    """Everything inside the values, in the order of the text, with what is known whenever it is there."""
+    visits: dict[Value, int] = {}
+    pending = [(each, given, True) for each in reversed(values)]
+    while pending:
+        value, known, certain = pending.pop()
+        if isinstance(value, Const | Data):
+            yield Leaf(value, known, certain)
+            continue
+        count = visits[value] = visits.get(value, 0) + 1
+        if count > _MAX_VISITS or (skip and skip(value)):
+            continue
+        if count == _MAX_VISITS:
+            known = given  # This visit stands for all later ones, so it keeps no guard.
+        if isinstance(value, Choice):
+            pending += [(each, known | more if more else known, certain) for each, more in reversed(value.options)]
+        elif isinstance(value, Opaque):
+            yield Leaf(value, known, certain)
+            pending += [(each, known, False) for each in value.inputs]
+        else:
+            pending += [(each, known, certain) for each in reversed(parts(value))]
+
+
+def is_service(value: Value) -> bool:
+    """Whether it is an object that holds other objects, and so is part of the program rather than a message."""
+    return (
+        isinstance(value, Instance)
+        and value.cls.find(ir.INIT) is not None
+        and any(isinstance(each, Instance | External) for each in value.attributes.values())
+    )
+
+
+def _holds_no_data(value: Value) -> bool:
+    return not (value.tainted or isinstance(value, Opaque)) or is_service(value)
+
+
+def tainted_leaves(*values: Value) -> Iterator[Leaf]:
+    return leaves(*(each for each in values if each.tainted), skip=_holds_no_data)
+
+
+def data_in(*values: Value) -> list[Data]:
+    found, seen = [], set()
+    pending = [each for each in reversed(values) if each.tainted]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Data):
+            found.append(value)
+        elif value not in seen and not is_service(value):
+            seen.add(value)
+            inner = value.inputs if isinstance(value, Opaque) else parts(value) or alternatives(value)
+            pending += [each for each in reversed(inner) if each.tainted]
+    return found
+
+
+def pickers(given: Known) -> list[Data]:
+    return sorted((fact.by for fact in given if isinstance(fact, Picked)), key=lambda data: data.site[1:])
+
+
+def inputs_of(*values: Value) -> tuple[Value, ...]:
+    """What an opaque result keeps of its arguments: the last few pieces of untrusted data, and what they picked.
+
+    If there are more, the first input stands for them all, and no guard counts for it.
+    """
+    found: dict[Hashable, Value] = {}
+    pending = [(each, NOTHING_KNOWN) for each in values if each.tainted]
+    seen: dict[Value, Known] = {}
+    while pending:
+        value, known = pending.pop()
+        if len(seen) > _MAX_SEARCHED and found:
+            rest = data_in(*found.values()) or [each for each, _ in pending if isinstance(each, Data)]
+            return (*map(mixed, rest[:1]), *reversed(found.values()))[: _MAX_INPUTS + 1]
+        if isinstance(value, Data):
+            if len(found) >= _MAX_INPUTS and value.key not in found:
+                return (mixed(value), *reversed(found.values()))
+            other = found.get(value.key)
+            found[value.key] = (
+                merge(value.site, [(value, known), (other, NOTHING_KNOWN)]) if other else given_that(value, known)
+            )
+        elif seen.get(value, _UNSEEN) <= known or is_service(value):
+            continue
+        elif isinstance(value, Choice):
+            seen[value] = known = known & seen.get(value, known)
+            for each, given in value.options:
+                if each.tainted:
+                    pending.append((each, known | given if given else known))
+                elif given and (chosen := pickers(given)):
+                    found.setdefault((Picked, chosen[0].key), given_that(Const(each.site, ""), known | given))
+        else:
+            seen[value] = known = known & seen.get(value, known)
+            pending += [
+                (each, known) for each in (value.inputs if isinstance(value, Opaque) else parts(value)) if each.tainted
+            ]
+    return tuple(reversed(found.values()))[-2 * _MAX_INPUTS :]
+
+
+def mixed(data: Data) -> Data:
+    """Data from the same origin, of which nothing is known."""
+    return data if data.path[-1:] == (...,) else Data(data.site, data.origin, (*data.path[:8], ...), data.trail)
+
+
+def picked_by(key: Value) -> tuple[Value, ...]:
+    """The inputs of something that was looked up under this key."""
+    return tuple(
+        Choice(key.site, (Option(Const(key.site, ""), given | {Picked(value)} if isinstance(value, Data) else given),))
+        for each in inputs_of(key)
+        for value, given in options(each)
+    )

@@ -1,0 +1,90 @@
+"""Defining the program's classes and building their instances."""
+
+from agentlint.code import ir
+from agentlint.code.engine import containers, heap
+from agentlint.code.engine.choices import one_of
+from agentlint.code.engine.library import record_call
+from agentlint.code.engine.state import Arguments, Frame, State
+from agentlint.code.engine.values import Class, Const, External, Function, Instance, Namespace, Value
+from agentlint.code.engine.views import alternatives, constant, is_a, type_name
+from agentlint.code.taint import gates, validators
+from agentlint.code.taint.data import direct
+from agentlint.code.taint.schemas import fields
+
+_MAX_LINEAGE = 32
+
+
+def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = ()) -> Class:
+    outer = state.frame.namespace
+    bases = [state.eval(each) for each in node.bases]
+    cls = Class(node.site, node.name, bases, {name: state.eval(each) for name, each in node.keywords}, outer)
+    known = [each for base in bases for each in alternatives(base)]
+    parents = [each for each in known if isinstance(each, Class)]
+    cls.lineage = list(dict.fromkeys([cls, *(each for parent in parents for each in parent.lineage)]))[:_MAX_LINEAGE]
+    external = [each for each in known if isinstance(each, External)]
+    cls.external_bases = list(dict.fromkeys(external + [each for parent in parents for each in parent.external_bases]))
+    cls.decorators = decorators
+    cls.marks = {*map(type_name, (*external, *decorators))}.union(*(each.marks for each in parents))
+    if any(is_a(each, "model_decorators") for each in decorators):
+        cls.marks.add("BaseModel")
+    with state.inside(Frame(Namespace(cls.attributes, outer.module, outer), None, state.frame.stack, defining=cls)):
+        state.run(node.body)
+    for name, value in cls.attributes.items() if cls.is_a("enums") else ():
+        if not isinstance(value, Function) and not name.startswith("_"):
+            cls.attributes[name] = Const(value.site, value.value if isinstance(value, Const) else name.lower(), name)
+    state.observed.classes.append(cls)
+    return cls
+
+
+def is_record(cls: Class) -> bool:
+    """Whether its fields are its constructor's parameters."""
+    return cls.is_a("records") or cls.is_a("models")
+
+
+def construct(state: State, cls: Class, arguments: Arguments) -> Value:
+    site, first, constructor = arguments.site, arguments.get(0), cls.find(ir.INIT)
+    if cls.is_a("enums") and first:
+        if direct(first):
+            return validators.validate_with_type(state, site, first, cls)
+        return one_of(
+            site, [each for each in gates.members(cls) if constant(first) in (None, constant(each))] or [first]
+        )
+    if cls.is_a("models") and direct(spread := arguments.kwargs.get("**")) and spread:
+        return validators.validate_with_type(state, site, spread, cls)
+    if cls.is_a("tables") and not constructor and (table := state.operate("table", arguments)):
+        return table
+    instance = Instance(site, cls)
+    cls.instances.append(instance)
+    if "depends_on" in arguments.kwargs:
+        state.observed.plans[instance] = None
+    if base := next((each for each in cls.external_bases if not is_a(each, "empty_bases")), None):
+        made = record_call(state, base, Arguments(site) if constructor else arguments)
+        instance.base = made if isinstance(made, External) else None
+    if is_record(cls) or not constructor:
+        _fill_fields(state, instance, Arguments(site) if constructor else arguments)
+    if constructor or cls.find(ir.POST_INIT):
+        state.call_method(instance, *((ir.INIT, arguments) if constructor else (ir.POST_INIT, Arguments(site))))
+    return instance
+
+
+def _fill_fields(state: State, instance: Instance, arguments: Arguments) -> None:
+    cls, site, names = instance.cls, arguments.site, fields(instance.cls)
+    args = [*arguments.args, *list(arguments.args[-1:]) * len(names) * arguments.spread]
+    given = dict(zip(names, args, strict=False)) | arguments.kwargs
+    spread = given.pop("**", None)
+    for name in names if is_record(cls) else ():
+        if name not in given and spread:
+            given[name] = containers.index(state, spread, Const(site, name), site)
+        elif name not in given and (default := _default(state, cls.find(name))):
+            given[name] = default
+    if cls.is_a("models"):
+        validators.validate_fields(state, site, cls, given)
+    for name, value in given.items():
+        heap.store(state, instance, name, value)
+
+
+def _default(state: State, declared: Value | None) -> Value | None:
+    if not is_a(declared, "field_declarations"):
+        return declared
+    factory = declared.kwargs.get("default_factory")
+    return state.call(factory, Arguments(declared.site)) if factory else declared.argument("default", 0)

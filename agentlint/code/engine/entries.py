@@ -1,0 +1,151 @@
+"""Entry points: running functions that nothing in the program calls, with arguments that their annotations suggest."""
+
+import re
+from dataclasses import replace
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import one_of
+from agentlint.code.engine.classes import is_record
+from agentlint.code.engine.interpreter import Interpreter
+from agentlint.code.engine.observations import Staleness, Summary
+from agentlint.code.engine.state import Arguments
+from agentlint.code.engine.values import (
+    Class,
+    Const,
+    Data,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Origin,
+    Unknown,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, elements, is_a, type_name
+from agentlint.code.taint.schemas import fields
+from agentlint.knowledge.code import vocabulary
+
+_MAX_NESTING = 6
+_MAX_IMPLEMENTATIONS = 8
+_MENTION = re.compile(r"(?<!def )(?<!function )\b[A-Za-z_]\w*")
+
+
+class Entries:
+    def __init__(self, state: Interpreter) -> None:
+        self.state = state
+        self._building: list[Class] = []
+        self._stand_ins: dict[Class, Instance] = {}
+
+    def run_all(self, files: list[str]) -> None:
+        """Run the functions of these files, callers first, then again those whose fields became tainted later."""
+        state, done = self.state, 0
+        modules = {state.modules.loaded[path] for path in files}
+        mentioned = {name for module in modules for name in _MENTION.findall(module.site.source.text)}
+        roots: dict[Function, Summary] = {}
+        while done < len(state.observed.functions):
+            fresh = [each for each in list(state.observed.functions.values())[done:] if each.closure.module in modules]
+            done = len(state.observed.functions)
+            for function in sorted(fresh, key=lambda each: (each.name in mentioned, each.name.startswith("_"))):
+                is_callback = function.name == ir.ANONYMOUS and not state.language.runs_callbacks
+                if function.code not in state.summaries.analysed and not is_callback:
+                    roots[function] = self.run(function)[1]
+        while stale := [function for function, root in roots.items() if root.stale is Staleness.TAINTED]:
+            for function in stale:
+                del roots[function]
+                self.run(function)
+
+    def run(self, function: Function, given: dict[str, Value] | None = None) -> tuple[Value, Summary]:
+        """Call the function with what is given, and stand-ins for its other parameters."""
+        state = self.state
+        result: Value = Unknown(function.site, f"?{function.name}()")
+        with state.root(function.closure) as root, state.contained(function.site):
+            bound = self.bound(function)
+            arguments = self._arguments(bound, given or {})
+            state.alive = True
+            result = state.call(bound, arguments)
+        return result, root
+
+    def bound(self, function: Function) -> Function:
+        if not function.owner or function.bound or function.code.kind == "static":
+            return function
+        return replace(
+            function, bound=(function.owner if function.code.kind == "class" else self.instance(function.owner),)
+        )
+
+    def instance(self, cls: Class) -> Instance:
+        if cls not in self._stand_ins:
+            self._stand_ins[cls] = cls.instances[0] if cls.instances else self._build(cls)
+        return self._stand_ins[cls]
+
+    def _build(self, cls: Class) -> Instance:
+        state, built = self.state, None
+        if cls not in self._building and len(self._building) <= _MAX_NESTING:
+            self._building.append(cls)
+            with state.root(cls.closure), state.contained(cls.site):
+                if isinstance(constructor := cls.find(ir.INIT), Function):
+                    arguments = self._arguments(replace(constructor, bound=(cls,)), {})
+                else:
+                    declared = [each for each in fields(cls).items() if is_record(cls) and not cls.find(each[0])]
+                    kwargs = {
+                        name: self._stand_in(owner.closure, name, kind.site, kind) for name, (owner, kind) in declared
+                    }
+                    arguments = Arguments(cls.site, (), kwargs)
+                built = state.call(cls, arguments)
+            self._building.pop()
+        return built if isinstance(built, Instance) else Instance(cls.site, cls)
+
+    def _arguments(self, function: Function, given: dict[str, Value]) -> Arguments:
+        kwargs, args = {}, []
+        for each in function.code.parameters[len(function.bound) :]:
+            if each.kind == "keywords":
+                kwargs["**"] = given.get(each.name) or Unknown(each.site, f"?{each.name}")
+            elif each.kind == "rest":
+                args += [given[each.name]] if each.name in given and not kwargs else []
+            elif each.name not in function.preset:
+                kwargs[each.name] = given.get(each.name) or self._with_default(function, each)
+        return Arguments(function.site, args, kwargs, spread=bool(args))
+
+    def _with_default(self, function: Function, parameter: ir.Parameter) -> Value:
+        site = parameter.site
+        value = self.state.eval_in(function.closure, parameter.default) if parameter.default else Const(site, None)
+        if not isinstance(value, Const):
+            return value
+        stand_in = self._stand_in(function.closure, parameter.name, site, parameter.annotation)
+        return stand_in if value.value is None else one_of(site, [value, stand_in])
+
+    def _stand_in(self, namespace: Namespace, name: str, site: ir.Site, annotation: ir.Expr | None) -> Value:
+        kinds = list(elements(self.state.eval_in(namespace, annotation))) if annotation else []
+        if kinds and isinstance(kinds[0], External) and type_name(kinds[0]) == "Optional" and kinds[0].args:
+            kinds = alternatives(kinds[0].args[0])
+        return self._of_type(kinds, name, site)
+
+    def _of_type(self, kinds: list[Value], name: str, site: ir.Site) -> Value:
+        match kinds:
+            case [Class() as cls, *_] if not (cls.is_a("tables") or cls.is_a("enums")):
+                return one_of(site, map(self.instance, self._implementations(cls)))
+            case [External() as kind, *_] if is_a(kind, "reply_types") and not self.state.script:
+                self.state.observed.origins.append(origin := Origin(site))
+                return Data(site, origin, (), ((site, "model output arrives here"),))
+            case [External() as kind] if not is_a(kind, "plain_types"):
+                made = External(site, f"{kind.name.removesuffix('[]')}()", kind, variable=name)
+                if kind.args and type_name(kind) in vocabulary("context_types"):
+                    held = self._of_type(list(elements(kind.args[0])), "deps", site)
+                    made.attributes = {"deps": held, "context": held}
+                return made
+        return Unknown(site, f"?{name}")
+
+    def _implementations(self, cls: Class) -> list[Class]:
+        """An interface stands for the program's classes that implement it."""
+        if not cls.is_a("interfaces") or not any(isinstance(base, External) for base in cls.bases):
+            return [cls]
+        methods = {name for name, member in cls.attributes.items() if isinstance(member, Function)}
+        found = [
+            each
+            for each in self.state.observed.classes
+            if each is not cls
+            and (
+                cls in each.lineage
+                or (each.closure.module is cls.closure.module and methods and methods <= each.attributes.keys())
+            )
+        ]
+        return found[:_MAX_IMPLEMENTATIONS] or [cls]

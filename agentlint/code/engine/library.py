@@ -1,0 +1,75 @@
+"""Objects of libraries, and others whose inside cannot be seen."""
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import inputs_of, one_of, picked_by
+from agentlint.code.engine.observations import Trait
+from agentlint.code.engine.state import Arguments, State
+from agentlint.code.engine.values import Class, Function, Map, Opaque, Value
+from agentlint.code.engine.views import constant, wording
+from agentlint.code.taint import sources
+from agentlint.code.taint.data import Step, transform
+from agentlint.knowledge.code import builds_agents, vocabulary
+
+_MAX_NAME = 300
+
+
+def reach(
+    owner: Opaque, step: str, site: ir.Site, args: tuple[Value, ...] = (), inputs: tuple[Value, ...] = ()
+) -> Opaque:
+    """An attribute, an item or the result of the owner.
+
+    The untrusted data in it gets a path of its own, so that a gate on this value vouches for no other.
+    """
+    name = owner.name if len(owner.name) < _MAX_NAME else f"{owner.name.partition('.')[0]}.…"
+    made = type(owner)(site, name + step, owner, args)
+    if owner.inputs or inputs:
+        holder = owner.parent if name.endswith(".get") and owner.parent else owner
+        key = constant(args[0]) if args and (step == "[]" or holder is not owner) else None
+        onward = key if isinstance(key, str) else Step(name + step, tuple(map(constant, args)))
+        made.inputs = tuple(
+            transform(each, onward, site)
+            for each in (inputs_of(*holder.inputs, *inputs) if holder.inputs and inputs else holder.inputs or inputs)
+        )
+    return made
+
+
+def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
+    if callee.name.endswith("[]") and callee.parent and callee.name[0] != "?" and "()" not in callee.name:
+        callee = callee.parent  # A generic class with its type arguments.
+    is_lookup = callee.name.endswith(".get") and arguments.args
+    inputs = picked_by(arguments.args[0]) if is_lookup else inputs_of(*arguments.values)
+    call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
+    call.kwargs, call.stack, call.conditional = arguments.kwargs, frame.stack, frame.conditional
+    call.function = frame.function.name if frame.function else ""
+    if state.language.options_objects:
+        tables = [each for each in call.args if isinstance(each, Map)]
+        call.kwargs = {str(key): value for each in tables for key, value in each.entries.items()} | call.kwargs
+        call.kwargs |= dict(("**", value) for each in tables for key, value in each.rest if not key)  # noqa: C402
+    state.observed.calls.append(call)
+    if receiver := callee if callee.name.endswith("()") else callee.receiver:
+        receiver.calls = receiver.calls or []
+        receiver.calls.append(call)  # type: ignore[union-attr]
+    if builds_agents(callee.name):
+        state.note(Trait.CREATES)
+        state.note(Trait.MATTERS)
+    if "depends_on" in call.kwargs:
+        state.observed.plans[call] = None
+        state.note(Trait.MATTERS)
+    return call
+
+
+def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
+    owner, method = callee.parent, callee.name.rpartition(".")[2]
+    if owner and owner.held and method in vocabulary("queue_takes"):
+        return owner.held
+    call = record_call(state, callee, arguments)
+    if owner and arguments.args and method in vocabulary("file_writes") | vocabulary("queue_puts"):
+        owner.inputs = call.inputs
+        if call.inputs and owner.args and (name := wording(owner.args[0])):
+            state.observed.files[state.where, name] = arguments.args[0]
+        if method in vocabulary("queue_puts"):
+            item = state.guarded(arguments.args[0])
+            owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
+    if len(arguments.args) == 1 and isinstance(arguments.args[0], Function | Class):
+        call.wraps = arguments.args[0]
+    return sources.observe(state, call, arguments.node)

@@ -1,0 +1,277 @@
+"""Loops: unrolled over short literal lists, and otherwise repeated until no more taint goes round."""
+
+from collections.abc import Callable, Iterator
+
+from agentlint.code import ir
+from agentlint.code.engine import containers
+from agentlint.code.engine.choices import data_in, one_of
+from agentlint.code.engine.conditions import Is, Known
+from agentlint.code.engine.observations import Gate, Key, Path, Trait
+from agentlint.code.engine.state import State
+from agentlint.code.engine.statements import condition
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    External,
+    Function,
+    Instance,
+    Map,
+    Seq,
+    Unknown,
+    Value,
+    tick,
+)
+from agentlint.code.engine.views import alternatives, constant, is_a
+from agentlint.code.ir import Op
+from agentlint.code.taint.data import EACH, direct
+from agentlint.code.taint.shapes import Fits, Tested
+from agentlint.knowledge.code import builds_agents
+from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
+
+_UNROLLED_WHEN_WIDENED, _UNROLLED, _UNROLLED_FOR_NAMED = 24, 200, 2000
+"""How many statements a loop may be unrolled to."""
+_MAX_REPEATS_FOR_A_SECOND_REPLY = 4
+
+
+def loop(state: State, node: ir.Loop) -> None:
+    frame, jumps, since = state.frame, state.frame.jumps, tick()
+    outer = jumps["break"], jumps["continue"], state.repeats, frame.conditional
+    jumps["break"], jumps["continue"], frame.conditional = [], [], False
+    exits, slept, sends = len(jumps["return"]), state.latest.pop(Trait.SLEEPS, 0), len(state.observed.sends)
+    if node.target:
+        endless = is_a(subject := state.eval(node.subject), "endless_iterators")
+        first_round = _for_each_option(state, node, subject)
+    else:
+        endless, first_round = True, _while(state, node)
+    breaks, sleeps = jumps["break"], state.latest.pop(Trait.SLEEPS, 0)
+    if slept:
+        state.latest[Trait.SLEEPS] = slept
+    if endless and state.happened(Trait.REQUESTS, since) and not state.happened(Trait.WAITS, since):
+        later = [each for each in state.observed.sends[sends:] if each.time > first_round]
+        feeds_back = any(
+            since < data.origin.time < first_round for each in later for data in data_in(*each.call.values)
+        )
+        polls = bool(sleeps) and not feeds_back
+        _report_loop(state, node, leaves=bool(breaks) or len(jumps["return"]) > exits, polls=polls)
+    jumps["break"], jumps["continue"], state.repeats, frame.conditional = outer
+    state.run(node.orelse)
+    if breaks:
+        state.resume(breaks + state.here(names=True))
+
+
+def _for_each_option(state: State, node: ir.Loop, subject: Value) -> int:
+    if not isinstance(subject, Choice) or not any(given for _, given in subject.options) or len(subject.options) > 2:
+        return _for(state, node, subject)
+    start, ends = state.here(names=True), []
+    state.repeats *= 2
+    for each, given in subject.options:
+        state.resume(start)
+        state.assume(given)
+        if state.alive:
+            _for(state, node, each)
+            ends += state.here(names=True)
+    state.resume(ends)
+    return tick()
+
+
+def _for(state: State, node: ir.Loop, subject: Value) -> int:
+    items, exact = containers.items_of(state, subject, node.subject.site)
+    if len(items) > 1 and not _unrolls(state, node, items, exact=exact):
+        items, exact = [one_of(node.site, items)], False
+    elif not items and not (isinstance(subject, Seq) and subject.frozen):
+        items, exact = [Unknown(node.site, "?[*]")], False
+    state.frame.exact &= exact
+    state.repeats *= max(len(items), 1)
+    if exact:
+        for item in items:
+            _round(state, node, item)
+        return tick()
+    streams = any(not each.path for each in direct(subject))
+
+    def rounds(number: int) -> None:
+        later = (
+            number and direct(subject) and containers.items_of(state, subject, node.site, EACH._replace(detail=number))
+        )
+        for item in later[0] if later else items:
+            _optional_round(state, node, item)
+
+    return _repeat(state, node, rounds, streams=streams)
+
+
+def _unrolls(state: State, node: ir.Loop, items: list[Value], *, exact: bool) -> bool:
+    """Whether each item gets a round of its own. Otherwise one round takes them all at once."""
+    is_named = any(map(_is_named, items))
+    limit = (
+        _UNROLLED_WHEN_WIDENED if state.summary.is_general else _UNROLLED_FOR_NAMED if is_named and exact else _UNROLLED
+    )
+    return (exact or is_named) and len(items) * state.repeats * sum(1 for _ in ir.statements(node.body)) <= limit
+
+
+def _is_named(item: Value) -> bool:
+    """Whether it may be one of a list's tools or agents, which a round of its own keeps apart."""
+    return not item.tainted and any(
+        isinstance(each, Function | Class | Instance | Map) or (isinstance(each, External) and builds_agents(each.name))
+        for each in alternatives(item)
+    )
+
+
+def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, streams: bool = False) -> int:
+    """Run rounds to a fixed point, and give the time at which the first ended.
+
+    The first is followed by another if it brought new untrusted data, and a later one if taint spread.
+    """
+    names, assigned = state.frame.namespace.names, _assigned(node.body)
+    for name in assigned & names.keys():
+        value = names[name]
+        if all(isinstance(each, Const) for each in alternatives(value)):
+            names[name] = (
+                one_of(value.site, [value, Unknown(value.site, f"?{name}")]) if constant(value) != "" else value
+            )
+    before = {name: names[name] for name in assigned if name in names}
+    tainted: set[str] = set()
+    number, first_round, start = 0, 0, tick()
+    while state.alive:
+        outer, since = state.tainted_since, tick()
+        state.tainted_since = since
+        one_round(number)
+        spread, state.tainted_since = state.tainted_since < start, min(outer, state.tainted_since)
+        first_round = first_round or tick()
+        carried = before.keys() | (assigned & state.frame.unbound)
+        fresh = {
+            name
+            for name in carried - tainted
+            if name in names and names[name] is not before.get(name) and names[name].tainted
+        }
+        tainted |= fresh
+        replies = not number and (streams or state.happened(Trait.REPLIES, since))
+        if not (fresh or spread or (replies and state.repeats <= _MAX_REPEATS_FOR_A_SECOND_REPLY)):
+            break
+        number += 1
+        state.repeats *= 2
+    return first_round
+
+
+def _round(state: State, node: ir.Loop, item: Value | None) -> None:
+    if not state.alive:
+        return
+    if node.target and item:
+        state.assign(node.target, item)
+    state.run(node.body)
+    state.report_obeyed_checks()
+    if continues := state.frame.jumps["continue"]:
+        state.frame.jumps["continue"] = []
+        state.resume(continues + state.here(names=True))
+
+
+def _optional_round(state: State, node: ir.Loop, item: Value) -> None:
+    """What every round proves of its element holds afterwards for all of them."""
+    start, since = state.here(names=True), tick()
+    with state.conditionally():
+        _round(state, node, item)
+    keys = [each.key for each in data_in(item)] if state.seen else []
+    proved = _about(state.known, keys) if keys and not state.frame.jumps["break"] else frozenset()
+    ends = state.here(names=True)
+    if start and (state.happened(Trait.REPLIES, since) or any(len(key) <= 2 for key in keys)):
+        ends = [path._replace(seen=start[0].seen) for path in ends]
+    state.resume(start + ends)
+    state.known |= proved
+
+
+def _about(known: Known, keys: list[Key]) -> Known:
+    def concerns(fact: object) -> bool:
+        if isinstance(fact, Is) and isinstance(fact.subject, Gate):
+            return any(each.key[: len(key)] == key for each in fact.subject.subjects for key in keys)
+        return isinstance(fact, Fits | Tested) and any(fact.key[: len(key)] == key for key in keys)
+
+    return frozenset(filter(concerns, known))
+
+
+def _while(state: State, node: ir.Loop) -> int:
+    exits: list[Path] = []
+    seen = state.seen
+
+    def one_round(_: int) -> None:
+        state.seen = seen
+        true, false = condition(state, node.subject)
+        exits.extend(false)
+        state.resume(true)
+        with state.conditionally():
+            _round(state, node, None)
+
+    first_round = _repeat(state, node, one_round)
+    if not isinstance(node.subject, ir.Literal) and state.alive:
+        last = state.here(names=True)
+        exits += condition(state, node.subject)[1] or ([] if exits else last)
+    state.resume(exits)
+    return first_round
+
+
+def _assigned(body: list[ir.Stmt]) -> set[str]:
+    targets = [
+        target
+        for each in ir.statements(body)
+        for target in (each.targets if isinstance(each, ir.Assign) else [getattr(each, "target", None)])
+    ]
+    for each in targets:
+        targets += each.items if isinstance(each, ir.List) else []
+    return {each.name for each in targets if isinstance(each, ir.Name)}
+
+
+def _report_loop(state: State, node: ir.Loop, *, leaves: bool, polls: bool) -> None:
+    tests, assigned = [node.subject, *_exit_tests(node.body)], _assigned(node.body)
+    if any(_counts(test, assigned, _counters(node.body)) for test in tests):
+        return
+    is_list = isinstance(node.subject, ir.Name) and len(tests) == 1 and node.subject.name not in assigned
+    if is_list and not data_in(state.eval(node.subject)):
+        return  # A list of work that the model does not add to.
+    forever = isinstance(node.subject, ir.Literal) or node.target
+    end = LoopEnd.NEVER if forever and not leaves and len(tests) == 1 else LoopEnd.MODEL
+    if not (polls and end is LoopEnd.NEVER):  # A service that sleeps between jobs starts each afresh.
+        state.observed.report(UnboundedLoop(node.site.span, LoopKind.LOOP, (state.where,), end))
+
+
+def report_recursion(state: State, function: Function) -> None:
+    """The function makes a model work, and calls itself with what the model says."""
+    body = function.code.body or []
+    tests = [*(each.test for each in body if isinstance(each, ir.If)), *_exit_tests(body)]
+    tests += [each.value for each in body if isinstance(each, ir.Jump) and each.value]
+    if not any(_counts(test, {each.name for each in function.code.parameters}, set()) for test in tests):
+        state.observed.report(UnboundedLoop(function.at, LoopKind.RECURSION, (function.name,), LoopEnd.MODEL))
+
+
+def _exit_tests(body: list[ir.Stmt]) -> Iterator[ir.Expr]:
+    for each in body:
+        if isinstance(each, ir.If):
+            if any(isinstance(inner, ir.Jump) and inner.kind != "continue" for inner in each.body + each.orelse):
+                yield each.test
+            yield from _exit_tests(each.body + each.orelse)
+        elif isinstance(each, ir.Try):
+            yield from _exit_tests([*each.body, *each.orelse, *each.final])
+        elif isinstance(each, ir.With):
+            yield from _exit_tests(each.body)
+
+
+def _counters(body: list[ir.Stmt]) -> set[str]:
+    """The variables that go up or down by a number."""
+    found = set()
+    for each in ir.statements(body):
+        match each:
+            case ir.Assign([ir.Name(name=name)], ir.Operation(operands=[ir.Name(name=same), ir.Literal(value=int())])):
+                found |= {name} & {same}
+    return found
+
+
+def _counts(test: ir.Expr, assigned: set[str], counters: set[str]) -> bool:
+    """Whether the test compares a counter, a clock or a budget with a limit."""
+    if isinstance(test, ir.Name):
+        return test.name in counters
+    if not isinstance(test, ir.Operation):
+        return False
+    if test.operator in (Op.LESS, Op.LESS_OR_EQUAL):
+        steady = (
+            isinstance(each, ir.Literal) or (isinstance(each, ir.Name) and each.name not in assigned)
+            for each in test.operands
+        )
+        return not all(steady)
+    return any(_counts(each, assigned, counters) for each in test.operands)

@@ -1,0 +1,171 @@
+"""Members of classes, instances, libraries' objects and untrusted data."""
+
+from dataclasses import dataclass, replace
+
+from agentlint.code import ir
+from agentlint.code.engine import containers, heap
+from agentlint.code.engine.choices import one_of
+from agentlint.code.engine.library import reach
+from agentlint.code.engine.state import Arguments, State
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Data,
+    Function,
+    Instance,
+    Map,
+    Module,
+    Opaque,
+    Seq,
+    Unknown,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, is_a, is_none
+from agentlint.code.taint.data import field
+from agentlint.code.taint.schemas import fields
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Super(Value):
+    """A receiver, with only the members of the classes after one in its lineage."""
+
+    of: Value
+    after: Class
+
+
+def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
+    match owner:
+        case Opaque():
+            found = owner.attributes.get(name) or (name == "name" and _tool_name(owner))
+            return found or reach(owner, f".{name}", site)
+        case Instance():
+            return _of_instance(state, owner, name, site)
+        case Choice():
+            return state.fork(owner, lambda each: None if is_none(each) else state.attribute(each, name, site))
+        case Map() if state.language.members_are_items:
+            return containers.index(state, owner, Const(site, name), site, Const(site, None))
+        case Data() if state.language.members.get(name) != "length":
+            method = owner.model.find(name) if owner.model else None
+            return (
+                bind(state, method, owner, site) if isinstance(method, Function) else _field(state, owner, name, site)
+            )
+        case Class() if member := owner.find(name):
+            return bind(state, member, owner, site)
+        case Super():
+            return _of_super(state, owner, name, site)
+        case Function() if name in owner.attributes:
+            return owner.attributes[name]
+    return _built_in(state, owner, name, site)
+
+
+def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
+    """A member that the language gives every value of a sort."""
+    match state.language.members.get(name), owner:
+        case "name", Function() | Class():
+            return Const(site, owner.name)
+        case "doc", Function():
+            return owner.doc or Const(site, None)
+        case "member name", Const() if owner.member:
+            return Const(owner.site, owner.member)
+        case "member value", Const():
+            return Const(owner.site, owner.value)
+        case "class", Instance():
+            return owner.cls
+        case ("fields", Instance()) | ("enum members", Class()):
+            return owner
+        case "length", Seq():
+            return state.operate("length", Arguments(site, [owner])) or Unknown(site, "?")
+        case _, Class() if owner.external_bases:
+            return reach(owner.external_bases[0], f".{name}", site)
+        case _, Instance():
+            found = reach(owner.base, f".{name}", site) if owner.base else Unknown(site, f"?self.{name}")
+            return owner.attributes.setdefault(name, found)
+    return Unknown(site, f"?.{name}")
+
+
+def _tool_name(made: Opaque) -> Value | None:
+    """A framework's decorator names a tool after its function, unless it is given a name."""
+    if not (isinstance(made.wraps, Function) and made.name.rstrip("()").endswith((".tool", ".function_tool"))):
+        return None
+    calls = [made, made.parent] if made.parent and made.name.endswith("()()") else [made]
+    given = (each.kwargs.get("name_override") or each.argument("name", 0) for each in calls)
+    return next((each for each in given if each and each is not made.wraps), Const(made.site, made.wraps.name))
+
+
+def _field(state: State, owner: Data, name: str, site: ir.Site) -> Value:
+    """A field of a model, which may be a model with methods of its own."""
+    value = field(owner, name, site)
+    if owner.model and isinstance(value, Data) and (declared := fields(owner.model).get(name)):
+        kinds = alternatives(state.eval_in(declared[0].closure, declared[1]))
+        value.model = next((each for each in kinds if isinstance(each, Class) and each.is_a("models")), None)
+    return value
+
+
+def bind(state: State, member: Value, receiver: Value, site: ir.Site) -> Value:
+    if not isinstance(member, Function) or member.code.kind == "static":
+        return member
+    if member.code.kind == "class":
+        return replace(member, bound=(receiver.cls if isinstance(receiver, Instance) else receiver,))
+    if isinstance(receiver, Class):
+        return member
+    code, closure = member.code, member.closure
+    bound = Function(
+        member.site, code, closure, (receiver,), member.preset, member.owner, member.decorators, member.attributes
+    )
+    return state.call(bound, Arguments(site)) if code.kind == "getter" else bound
+
+
+def _of_instance(state: State, owner: Instance, name: str, site: ir.Site) -> Value:
+    found = owner.attributes.get(name) or owner.cls.find(name)
+    if isinstance(found, Function) and name not in owner.attributes:
+        return bind(state, found, owner, site)
+    heap.read(state, owner, name)
+    return heap.changeable(state, f".{name}", found) if found else _built_in(state, owner, name, site)
+
+
+def _of_super(state: State, owner: Super, name: str, site: ir.Site) -> Value:
+    for cls in owner.after.lineage[1:]:
+        if name in cls.attributes:
+            return bind(state, cls.attributes[name], owner.of, site)
+    base = owner.of.base if isinstance(owner.of, Instance) else None
+    return reach(base, f".{name}", site) if base else Unknown(site, f"?super.{name}")
+
+
+def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
+    for each in alternatives(owner):
+        if isinstance(each, Instance):
+            heap.store(state, each, name, value)
+        elif isinstance(each, Map):
+            containers.put(state, each, Const(value.site, name), value)
+        elif is_a(each, "session_stores"):
+            _keep(each, name, value)
+        elif isinstance(each, Opaque | Class | Function):
+            heap.escape(value)
+            each.attributes[name] = value
+        elif isinstance(each, Module):
+            heap.escape(value)
+            each.names[name] = value
+        elif isinstance(each, Data):
+            each.origin.stored[(*each.path, name)] = value
+
+
+def _keep(store: Opaque, name: str, value: Value) -> None:
+    """Remember the objects put in a store that outlives one run of the script. On any run it may still be empty."""
+    if store.parent and isinstance(value, Instance | Opaque):
+        store.parent.attributes[store.name.rpartition(".")[2]] = store
+        store.attributes[name] = one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value])
+
+
+def initialise_base(owner: Super, arguments: Arguments) -> bool:
+    """Give the arguments to the constructor of a library base, if it is the next in line."""
+    instance = owner.of
+    if not (isinstance(instance, Instance) and instance.base) or any(
+        ir.INIT in each.attributes for each in owner.after.lineage[1:]
+    ):
+        return False
+    instance.base.args, instance.base.kwargs = tuple(arguments.args), arguments.kwargs
+    for name, value in arguments.kwargs.items():
+        instance.attributes[name] = value
+        instance.tainted |= instance.hold(name, value)
+    return True

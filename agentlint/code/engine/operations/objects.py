@@ -1,0 +1,138 @@
+"""Operations on objects, functions and tasks. Work that is scheduled runs at once."""
+
+from dataclasses import replace
+
+from agentlint.code import ir
+from agentlint.code.engine import classes, containers, members
+from agentlint.code.engine.choices import data_in, picked_by
+from agentlint.code.engine.operations.collections import map_
+from agentlint.code.engine.operations.registry import Use, operation
+from agentlint.code.engine.state import Arguments, State
+from agentlint.code.engine.values import Const, Function, Instance, Map, Module, Seq, Unknown, Value
+from agentlint.code.engine.views import alternatives, constant, is_a, text, wording
+from agentlint.code.taint import gates
+from agentlint.code.taint.data import EXIT
+from agentlint.model.code import FragileGather
+
+
+@operation
+def same(use: Use) -> Value:
+    return use.first
+
+
+@operation
+def last(use: Use) -> Value:
+    return use.arguments.values[-1] if use.arguments.values else use.unknown
+
+
+@operation
+def measure(use: Use) -> Value:
+    """A result that holds none of the arguments' text."""
+    return use.unknown
+
+
+@operation
+def exit_(use: Use) -> Value:
+    use.state.throw(EXIT)
+    use.state.alive = False
+    return use.unknown
+
+
+@operation
+def get_member(use: Use) -> Value:
+    """A member under a computed name. Untrusted data may pick any whose name has the right start."""
+    state, site, owner, name = use.state, use.site, use.first, use.arguments.get(1)
+    if text(name):
+        return state.attribute(owner, text(name), site)
+    if not (name and isinstance(owner, Instance | Module) and (chosen := data_in(name))):
+        return Unknown(site, "?getattr()", inputs=picked_by(name) if name else ())
+    prefix = wording(name).partition("{}")[0]
+    tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
+    names = [each for table in tables for each in table if each.startswith(prefix) and not each.startswith(("__", "<"))]
+    found = {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
+    return gates.look_up(state, site, Map(site, found, literal=False), chosen[0], None)
+
+
+@operation
+def set_member(use: Use) -> Value | None:
+    name, value = text(use.arguments.get(1)), use.arguments.get(2)
+    if not (isinstance(use.first, Instance | Function) and name and value):
+        return None
+    members.set_attribute(use.state, use.first, name, value)
+    return Const(use.site, None)
+
+
+@operation
+def fields(use: Use) -> Value:
+    """An object's fields as a table."""
+    return containers.new_map(use.site, use.first.attributes.items()) if isinstance(use.first, Instance) else use.first
+
+
+@operation
+def copy_record(use: Use) -> Value | None:
+    owner, changes = use.first, use.arguments.kwargs
+    if not (isinstance(owner, Instance) and classes.is_record(owner.cls)):
+        return None
+    update = changes.get("update")
+    return Instance(use.site, owner.cls, owner.attributes | (update.entries if isinstance(update, Map) else changes))
+
+
+@operation
+def partial(use: Use) -> Value | None:
+    """With the detail `receiver`, the first argument after the function is only its receiver."""
+    function = use.first
+    if not isinstance(function, Function):
+        return None
+    given = use.rest.args[bool(use.detail) :]
+    return replace(function, bound=(*function.bound, *given), preset=function.preset | use.arguments.kwargs)
+
+
+@operation
+def call(use: Use) -> Value | None:
+    """Call the first function among the arguments with those that follow it."""
+    args = use.arguments.args
+    at = next((n for n, each in enumerate(args[:3]) if any(isinstance(e, Function) for e in alternatives(each))), None)
+    if at is None and not use.detail:
+        return None
+    return use.state.call(args[at or 0], Arguments(use.site, args[(at or 0) + 1 :], use.arguments.kwargs))
+
+
+@operation
+def then(use: Use) -> Value | None:
+    """Give the first argument to the function that follows it."""
+    function = use.arguments.get(1)
+    return function and use.state.call(function, Arguments(use.site, [use.first]))
+
+
+@operation
+def task(use: Use) -> Value | None:
+    """What an event loop, a task group or an exit stack is handed."""
+    if (given := use.arguments.get(1)) and is_a(use.first, "task_groups"):
+        _report_fragile(use.state, use.first.site, given)
+    return given
+
+
+@operation
+def pool_map(use: Use) -> Value | None:
+    if len(use.rest.args) < 2 or not isinstance(function := use.rest.args[0], Function):
+        return None
+    results = map_(use._replace(arguments=use.rest, first=function, detail="function first")) or use.unknown
+    _report_fragile(use.state, use.site, results)
+    return results
+
+
+@operation
+def gather(use: Use) -> Value:
+    """The results of several tasks: the arguments, or with the detail `list` the items of the first."""
+    arguments = use.arguments
+    results = use.first if use.detail else Seq(use.site, list(arguments.args), exact=not arguments.spread)
+    tolerant = "return_exceptions" in arguments.kwargs and constant(arguments.kwargs["return_exceptions"]) is not False
+    if not tolerant and isinstance(results, Seq) and (len(results.items) > 1 or not results.exact):
+        _report_fragile(use.state, use.site, results)
+    return results
+
+
+def _report_fragile(state: State, site: ir.Site, results: Value) -> None:
+    """Report results of model calls that do not catch their own failures."""
+    if any(each.origin.call and not each.origin.caught for each in data_in(results)):
+        state.observed.report(FragileGather(site.span, state.where))

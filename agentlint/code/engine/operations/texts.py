@@ -1,0 +1,131 @@
+"""Operations on text."""
+
+import re
+from contextlib import suppress
+
+from agentlint.code.engine import containers, strings
+from agentlint.code.engine.choices import data_in, inputs_of
+from agentlint.code.engine.observations import Trait
+from agentlint.code.engine.operations.registry import Use, operation
+from agentlint.code.engine.values import Const, Data, Instance, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.views import constant, is_a, wording
+from agentlint.code.taint import gates, validators
+from agentlint.code.taint.data import ESCAPED, INERT, PARSED, Step, concatenate, digest, direct, transform
+
+_COMPUTED = frozenset({"strip", "lstrip", "rstrip", "lower", "upper", "title", "removeprefix", "removesuffix"})
+_COMPUTED |= {"capitalize", "casefold", "split", "splitlines", "startswith", "endswith"}
+
+
+def computed(use: Use, name: str) -> Value | None:
+    """The result of a pure method of a constant string."""
+    owner, args = use.first, [constant(each) for each in use.rest.args]
+    if isinstance(owner, Const) and name in _COMPUTED and isinstance(owner.value, str) and None not in args:
+        with suppress(TypeError, ValueError):
+            result = getattr(owner.value, name)(*args)
+            return (
+                Seq(use.site, [Const(owner.site, each) for each in result])
+                if isinstance(result, list)
+                else Const(owner.site, result)
+            )
+    return None
+
+
+@operation
+def text(use: Use) -> Value:
+    """A value as a string."""
+    if isinstance(use.first, Seq | Map | Instance):
+        return concatenate(use.site, [Const(use.site, "["), use.first])
+    return concatenate(use.site, [use.first]) if isinstance(use.first, Const) else use.first
+
+
+@operation
+def edit(use: Use) -> Value:
+    """A change, named by `detail`, that leaves each part of a string where it is."""
+    args = tuple(map(wording, use.rest.args))
+    if isinstance(use.first, Const):
+        return computed(use, use.detail) or derive(use) or use.unknown
+    strips_formulas = use.detail in ("lstrip", "strip") and args and "=" in args[0]
+    return transform(use.first, INERT if strips_formulas else Step(use.detail, args), use.site)
+
+
+@operation
+def derive(use: Use) -> Value:
+    """Something new that is made from a string. It is what a method that is not listed does."""
+    if isinstance(use.first, Const):
+        return computed(use, use.detail) or Unknown(use.site, "?", inputs=inputs_of(*use.rest.values))
+    return digest(use.first, Step(use.detail, tuple(map(wording, use.rest.args))), use.site) or use.unknown
+
+
+@operation
+def words(use: Use) -> Value | None:
+    """A command line, split as a shell would."""
+    return digest(use.first, Step("split", ()), use.site) if direct(use.first) else None
+
+
+@operation
+def sanitize(use: Use) -> Value | None:
+    """Untrusted data becomes what `detail` says: `escaped`, `quoted`, `number`, `token` or only `rewrapped`."""
+    return transform(use.first, Step(use.detail), use.site) if data_in(use.first) else None
+
+
+@operation
+def slice_(use: Use) -> Value:
+    bounds = [each.value if isinstance(each, Const) else ... for each in use.rest.args[:2]]
+    return containers.sliced(use.first, (*bounds, None, None, None)[:3], use.site)
+
+
+@operation
+def join(use: Use) -> Value | None:
+    """The separator comes first, or with the detail `items first` second."""
+    first, second = use.first, use.arguments.get(1) or Const(use.site, ",")
+    separator, items = (second, first) if use.detail else (first, second)
+    found = containers.items_of(use.state, items, use.site)[0]
+    return concatenate(use.site, [part for item in found for part in (separator, item)][1:] or [use.unknown])
+
+
+@operation
+def replace(use: Use) -> Value:
+    owner, old, new = use.first, use.arguments.get(1), use.arguments.get(2)
+    if is_a(old, "patterns") and new:
+        return validators.regex(use.state, use.site, "sub", old, [new, owner]) or owner
+    marker = wording(old)
+    if marker and new and (data_in(new) or not data_in(owner)):
+        return strings.fill(use.site, owner, re.compile(re.escape(marker)), lambda _: new)
+    if marker in ("<", "</") and not wording(new).startswith(marker):
+        return transform(owner, ESCAPED, use.site)
+    return edit(use._replace(detail="replace")) or use.unknown
+
+
+@operation
+def format_(use: Use) -> Value | None:
+    """Fill a template's braces from the arguments, or with a detail from one table."""
+    if isinstance(use.first, Data):
+        return derive(use._replace(detail="format"))
+    return strings.braces(use.state, use.first, use.rest, use.arguments.get(1) if use.detail else None)
+
+
+@operation
+def render(use: Use) -> Value | None:
+    """Fill a library's template object, unless it has logic. `detail` is `dollar` or `mustache`."""
+    template = use.first.argument("", 0) if isinstance(use.first, Opaque) else None
+    if not template or template.tainted or "{%" in str(constant(template)):
+        return None
+    return strings.render(use.state, template, use.rest, use.detail)
+
+
+@operation
+def search(use: Use) -> Value | None:
+    """Where, or how often, one text is in another."""
+    gates.is_quote_check(use.state, use.site, direct(use.arguments.get(1)), use.first)
+    return None if isinstance(use.first, Opaque) else use.unknown
+
+
+@operation
+def parse(use: Use) -> Value | None:
+    """Text becomes a structure. With the detail `prefix`, it comes with where it ends."""
+    use.state.note(Trait.FAILS)
+    subject = use.arguments.values[-1] if is_a(use.first, "parsers") else use.first
+    if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:
+        return subject
+    parsed = validators.parse(use.site, subject)
+    return Seq(use.site, [parsed, use.unknown], frozen=True) if parsed and use.detail == "prefix" else parsed

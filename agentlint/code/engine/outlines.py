@@ -1,0 +1,140 @@
+"""Widening. An outline keeps of a value its taint and what can be called on it, and forgets its text.
+
+A program has finitely many outlines, so summaries and fields that are keyed by them reach a fixed point.
+"""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import is_service, one_of
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Data,
+    External,
+    Function,
+    Instance,
+    Map,
+    Module,
+    Mutable,
+    Seq,
+    Unknown,
+    Value,
+    parts,
+)
+from agentlint.code.engine.views import text
+from agentlint.code.taint.data import is_structured
+from agentlint.knowledge.code import builds_agents
+
+PLAIN = "?"
+_TAINTED, _STRUCTURED = "!", "!!"
+_DEPTH = 2
+_NONE: frozenset[Hashable] = frozenset()
+_DISTINCT_INSTANCES = 2
+_LABELS = ("name", "role", "type")
+"""Fields whose text says what sort of thing a table or an object is."""
+
+
+def outline(value: Value, depth: int = _DEPTH) -> Hashable:
+    if isinstance(value, Const):
+        return PLAIN
+    if isinstance(value, Choice):
+        kinds = frozenset(outline(each, depth) for each, _ in value.options)
+        return next(iter(kinds)) if len(kinds) == 1 else kinds
+    if isinstance(value, External):
+        return (value.site, text(value.argument("name", 0))) if builds_agents(value.name) else value.name.partition(
+            "()"
+        )[0], value.tainted
+    if isinstance(value, Function):
+        held = value.closure.names.values() if value.closure.parent else ()
+        wrapped = frozenset(each.code if isinstance(each, Function) else each.tainted for each in held)
+        return value.code, wrapped, *(outline(each, 0) for each in value.bound)
+    if is_distinct(value):
+        return value
+    if isinstance(value, Instance):
+        return value.cls, *(
+            (name, outline(each, 0)) for name, each in value.attributes.items() if depth and _is_live(each)
+        )
+    if isinstance(value, Seq) and depth:
+        return Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
+    if isinstance(value, Map) and depth:
+        entries = (*value.entries.items(), *((None, each) for _, each in value.rest))
+        live = frozenset((key, outline(each, depth - 1)) for key, each in entries if _is_live(each))
+        return Map, live, text(value.entries.get("role")) if value.tainted else ""
+    if not value.tainted:
+        return PLAIN
+    return _STRUCTURED if isinstance(value, Data) and is_structured(value) else _TAINTED
+
+
+def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
+    """The part of an outline that decides which code a call through the value runs."""
+    if isinstance(value, Function) or is_distinct(value) or (isinstance(value, External) and builds_agents(value.name)):
+        return frozenset([outline(value)])
+    if isinstance(value, Choice):
+        return _NONE.union(*(callables(each, depth) for each, _ in value.options))
+    if isinstance(value, Instance):
+        kind = [(value.cls,)] if depth == _DEPTH and value.cls.find(ir.INIT) else []
+        return frozenset([*kind, *(each.code for each in value.attributes.values() if isinstance(each, Function))])
+    return (
+        _NONE.union(*(callables(each, depth - 1) for each in parts(value)))
+        if depth and isinstance(value, Mutable)
+        else _NONE
+    )
+
+
+def labelled_outline(value: Value) -> Hashable:
+    """The outline, with the name or role that tells one tool or message from another."""
+    fields = value.entries if isinstance(value, Map) else value.attributes if isinstance(value, Instance) else None
+    return (outline(value), *(text(fields.get(each)) for each in _LABELS)) if fields else outline(value)
+
+
+def _is_live(value: Value) -> bool:
+    """Whether a part of an object is tainted, or can lead to code."""
+    if value.tainted or isinstance(value, Function | Class):
+        return True
+    if isinstance(value, Choice):
+        return any(_is_live(each) for each, _ in value.options)
+    return isinstance(value, External) and builds_agents(value.name)
+
+
+def is_distinct(value: Value) -> bool:
+    if isinstance(value, Instance):
+        return value in value.cls.instances[:_DISTINCT_INSTANCES] and value.cls.find(ir.INIT) is not None
+    return isinstance(value, Class | Module)
+
+
+def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> Value:
+    """A value that stands for all of this outline, with the placeholder for their untrusted data."""
+    site = value.site
+    if isinstance(value, Choice):
+        distinct = {outline(each, depth): each for each, _ in value.options}
+        return one_of(site, (generalise(each, placeholder, depth) for each in distinct.values()))
+    if isinstance(value, External):
+        return replace(value, inputs=(placeholder,)) if placeholder and value.inputs else value
+    if isinstance(value, Function) or is_distinct(value) or (isinstance(value, Instance) and not depth):
+        return value
+    if isinstance(value, Seq) and depth:
+        distinct = {outline(each, depth - 1): each for each in value.items}
+        return Seq(site, [generalise(each, placeholder, depth - 1) for each in distinct.values()], exact=False)
+    if isinstance(value, Instance):
+        named = {
+            name: each if _is_kept(each) else generalise(each, placeholder, depth - 1)
+            for name, each in value.attributes.items()
+        }
+        return Instance(site, value.cls, named, value.base)
+    if isinstance(value, Map) and depth:
+        live = {key: each for key, each in value.entries.items() if _is_live(each)}
+        named = {key: generalise(each, placeholder, depth - 1) for key, each in live.items()}
+        named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}
+        rest = [(key and Unknown(site, "?"), generalise(each, placeholder, depth - 1)) for key, each in value.rest]
+        return Map(
+            site, named, {key: value.keys.get(key, value) for key in named}, [*rest, (None, Unknown(site, "?"))], False
+        )
+    return placeholder if placeholder and value.tainted else Unknown(site, "?")
+
+
+def _is_kept(field: Value) -> bool:
+    """Whether a field of an object is another object, which its stand-in can share."""
+    return isinstance(field, Instance) and (is_service(field) or not field.tainted)

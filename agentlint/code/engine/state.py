@@ -1,0 +1,263 @@
+"""The state of the interpreter on the current path, and how paths split and meet."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import given_that, merge
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either, possible
+from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
+from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Picked, Unknown, Value, tick
+from agentlint.code.engine.views import is_none
+from agentlint.code.frontend import FrontEnd
+from agentlint.knowledge.code import language
+
+
+class Arguments(NamedTuple):
+    site: ir.Site
+    """The callee as it is written."""
+    args: Sequence[Value] = ()
+    kwargs: dict[str, Value] = {}  # noqa: RUF012 - never changed
+    spread: bool = False
+    """The last of `args` stands for any number of them."""
+    node: ir.Call | None = None
+
+    def get(self, position: int, keyword: str = "") -> Value | None:
+        return self.args[position] if position < len(self.args) else self.kwargs.get(keyword)
+
+    @property
+    def values(self) -> list[Value]:
+        return [*self.args, *self.kwargs.values()]
+
+
+@dataclass(eq=False, slots=True)
+class Frame:
+    namespace: Namespace
+    function: Function | None = None
+    stack: tuple[ir.Site, ...] = ()
+    entered: Known = NOTHING_KNOWN
+    jumps: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
+    yields: list[Value] = field(default_factory=list)
+    exact: bool = True
+    """`yields` has exactly one value for each element."""
+    conditional: bool = False
+    defining: Class | None = None
+    outer: frozenset[str] = frozenset()
+    unbound: frozenset[str] = frozenset()
+    """The names that were read before anything assigned them."""
+
+
+class State(ABC):
+    def __init__(self, front: FrontEnd, *, script: bool) -> None:
+        self.front, self.script = front, script
+        self.language = language(front.language)
+        self.observed = Observations()
+        self.nowhere = Namespace({}, Module(ir.NOWHERE, ""))
+        self.frame = Frame(self.nowhere)
+        self.summary = Summary()
+        """The one being computed. `known` and `seen` start afresh with it."""
+        self.known = NOTHING_KNOWN
+        self.seen: frozenset[Hashable] = frozenset()
+        """The gates and sends that some path to here went through."""
+        self.alive = True
+        self.raised: list[Raised] = []
+        self.handling: tuple[tuple[str, ...], ...] = ()
+        """The exceptions whose handlers are running."""
+        self.trying = 0
+        self.repeats = 1
+        """How many times the loops around this point run their bodies."""
+        self.region = 0
+        """When the innermost conditional block was entered."""
+        self.latest: dict[Trait, int] = {}
+        self.changes: set[Hashable] = set()
+        """The sorts of value that each field has been given, by where its object is made."""
+        self.tainted_since = 0
+        """When the oldest object was made that has become tainted in this round of a loop."""
+        self.readers: defaultdict[tuple[Hashable, Hashable], set[Summary]] = defaultdict(set)
+        """The summaries that depend on each field of each object."""
+        self.reassigned: set[str] = set()
+        """Variables that functions assign from outside, and as `.name` the fields assigned outside a constructor."""
+        self.steps = 0
+
+    @abstractmethod
+    def eval(self, node: ir.Expr) -> Value: ...
+
+    @abstractmethod
+    def run(self, body: list[ir.Stmt]) -> None: ...
+
+    @abstractmethod
+    def assign(self, target: ir.Expr, value: Value) -> None: ...
+
+    @abstractmethod
+    def call(self, callee: Value, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def call_method(self, owner: Value, name: str, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def operate(self, operation: str, arguments: Arguments) -> Value | None:
+        """The result of a built-in operation; None when it does not apply to these arguments."""
+
+    @abstractmethod
+    def attribute(self, owner: Value, name: str, site: ir.Site) -> Value: ...
+
+    @abstractmethod
+    def imported(self, module: Module, name: str, site: ir.Site) -> Value | None:
+        """The value of a name that a module imports."""
+
+    def note(self, trait: Trait) -> None:
+        self.latest[trait] = tick()
+
+    def happened(self, trait: Trait, since: int) -> bool:
+        return self.latest.get(trait, 0) > since
+
+    def report_obeyed_checks(self) -> None:
+        """Work goes on here, so a check of a reply that must have passed by now has an effect."""
+        checks = self.observed.reply_checks
+        for gate in checks.keys() & self.seen if checks and self.alive else ():
+            if Is(gate, True) in self.known:
+                self.observed.report(checks[gate])
+
+    @property
+    def where(self) -> str:
+        """The function that is running, or the file."""
+        function = self.frame.function
+        return function.name if function else self.frame.namespace.module.path.rpartition("/")[2]
+
+    @property
+    def context(self) -> Known:
+        """What is known here. The summary stands for what its callers know, which is settled after the run."""
+        return self.known | {self.summary}
+
+    @contextmanager
+    def summarising(self, summary: Summary, frame: Frame) -> Iterator[None]:
+        """Run something apart from the current path."""
+        path = self.known, self.seen, self.alive, self.raised, self.handling
+        outer = self.summary, self.frame, self.trying, self.repeats, self.latest
+        self.known, self.seen, self.alive, self.raised, self.handling = NOTHING_KNOWN, frozenset(), True, [], ()
+        self.summary, self.frame, self.trying, self.repeats, self.latest = summary, frame, 0, 1, {}
+        try:
+            yield
+        finally:
+            summary.end, summary.traits, summary.raised = tick(), tuple(self.latest), self.raised
+            self.known, self.seen, self.alive, self.raised, self.handling = path
+            self.summary, self.frame, self.trying, self.repeats, self.latest = outer
+
+    @contextmanager
+    def root(self, namespace: Namespace) -> Iterator[Summary]:
+        """Run something that no other code leads to: a module, or an entry point."""
+        summary = Summary()
+        self.observed.roots.append(summary)
+        with self.summarising(summary, Frame(namespace)), self.conditionally():
+            yield summary
+            self.report_obeyed_checks()
+
+    def eval_in(self, namespace: Namespace, node: ir.Expr) -> Value:
+        with self.inside(Frame(namespace, self.frame.function, self.frame.stack)):
+            return self.eval(node)
+
+    @contextmanager
+    def inside(self, frame: Frame) -> Iterator[None]:
+        outer, self.frame = self.frame, frame
+        try:
+            yield
+        finally:
+            self.frame = outer
+
+    @contextmanager
+    def conditionally(self) -> Iterator[None]:
+        outer, self.region = self.region, tick()
+        try:
+            yield
+        finally:
+            self.region = outer
+
+    def here(self, value: Value | None = None, *, names: bool = False) -> list[Path]:
+        """The current path, if there is one."""
+        if not self.alive:
+            return []
+        return [Path(self.known, self.seen, self.frame.namespace.names.copy() if names else None, value)]
+
+    def assume(self, given: Known) -> None:
+        if given and not given <= self.known:
+            self.known |= {fact for fact in given if not isinstance(fact, Picked)}
+            self.alive = self.alive and possible(self.known)
+
+    def resume(self, paths: Sequence[Path], *, excused: bool = False) -> None:
+        """Carry on from where these paths meet. `excused` when only an exception can have split them."""
+        self.alive = bool(paths)
+        if not paths:
+            return
+        first, *others = paths
+        self.known, self.seen = first.known, first.seen
+        if any(path.known is not first.known for path in others):
+            self.known = either(path.known for path in paths)
+            if excused or (len(self.frame.stack) > 1 and all(isinstance(each, Record) for each in self.known)):
+                self.known |= _optional_records(paths, self.known)
+        for path in others:
+            if path.seen is not self.seen:
+                self.seen |= path.seen
+        if tables := [(path.names, path.known) for path in paths if path.names is not None]:
+            self._join_variables(tables)
+
+    def _join_variables(self, tables: list[tuple[dict[str, Value], Known]]) -> None:
+        names = self.frame.namespace.names
+        names.clear()
+        names.update(tables[0][0])
+        changed = {name: None for table, _ in tables[1:] for name, each in table.items() if names.get(name) is not each}
+        extras = [(table, known - self.known) for table, known in tables] if changed else []
+        for name in changed:
+            cases = [(table[name], given) for table, given in extras if name in table]
+            names[name] = merge(cases[0][0].site, cases)
+
+    def result(self, site: ir.Site, paths: Sequence[Path]) -> Value:
+        """Carry on from where these paths meet, with the value that they bring."""
+        self.resume(paths)
+        if len(paths) == 1 and paths[0].value:
+            return paths[0].value
+        return merge(site, [(path.value, path.known - self.known) for path in paths if path.value])
+
+    def fork(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
+        """Do something with each thing that the value may be. The action gives None for one that it cannot be."""
+        if not isinstance(value, Choice):
+            return action(value) or Unknown(value.site, "?")
+        known, seen, alive, region = self.known, self.seen, self.alive, self.region
+        paths, tried = [], False
+        for each, given in value.options:
+            self.known, self.seen, self.alive, self.region = known, seen, alive, tick()
+            self.assume(given)
+            self.steps += 1
+            if self.alive and (outcome := action(each)):
+                tried = True
+                paths += self.here(given_that(outcome, frozenset(f for f in given if isinstance(f, Picked))))
+        self.known, self.seen, self.alive, self.region = known, seen, alive, region
+        return self.result(value.site, paths) if tried else Unknown(value.site, "?")
+
+    def throw(self, names: tuple[str, ...], given: Known = NOTHING_KNOWN) -> None:
+        """Note that an exception may leave from here."""
+        if self.alive and (not given or possible(self.known | given)):
+            self.raised.append(Raised(names, Path(self.known | given, self.seen)))
+
+    def guarded(self, value: Value) -> Value:
+        """The value with what is known now, to be put where another path will find it."""
+        if isinstance(value, Const) or not (self.seen or value.tainted):
+            return value
+        self.report_obeyed_checks()
+        return given_that(value, self.context if value.tainted else self.known)
+
+    def boolean(self, site: ir.Site, true: Iterable[Known], false: Iterable[Known]) -> Value:
+        """A boolean whose two values each carry what they prove."""
+        yes, no = Const(site, True), Const(site, False)
+        return merge(site, [*((yes, given) for given in true), *((no, given) for given in false)])
+
+
+def _optional_records(paths: Sequence[Path], common: Known) -> Known:
+    """A log call that is skipped for reasons of its own, such as a full disk, still counts as made."""
+    if any(path.value and not is_none(path.value) for path in paths):
+        return NOTHING_KNOWN
+    extras = [path.known - common for path in paths]
+    return NOTHING_KNOWN.union(*(extra for extra in extras if all(isinstance(fact, Record) for fact in extra)))

@@ -1,0 +1,164 @@
+"""Applying a summary that was computed for placeholders to a caller's own arguments."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, one_of
+from agentlint.code.engine.conditions import Either, Is, Known, either
+from agentlint.code.engine.observations import Key
+from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
+from agentlint.code.engine.values import Choice, Class, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
+from agentlint.code.engine.views import alternatives
+from agentlint.code.taint.data import Step, extend, transform_by
+from agentlint.code.taint.gates import fixed_set
+from agentlint.code.taint.shapes import Fits, Tested
+
+_DEPTH = 3
+_MAX_SHAPES = 3
+
+
+class Formal:
+    """What stands for one argument in a summary that serves many callers. It only grows."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+        self.placeholder: Data | None = None
+        """It keeps the origin and trail of the first untrusted data that was passed."""
+        self._samples: dict[Hashable, Value] = {}
+        self._takes_any_data = False
+        self._fields: list[tuple[Class, frozenset[str]]] = []
+
+    def cover(self, value: Value) -> bool:
+        """Grow to stand for this value too, and say whether that took any growing."""
+        grew = False
+        for each in alternatives(value):
+            kind = outline(each)
+            is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
+            if isinstance(each, Instance) and self._has_several(each.cls):
+                kind = each.cls, frozenset(name for name, field in each.attributes.items() if field.tainted)
+                if any(k[0] is each.cls and kind[1] <= k[1] for k in self._fields):
+                    continue
+                self._fields.append(kind)
+            if kind in self._samples or (is_data and self._takes_any_data):
+                continue
+            if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
+                self.placeholder = extend(found[-1], Step("parameter", self.position), found[-1].site)
+                self.placeholder.model = found[-1].model
+            if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= _MAX_SHAPES:
+                each, self._takes_any_data = self.placeholder, True
+            grew |= not self._samples or kind != PLAIN or not self._is_open
+            self._samples[kind] = each
+        return grew
+
+    def _has_several(self, cls: Class) -> bool:
+        return sum(isinstance(each, Instance) and each.cls is cls for each in self._samples.values()) > 1
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether a summary for it has already taken both sides of any test of it."""
+        return any(isinstance(each, Opaque | Data) for each in self._samples.values())
+
+    def stand_in(self, site: ir.Site) -> Value:
+        return one_of(site, (generalise(each, self.placeholder) for each in self._samples.values()))
+
+
+class Substitution:
+    """Puts a caller's arguments in the place of a summary's placeholders."""
+
+    def __init__(self, pairs: list[tuple[Data, Value]], affected: dict[Value, bool]) -> None:
+        """`affected` remembers, for all the callers of one summary, which of its values hold a placeholder."""
+        self._pairs = pairs
+        self._affected = affected
+        self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
+        self._values: dict[Value, Value] = {}
+        self._known: dict[Known, Known] = {}
+        self._contents: dict[Value, Value] = {}
+
+    def inward(self, known: Known) -> Known:
+        """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard."""
+        trusted = (Fits(each.key, fixed_set()) for each, actual in self._pairs if not actual.tainted)
+        return known.union(trusted, _renamed(known, [(actual, each) for each, actual in self._keys]))
+
+    def outward(self, known: Known) -> Known:
+        if known and known not in self._known:
+            self._known[known] = _renamed(known, self._keys)
+        return self._known.get(known, known)
+
+    def __call__(self, value: Value, depth: int = _DEPTH) -> Value:
+        if not (self._pairs and self._is_affected(value)):
+            return value
+        if value not in self._values:
+            self._values[value] = value
+            self._values[value] = self._substituted(value, depth)
+        return self._values[value]
+
+    def _is_affected(self, value: Value) -> bool:
+        if isinstance(value, Data):
+            return any(value.key[: len(each.key)] == each.key for each, _ in self._pairs)
+        if not (value.tainted or isinstance(value, Choice)) or is_distinct(value) or is_service(value):
+            return False
+        if value not in self._affected:
+            self._affected[value] = isinstance(value, Choice) and any(given for _, given in value.options)
+            inner = value.inputs if isinstance(value, Opaque) else parts(value) or alternatives(value)
+            self._affected[value] = self._affected[value] or any(map(self._is_affected, inner))
+        return self._affected[value]
+
+    def _substituted(self, value: Value, depth: int) -> Value:
+        site = value.site
+
+        def inner(part: Value) -> Value:
+            return self(part, depth - 1)
+
+        match value:
+            case Data():
+                return self._actual(value)
+            case Choice():
+                return merge(site, [(self(each, depth), self.outward(given)) for each, given in value.options])
+            case Opaque():
+                return replace(value, inputs=inputs_of(*map(inner, value.inputs)))
+            case _ if depth <= 0:
+                return Unknown(site, "?", inputs=inputs_of(*map(inner, inputs_of(value))))
+            case Text():
+                return Text(site, tuple(map(inner, value.parts)))
+            case Seq():
+                return Seq(site, [*map(inner, value.items)], value.frozen, value.exact)
+            case Map():
+                entries = {key: inner(each) for key, each in value.entries.items()}
+                rest = [(key and inner(key), inner(each)) for key, each in value.rest]
+                return Map(site, entries, dict(value.keys), rest, value.literal)
+            case Instance():
+                return Instance(
+                    site, value.cls, {name: inner(each) for name, each in value.attributes.items()}, value.base
+                )
+        return value
+
+    def _actual(self, data: Data) -> Value:
+        for placeholder, actual in self._pairs:
+            if data.key[: len(placeholder.key)] == placeholder.key:
+                if not actual.tainted:
+                    return Unknown(data.site, "?")
+                steps = data.path[len(placeholder.path) :]
+                if not (isinstance(actual, Data) or (isinstance(actual, Text) and not steps)):
+                    if actual not in self._contents:
+                        self._contents[actual] = one_of(data.site, inputs_of(actual))
+                    actual = self._contents[actual]
+                return transform_by(actual, steps, data.site)
+        return data
+
+
+def _renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
+    def rename(key: Key) -> Key:
+        return next(((*new, *key[len(old) :]) for old, new in pairs if key[: len(old)] == old), key)
+
+    facts: set[Hashable] = set()
+    for fact in known if pairs else ():
+        if isinstance(fact, Either):
+            facts |= either(_renamed(case, pairs) for case in fact.cases)
+        elif isinstance(fact, Fits | Tested):
+            facts.add(fact._replace(key=rename(fact.key)))
+        elif isinstance(fact, Is) and isinstance(fact.subject, tuple):
+            facts.add(Is(rename(fact.subject), fact.value))
+        elif not isinstance(fact, Is):  # A gate's outcome for one caller says nothing of that for another.
+            facts.add(fact)
+    return frozenset(facts) if pairs else known

@@ -1,0 +1,203 @@
+"""Conditions: when a value is true, and what comparing two values proves."""
+
+from collections.abc import Callable
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import merge
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either, possible
+from agentlint.code.engine.state import Arguments, State
+from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Option, Seq, Text, Value
+from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, options, text, wording
+from agentlint.code.ir import Op
+from agentlint.code.taint import audit, gates, queries
+from agentlint.code.taint.data import ERROR, MATCH, direct
+from agentlint.code.taint.shapes import Fits, Shape, of_every_item, tested
+
+POSITIVE = "?positive"
+_TYPES = {Seq: "array", Map: "object", Text: "string", str: "string", bool: "boolean", int: "integer", float: "number"}
+_EMPTY = Shape({"const": ""}, ir.NOWHERE)
+
+Test = Callable[[Value], bool | None]
+
+
+def truth(value: Value) -> bool | None:
+    match value:
+        case Opaque():
+            return True if value.name.startswith(ERROR) or value.name in (MATCH, POSITIVE) else None
+        case Const():
+            return bool(value.value)
+        case Text():
+            return True if wording(value).replace("{}", "") else None
+        case Seq():
+            return bool(value.items) if value.exact and (value.frozen or (value.items and not value.shared)) else None
+        case Map():
+            return True if value.entries and value.literal else None
+        case Instance():
+            return None if value.cls.find(ir.TRUTH) or value.cls.find(ir.LENGTH) else True
+    return None if isinstance(value, Data) else True
+
+
+def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
+    """The options of a value that can be true, and those that can be false."""
+    true, false = [], []
+    for each, given in options(value):
+        if given and not possible(state.known | given):
+            continue
+        if isinstance(each, Instance) and each.cls.find(ir.TRUTH):
+            yes, no = split(state, state.call_method(each, ir.TRUTH, Arguments(each.site)))
+            true += [Option(each, given | option.given) for option in yes]
+            false += [Option(each, given | option.given) for option in no]
+            continue
+        verdict = truth(each)
+        if verdict is not False:
+            true.append(Option(each, given if verdict else given | _proved(each, each.site, True)))
+        if verdict is not True:
+            false.append(Option(each, given | _when_empty(each) | _proved(each, each.site, False)))
+    return (true, false) if true or false else ([Option(value)], [Option(value)])
+
+
+def _proved(value: Value, site: ir.Site, outcome: bool) -> Known:
+    """What a test of a library's result shows: a person's answer, or a check of the data that went into it."""
+    if not isinstance(value, Opaque):
+        return NOTHING_KNOWN
+    return audit.answered(value, site, outcome) | gates.library_test(value, outcome)
+
+
+def _when_empty(value: Value) -> Known:
+    if isinstance(value, Data):
+        return frozenset({Fits(value.key, _EMPTY)})
+    return frozenset({Is(value, False)}) if isinstance(value, Seq) and value.items else NOTHING_KNOWN
+
+
+def negate(state: State, site: ir.Site, value: Value) -> Value:
+    true, false = split(state, value)
+    return state.boolean(site, [each.given for each in false], [each.given for each in true])
+
+
+def decide(state: State, site: ir.Site, value: Value, test: Test) -> Value:
+    verdicts = [(test(each), given) for each, given in options(value)] or [(None, NOTHING_KNOWN)]
+    yes, no = (audit.answered(value, site, outcome) for outcome in (True, False))
+    true = [given | yes for verdict, given in verdicts if verdict is not False]
+    return state.boolean(site, true, [given | no for verdict, given in verdicts if verdict is not True])
+
+
+def undecided(state: State, site: ir.Site) -> Value:
+    return state.boolean(site, [NOTHING_KNOWN], [NOTHING_KNOWN])
+
+
+def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value) -> Value:
+    if operator is Op.IN:
+        return gates.membership(state, site, left, right) or decide(state, site, left, lambda each: _holds(right, each))
+    if operator is not Op.EQUAL:
+        is_size = operator is Op.LESS and any(getattr(each, "name", "") == POSITIVE for each in alternatives(right))
+        return decide(state, site, right, truth) if is_size and constant(left) == 0 else undecided(state, site)
+    if isinstance(left, Const):
+        left, right = right, left
+    if not is_none(right) and (left.tainted or right.tainted):
+        if queries.observe_comparison(state, site, left, right):
+            return undecided(state, site)
+        if gated := gates.equality(state, site, left, right) or gates.equality(state, site, right, left):
+            return gated
+    elif subjects := direct(left):
+        absent = frozenset(fact for each in subjects for fact in _when_empty(each))
+        present = [given for each, given in options(left) if _equal(each, right) is not True]
+        missing = [given | absent for each, given in options(left) if _equal(each, right) is not False]
+        return state.boolean(site, missing, present)
+    return decide(state, site, left, lambda each: _equal(each, right))
+
+
+def _equal(left: Value, right: Value) -> bool | None:
+    if not isinstance(right, Const):
+        return None
+    if isinstance(left, Const):
+        return bool(left.value == right.value)
+    if not right.value:
+        return None if truth(left) is None and (right.value is not None or isinstance(left, Data | Opaque)) else False
+    return None
+
+
+def _holds(container: Value, item: Value) -> bool | None:
+    is_list = isinstance(container, Seq) and container.exact and container.items
+    if not isinstance(item, Const) or not (
+        is_list or (isinstance(container, Map) and container.literal and container.entries)
+    ):
+        return None
+    verdicts = {_equal(each, item) for each in gates.members(container)}
+    return True if True in verdicts else None if None in verdicts else False
+
+
+def _type_names(state: State, kinds: Value) -> set[str]:
+    """The built-in types among some classes, with an empty name for each of the others."""
+    return {text(each) or state.language.types.get(last_name(each), "") for each in elements(kinds)}
+
+
+def instance_test(state: State, kinds: Value) -> Test:
+    wanted, names = list(elements(kinds)), _type_names(state, kinds)
+
+    def test(value: Value) -> bool | None:
+        if isinstance(value, Instance):
+            is_open = value.cls.external_bases and any(isinstance(each, Opaque) for each in wanted)
+            return any(each in wanted for each in value.cls.lineage) or (
+                None if is_open or "object" in names else False
+            )
+        if isinstance(value, Const):
+            return _TYPES.get(type(value.value)) in names or (None if value.member else False)
+        if isinstance(value, Data) and value.model:
+            return any(each in wanted for each in value.model.lineage) or None
+        return False if _TYPES.get(type(value), "") not in {*names, ""} else None
+
+    return test
+
+
+def is_instance(state: State, site: ir.Site, value: Value, kinds: Value) -> Value:
+    subjects, names, test = direct(value), _type_names(state, kinds), instance_test(state, kinds)
+    if not subjects or "" in names:
+        return decide(state, site, value, test)
+    numeric = Shape({"type": "number"}, site) if names <= {"integer", "number", "boolean"} else None
+    passed, failed = gates.gate(state, site, subjects, numeric) if numeric else (NOTHING_KNOWN, NOTHING_KNOWN)
+    if "string" in names:
+        failed |= tested(subjects, "is", ["string"], False)
+    true = [given | passed for each, given in options(value) if test(each) is not False]
+    return state.boolean(site, true, [given | failed for each, given in options(value) if test(each) is not True])
+
+
+def quantify(state: State, site: ir.Site, values: Value, *, every: bool) -> Value:
+    """Whether every value is true, or whether any is."""
+    if isinstance(values, Choice):
+        return state.fork(values, lambda each: quantify(state, site, each, every=every))
+    if not isinstance(values, Seq):
+        return undecided(state, site)
+    sides = [split(state, item)[:: 1 if every else -1] for item in values.items]
+    unanimous = NOTHING_KNOWN.union(*(either(each.given for each in agreeing) for agreeing, _ in sides))
+    dissent = [each.given for _, dissenting in sides for each in dissenting]
+    accord = [] if values.exact and not all(agreeing for agreeing, _ in sides) else [of_every_item(unanimous)]
+    return state.boolean(site, accord, dissent) if every else state.boolean(site, dissent, accord)
+
+
+def tested_names(test: ir.Expr, names: dict[str, Value]) -> list[str]:
+    """The variables that `narrow` may change."""
+    if isinstance(test, ir.Operation):
+        return [name for each in test.operands for name in tested_names(each, names)]
+    return [test.name] if isinstance(test, ir.Name) and isinstance(names.get(test.name), Choice) else []
+
+
+def narrow(state: State, names: dict[str, Value], test: ir.Expr, outcome: bool) -> None:
+    """Drop what a variable cannot be, now that the test had this outcome."""
+    operator, operands = (test.operator, test.operands) if isinstance(test, ir.Operation) else (None, [test])
+    if operator is Op.NOT or (operator in (Op.AND, Op.OR) and outcome == (operator is Op.AND)):
+        for side in operands:
+            narrow(state, names, side, outcome != (operator is Op.NOT))
+        return
+    subject = next((each.target if isinstance(each, ir.Bind) else each for each in operands), None)
+    if not (isinstance(subject, ir.Name) and isinstance(value := names.get(subject.name), Choice)):
+        return
+    keeps: Test = truth
+    if operator is Op.INSTANCE:
+        keeps = instance_test(state, state.eval(operands[1]))
+    elif operator is Op.EQUAL and isinstance(other := operands[1], ir.Literal):
+        keeps = lambda each: _equal(each, Const(other.site, other.value))  # noqa: E731
+    elif operator:
+        return
+    kept = [each for each in value.options if keeps(each.value) in (outcome, None)]
+    if kept and len(kept) < len(value.options):
+        names[subject.name] = merge(value.site, kept)

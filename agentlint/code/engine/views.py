@@ -1,0 +1,69 @@
+"""Reading abstract values."""
+
+from collections.abc import Iterator
+from typing import Any, TypeGuard
+
+from agentlint.code.engine.values import Choice, Const, Opaque, Option, Seq, Text, Value
+from agentlint.knowledge.code import has_role
+
+
+def options(value: Value) -> tuple[Option, ...]:
+    return value.options if isinstance(value, Choice) else (Option(value),)
+
+
+def alternatives(value: Value | None) -> list[Value]:
+    """Each thing that the value may be."""
+    if isinstance(value, Choice):
+        return [each for each, _ in value.options]
+    return [value] if value else []
+
+
+def elements(value: Value | None) -> Iterator[Value]:
+    """Each thing that a list may hold. What is not a list stands for itself, and null for nothing."""
+    for each in alternatives(value):
+        if isinstance(each, Seq):
+            for item in each.items:
+                yield from alternatives(item)
+        elif not is_none(each):
+            yield each
+
+
+def is_none(value: Value | None) -> bool:
+    return isinstance(value, Const) and value.value is None
+
+
+def constant(value: Value | None) -> Any:
+    """The value of a constant; otherwise None."""
+    if isinstance(value, Choice) and len(value.options) == 1:
+        value = value.options[0].value
+    return value.value if isinstance(value, Const) else None
+
+
+def text(value: Value | None) -> str:
+    """The value of a constant string; otherwise empty."""
+    found = constant(value)
+    return found if isinstance(found, str) else ""
+
+
+def wording(value: Value | None) -> str:
+    """The constant parts of a string, with `{}` for each of the others."""
+    if isinstance(value, Text):
+        return "".join(str(part.value) if isinstance(part, Const) else "{}" for part in value.parts)
+    if isinstance(value, Choice):
+        return "\n".join(map(wording, alternatives(value)))
+    return text(value)
+
+
+def last_name(value: Value | None) -> str:
+    """`tool` for `pkg.tool`, `pkg.tool(...)` and `pkg.tool(...)(...)` alike."""
+    return value.name.rstrip("()").rpartition(".")[2] if isinstance(value, Opaque) else ""
+
+
+def type_name(value: Value | None) -> str:
+    """Likewise, without type arguments: `Literal` for `typing.Literal[...]`."""
+    return last_name(value).rstrip("[]()")
+
+
+def is_a(value: Value | None, role: str) -> TypeGuard[Opaque]:
+    """Whether it is a library's value whose name the knowledge files list under `role`."""
+    return isinstance(value, Opaque) and has_role(value.name, role)

@@ -1,0 +1,100 @@
+"""MCP servers written in code, in both generations of the SDK and in FastMCP."""
+
+from collections.abc import Iterator
+
+from agentlint.code.engine.values import Const, Map, Opaque, Value
+from agentlint.code.engine.views import elements, last_name, text, wording
+from agentlint.code.frameworks.support.builder import Builder, unnamed
+from agentlint.code.frameworks.support.functions import class_body, define
+from agentlint.code.frameworks.support.own_servers import OwnServer, OwnServers, Target
+from agentlint.code.frameworks.support.reading import is_call, methods, option
+from agentlint.code.shell.packages import with_defaults
+from agentlint.model.grants import ALL_BUT_EXEC, Tool, ToolKind
+from agentlint.model.servers import LegacyMcp, Server, ToolDefinition
+from agentlint.model.text import Word
+
+_DEEPEST_MOUNT = 3
+
+
+def own_servers(builder: Builder) -> OwnServers:
+    """Record each server's tools, under its own name and under those that config gives it."""
+    declared = list(builder.model.all(Server))
+    calls = [*builder.calls("mcp", "FastMCP", "MCPServer", "Server"), *builder.calls("fastmcp", "FastMCP")]
+    own = []
+    for call in calls:
+        name = text(option(call, "name", 0)) or unnamed(call)
+        tools = _low_level(builder, call, name) if last_name(call) == "Server" else _registered(builder, call, name)
+        own.append(OwnServer(name, call, dict(tools)))
+        for run in methods(call, "run"):
+            if (transport := option(run, "transport", 0)) and text(transport) == "sse":
+                builder.note(LegacyMcp(transport.at, f"server `{name}`", "sse"))
+        builder.note(*own[-1].facts(name, None))
+    sources = OwnServers(builder, own)
+    for server in declared:
+        words = [with_defaults(word.text) for word in server.command]
+        url = with_defaults(server.url.text) if server.url else ""
+        for found in sources.find(Target(server.at.path, server.name, url, words)):
+            builder.note(*found.facts(server.name, server.scope))
+    return sources
+
+
+def registrations(owner: Opaque, *names: str) -> Iterator[tuple[Opaque, Value]]:
+    """Each function given to one of these methods, as an argument or by decoration, with the call's options."""
+    for call in methods(owner, *names):
+        decorations = [each.args[0] for each in call.calls if each.name == f"{call.name}()" and each.args]
+        direct = option(call, "fn", 0) or option(call, "func") or option(call, "function") or option(call, "tool")
+        for function in decorations or ([direct] if direct and not isinstance(direct, Const) else []):
+            yield call, function
+
+
+def _registered(
+    builder: Builder, server: Opaque, name: str, outer: tuple[Opaque, ...] = ()
+) -> Iterator[tuple[str, Tool]]:
+    given: list[tuple[Value, Value]] = [(each, each) for each in elements(option(server, "tools"))]
+    for call, value in [*given, *registrations(server, "tool", "add_tool")]:
+        if last_name(value) == "from_function":
+            call, value = value, option(value, "fn", 0) or value
+        if function := builder.program.function(value):
+            label = text(option(call, "name", 0)) or function.name
+            at = function.at if function.at.path == server.at.path else server.at
+            define(builder, name, label, function, option(call, "description"), at)
+            yield label, class_body(builder, label, builder.program.run_tool(function, label))
+        else:
+            yield _hidden(builder, value, name)
+    for call in methods(server, "mount", "import_server"):
+        inner = next((each for each in [*call.args, *call.kwargs.values()] if not isinstance(each, Const)), call)
+        if is_call(inner, "fastmcp", "FastMCP") and inner not in outer and len(outer) < _DEEPEST_MOUNT:
+            prefix = next(filter(None, map(text, [*call.args, option(call, "prefix"), option(call, "namespace")])), "")
+            for label, tool in _registered(
+                builder, inner, text(option(inner, "name", 0)) or unnamed(inner), (*outer, server)
+            ):
+                yield f"{prefix}_{label}" if prefix and label != "*" else label, tool
+        else:
+            yield _hidden(builder, inner, name)
+
+
+def _hidden(builder: Builder, value: Value, server: str) -> tuple[str, Tool]:
+    """Tools that the source does not show."""
+    builder.program.unresolved(value.at, f"a tool of server `{server}`")
+    assumed = f"Some tools of server `{server}` could not be resolved, so they are assumed dangerous."
+    return "*", Tool(ALL_BUT_EXEC, ToolKind.MCP, assumed)
+
+
+def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[str, Tool]]:
+    """One handler lists the tools and another serves them all."""
+    listers, handlers = (
+        [*(function for _, function in registrations(server, verb)), *elements(option(server, f"on_{verb}"))]
+        for verb in ("list_tools", "call_tool")
+    )
+    results = [result for lister in listers for result in builder.program.returns(lister)]
+    for tool in (each for result in results for each in elements(option(result, "tools") or result)):
+        label, description = text(option(tool, "name")), option(tool, "description")
+        if not (label and handlers and (is_call(tool, "mcp", "Tool") or isinstance(tool, Map))):
+            yield _hidden(builder, tool, name)
+            continue
+        schema = option(tool, "inputSchema") or option(tool, "input_schema")
+        shown = Word(wording(description), (description or tool).at)
+        builder.model.add(
+            ToolDefinition(name, label, tool.at, shown, builder.program.plain(schema) if schema else None)
+        )
+        yield label, class_body(builder, label, builder.program.run_handler(handlers[0], label))

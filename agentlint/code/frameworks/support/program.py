@@ -1,0 +1,269 @@
+"""The analysed program, as framework models see it."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine import selections
+from agentlint.code.engine.choices import leaves
+from agentlint.code.engine.entries import Entries
+from agentlint.code.engine.interpreter import Interpreter
+from agentlint.code.engine.observations import Summary
+from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Module, Opaque, Origin, Seq, Value
+from agentlint.code.engine.views import alternatives, elements, type_name
+from agentlint.code.taint import queries
+from agentlint.code.taint.callgraph import CallGraph
+from agentlint.code.taint.capabilities import Effect, effect_of
+from agentlint.code.taint.data import STRUCTURED
+from agentlint.code.taint.dispatch import Dispatch, dispatch
+from agentlint.code.taint.schemas import Reader, shape_of
+from agentlint.code.taint.sends import confirmations
+from agentlint.code.taint.shapes import Kind, Shape
+from agentlint.knowledge.code import vocabulary
+from agentlint.loader import Loader
+from agentlint.model.code import AutoApproval
+from agentlint.model.grants import NOTHING, Capability
+from agentlint.model.schemas import ReplySchema
+from agentlint.platforms.schemas import Pointer, describe_schema
+from agentlint.syntax.source import Span
+
+_SENDS = frozenset({Capability.WRITE, Capability.EGRESS})
+
+
+class ToolRun(NamedTuple):
+    """What a tool's body does when the model chooses its arguments."""
+
+    effects: list[Effect]
+    returns: list[Value]
+
+    @property
+    def calls(self) -> list[Opaque]:
+        """Its calls of libraries, but for those that are known to do nothing."""
+        return [each.call for each in self.effects]
+
+    @property
+    def asked(self) -> bool:
+        """Whether the loop that dispatches to it has a person approve all that it does."""
+        return {each.asked for each in self.effects if each.capabilities != NOTHING} == {True}
+
+
+class Program:
+    def __init__(self, loader: Loader, state: Interpreter, entries: Entries) -> None:
+        self.loader = loader
+        self.calls: list[Opaque] = list(state.observed.calls)
+        """The calls of what the repository does not define, once for each summary that makes them."""
+        self.classes: list[Class] = state.observed.classes
+        self.modules: dict[str, Module] = state.modules.loaded
+        self.agents: dict[Value, list[str]] = {}
+        """The ids of the agents that each value stands for."""
+        self._state = state
+        self._entries = entries
+        self._tools: dict[tuple[Any, ...], ToolRun] = {}
+        self._graph = CallGraph(state.observed, state.observed.roots)
+
+    def attribute(self, value: Value, name: str) -> Value:
+        with self._state.root(self._state.nowhere):
+            return self._state.attribute(value, name, value.site)
+
+    def instance(self, cls: Class) -> Instance:
+        """An instance that the program builds, or else one built with unknown arguments."""
+        return self._entries.instance(cls)
+
+    def function(self, value: Value) -> Function | None:
+        """The function that calling the value runs."""
+        for each in alternatives(value):
+            if isinstance(each, Instance) and each.cls.find(ir.CALL):
+                each = self.attribute(each, ir.CALL)
+            found = each.wraps if isinstance(each, Opaque) else each
+            if isinstance(found, Function):
+                return found
+        return None
+
+    def returns(self, value: Value, *args: Value) -> list[Value]:
+        """What calling it may give. Parameters beyond `args` are unknown."""
+        return alternatives(self._call(value, args)[0])
+
+    def raises(self, value: Value) -> bool:
+        return bool(self._call(value, ())[1].raised)
+
+    def trial(self, value: Value, *args: Value) -> ToolRun:
+        """Like `returns`, with all that the call does."""
+        result, root = self._call(value, args)
+        return ToolRun(self._effects(root), alternatives(result))
+
+    def _call(self, value: Value, args: tuple[Value, ...]) -> tuple[Value | None, Summary]:
+        if not (function := self.function(value)):
+            return None, Summary()
+        function = self._entries.bound(function)
+        names = [each.name for each in function.code.parameters[len(function.bound) :]]
+        return self._entries.run(function, dict(zip(names, args, strict=False)))
+
+    def _effects(self, root: Summary, parameters: tuple[str, ...] = ()) -> list[Effect]:
+        visits = CallGraph(self._state.observed, [root]).visits()
+        return [effect_of(each, self._state.language, parameters) for each in visits]
+
+    def names_passed(self, predicate: Value) -> list[str] | None:
+        """The only names that it accepts for its last parameter. None when it may accept others."""
+        return selections.passed_by(self._state, predicate) if isinstance(predicate, Function) else None
+
+    def run_tool(
+        self,
+        value: Value,
+        name: str = "",
+        *,
+        packed: bool = False,
+        skip: Collection[str] = (),
+        schema: Value | None = None,
+    ) -> ToolRun:
+        """Run it with model output for its parameters, or with `packed` for the first, which holds them all.
+
+        `schema` is what the framework holds packed arguments to.
+        """
+        if not (function := self.function(value)):
+            return ToolRun([], [])
+        key = (function.code, function.closure, *function.bound)
+        if key not in self._tools:
+            self._tools[key] = self._run_tool(
+                self._entries.bound(function), name or function.name, {}, packed, skip, schema
+            )
+        return self._tools[key]
+
+    def run_handler(self, value: Value, name: str, schema: Value | None = None) -> ToolRun:
+        """Run a function that serves every tool: it takes the tool's name, then a table of arguments."""
+        if not (function := self.function(value)):
+            return ToolRun([], [])
+        function = self._entries.bound(function)
+        own = [each for each in function.code.parameters if each.name not in vocabulary("context_parameters")]
+        return self._run_tool(function, name, {each.name: Const(each.site, name) for each in own[:1]}, True, (), schema)
+
+    def _run_tool(
+        self,
+        function: Function,
+        name: str,
+        fixed: dict[str, Value],
+        packed: bool,
+        skip: Collection[str],
+        schema: Value | None,
+    ) -> ToolRun:
+        state = self._state
+        state.observed.origins.append(origin := Origin(function.site, tool=name))
+        given = self._tool_arguments(function, origin, packed, skip) | fixed
+        if schema:
+            origin.schema = shape_of(state, schema)
+        result, root = self._entries.run(function, given)
+        for fact in queries.whole_results(name, result):
+            state.observed.report(fact)
+        effects = self._effects(root, () if packed else tuple(given))
+        return ToolRun([*map(_unanswered, effects)] if _is_receipt(result) else effects, alternatives(result))
+
+    def _tool_arguments(
+        self, function: Function, origin: Origin, packed: bool, skip: Collection[str]
+    ) -> dict[str, Value]:
+        state, declared = self._state, {}
+        given: dict[str, Value] = {}
+        with state.root(function.closure):
+            for each in function.code.parameters[len(function.bound) :]:
+                marks = [state.eval(part) for part in (each.annotation, each.default) if part]
+                if each.name in skip or each.name in vocabulary("context_parameters") or _is_injected(marks):
+                    continue
+                path = (STRUCTURED,) if packed or each.kind == "keywords" else (STRUCTURED, each.name)
+                model = (
+                    marks[0] if each.annotation and isinstance(marks[0], Class) and marks[0].is_a("models") else None
+                )
+                given[each.name] = Data(
+                    each.site, origin, path, ((each.site, f"the model chooses `{each.name}`"),), model
+                )
+                declared[each.name] = Reader(state).of_type(marks[0]) if each.annotation else True
+        if not packed:
+            schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
+            origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
+        return given
+
+    @cached_property
+    def _dispatch(self) -> Dispatch:
+        return dispatch(self._graph)
+
+    def dispatch(self, *calls: Opaque) -> dict[str, ToolRun]:
+        """What hand-written loops do for each tool that the replies of these calls name; under "" for any name.
+
+        With no calls, that is for the replies of all.
+        """
+        runs: dict[str, ToolRun] = {}
+        for site in dict.fromkeys(each.site for each in calls) if calls else self._dispatch:
+            for name, visits in self._dispatch.get(site, {}).items():
+                effects = [
+                    effect_of(each, self._state.language)._replace(asked=asked) for each, asked in visits.values()
+                ]
+                if name or any(each.capabilities for each in effects):
+                    runs.setdefault(name, ToolRun([], [])).effects.extend(
+                        each for each in effects if name or each.capabilities
+                    )
+        return runs
+
+    @cached_property
+    def blanket_confirmations(self) -> list[AutoApproval]:
+        """The answers to a managed agent's permission requests, if each of them is to allow."""
+        answers = [each for visit in self._graph.visits() if "sends" in visit.entry for each in confirmations(visit)]
+        return [each for each in answers if each] if all(answers) else []
+
+    def place(self, container: Value, item: Value) -> Span:
+        """Where the item is named in the list."""
+        sites = [each.places[item] for each in alternatives(container) if isinstance(each, Seq) and item in each.places]
+        return sites[0].span if sites else item.at
+
+    def picks(self, container: Value) -> set[Value]:
+        """The items that are in the list only if a key that is decided at run time picks them from a table."""
+        held = [item for each in alternatives(container) for item in (each.items if isinstance(each, Seq) else [each])]
+        sure = (item for item in held if item.site not in self._state.observed.catalogues)
+        return {*elements(container)} - {each for item in sure for each in alternatives(item)}
+
+    def plain(self, value: Value) -> Any:
+        """JSON data, with `...` for what is not constant."""
+        return Reader(self._state).plain(value)
+
+    def reply_schema(self, value: Value, enforced: bool = True) -> ReplySchema | None:
+        """What a schema or a type lets through; None when it cannot be read."""
+        shape = shape_of(self._state, value)
+
+        def locate(pointer: Pointer) -> Span:
+            part, site = shape.schema, shape.site
+            for step in pointer:
+                part = part.get(step) if isinstance(part, dict) else None
+                site = shape.places.get(id(part), site)
+            return site.span
+
+        return (
+            describe_schema(shape.schema, value.at, locate, enforced=enforced)
+            if isinstance(shape.schema, dict)
+            else None
+        )
+
+    def bind(self, value: Value, agent: str) -> None:
+        self.agents.setdefault(value, []).append(agent)
+
+    def unresolved(self, at: Span, what: str) -> None:
+        self._state.observed.unresolved(at, what)
+
+
+def _is_receipt(result: Value) -> bool:
+    """Whether a tool returns only its own words, its arguments and the status of a request."""
+    return all(
+        each.name.endswith((".status_code", ".ok")) if isinstance(each, Opaque) else isinstance(each, Const | Data)
+        for each, _, _ in leaves(result)
+    )
+
+
+def _unanswered(effect: Effect) -> Effect:
+    """A request that sends, and whose answer the model is not shown, brings no text in and is made for its effect."""
+    if effect.capabilities != _SENDS | {Capability.INGEST}:
+        return effect
+    unsure = effect.doubtful & _SENDS
+    return effect._replace(capabilities=_SENDS, doubtful=unsure - {Capability.WRITE} if unsure == _SENDS else unsure)
+
+
+def _is_injected(marks: list[Value]) -> bool:
+    """Whether an annotation or a default says that the framework supplies the argument."""
+    kinds = [each for mark in marks for each in alternatives(mark)]
+    kinds += [leaf.value for each in kinds if isinstance(each, Opaque) for leaf in leaves(*each.args)]
+    return any(type_name(each) in vocabulary("context_types") for each in kinds)

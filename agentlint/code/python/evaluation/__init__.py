@@ -1,1 +1,0 @@
-"""The abstract interpreter: what each statement and expression does to values."""

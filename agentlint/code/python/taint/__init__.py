@@ -1,1 +1,0 @@
-"""Model output: where it comes from, what checks it and where it ends up."""

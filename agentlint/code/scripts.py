@@ -1,0 +1,64 @@
+"""The programs of hooks, skills and helpers: whether they run a download, their own input or a shell command."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.languages import Code
+from agentlint.code.stack import on_deep_stack
+from agentlint.knowledge import load
+from agentlint.model.facts import Unreadable, Unresolved
+from agentlint.syntax.node import Node
+from agentlint.syntax.source import ReadError
+
+EVENT = "event"
+
+
+class ScriptCommand(NamedTuple):
+    """Code that a script hands to an interpreter or a shell."""
+
+    code: Node
+    runner: str
+    source: str
+    """`EVENT`, the call that downloaded it, or nothing for a shell command that is written out in full."""
+
+
+def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
+    """`program` is a whole file, or a string in another file."""
+    path, workspace = program.source.path, code.loader.workspace
+    is_file = program.text is program.source.text
+    signs = re.compile("|".join(load(f"{code.front.language}_libraries")["script_signs"]))
+    imported = code.imports.closure([path])[1:] if is_file and path in workspace else []
+    texts = (program.text, *(code.loader.peek(each).decode(errors="replace") for each in imported))
+    if not any(map(signs.search, texts)):
+        return []
+    try:
+        return on_deep_stack(lambda: list(_analysed(code, program, is_file=is_file)))
+    except ReadError:
+        code.loader.model.add(
+            Unresolved(program.head, f"the {code.front.kind.removesuffix(' file')} program of {owner}")
+        )
+        return []
+
+
+def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[ScriptCommand]:
+    from agentlint.code.engine.entries import Entries
+    from agentlint.code.engine.interpreter import Interpreter
+    from agentlint.code.taint.callgraph import CallGraph
+    from agentlint.code.taint.execution import script_commands
+
+    def place(start: int, end: int) -> ir.Site:
+        part = program.word(start, end)
+        return ir.Site(program.source, part.start, part.end)
+
+    source, state = program.source, Interpreter(code.front, code.units, script=True)
+    unit = code.units.lowered(source) if is_file else code.front.lower_inline(program.text, place)
+    state.modules.run(source.path, source, unit)
+    Entries(state).run_all([source.path])
+    code.loader.model.add(*(each for each in state.observed.facts if isinstance(each, Unresolved | Unreadable)))
+    visits = CallGraph(state.observed, state.observed.roots).visits()
+    found = {each: None for visit in visits if "runs" in visit.entry for each in script_commands(visit)}
+    for site, written, runner, origin in found:
+        line = site.text.partition("\n")[0]
+        yield ScriptCommand(Node(written or line, site.source, site.start, site.start + len(line)), runner, origin)

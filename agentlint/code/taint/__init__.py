@@ -1,0 +1,1 @@
+"""Untrusted data: its sources, the guards that it passes and the sinks that it reaches."""

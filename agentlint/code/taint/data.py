@@ -1,0 +1,166 @@
+"""Untrusted data as it is taken apart and transformed. Its path records both."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
+from agentlint.code.engine.values import Choice, Const, Data, Opaque, Option, Text, Unknown, Value
+from agentlint.code.engine.views import alternatives, options
+from agentlint.code.shell.taint import is_event_metadata
+from agentlint.knowledge.code import vocabulary
+from agentlint.model.code import Flow
+from agentlint.model.findings import Annotation
+
+_MAX_PATH = 24
+_MAX_TRAIL = 8
+_MAX_PARTS = 400
+_MAX_STRING = 200_000
+
+
+class Step(NamedTuple):
+    """A part of a path that is not a field."""
+
+    name: str
+    detail: Hashable = None
+    """Tells apart two steps of one name, so that a gate on one vouches for no other."""
+
+
+PARSED = Step("parsed")
+"""The harness made a structure of text."""
+STRUCTURED = Step("structured")
+"""The platform delivers it as a structure."""
+EACH = Step("each")
+KEYS = Step("keys")
+NUMBER = Step("number")
+TOKEN = Step("token")
+"""It can hold no sentence."""
+ESCAPED = Step("escaped")
+"""It can hold no tag."""
+QUOTED = Step("quoted")
+"""A shell takes it as one word."""
+INERT = Step("inert")
+"""It cannot start a formula."""
+
+ERROR = "?error"
+"""The name of an exception object, which unlike other unknowns is never false."""
+MATCH = "?match"
+EXIT = ("<exit>",)
+"""The exception with which a program ends itself."""
+
+
+def extend(data: Data, step: Any, site: ir.Site, note: str = "") -> Data:
+    path = (*data.path, step) if len(data.path) < _MAX_PATH else (*data.path[: _MAX_PATH - 1], step)
+    return Data(site, data.origin, path, _noted(data, site, note))
+
+
+def passed(data: Data, site: ir.Site, function: str) -> Data:
+    """The same data, with a function's parameter on its trail."""
+    return Data(data.site, data.origin, data.path, _noted(data, site, f"it is passed to `{function}`"), data.model)
+
+
+def _noted(data: Data, site: ir.Site, note: str) -> tuple[tuple[ir.Site, str], ...]:
+    return (*data.trail, (site, note)) if note and len(data.trail) < _MAX_TRAIL else data.trail
+
+
+def is_structured(data: Data) -> bool:
+    return PARSED in data.path or STRUCTURED in data.path
+
+
+def field(data: Data, name: Any, site: ir.Site) -> Value:
+    if stored := data.origin.stored.get((*data.path, name)):
+        return stored
+    if update := data.origin.stored.get((*data.path, EACH)):
+        return one_of(site, [extend(each, name, site) for each in (data, *direct(update))])
+    if data.origin.kind == "event" and isinstance(name, str) and is_event_metadata(name):
+        return Unknown(site, f"?event.{name}")
+    if is_structured(data):
+        return extend(data, name, site, f"`{name}` is taken from it" if isinstance(name, str) else "")
+    if name in vocabulary("envelope"):
+        return Unknown(site, f"?reply.{name}")
+    inner = extend(data, name, site)
+    return extend(inner, STRUCTURED, site) if name in vocabulary("structured") else inner
+
+
+def field_name(data: Data) -> str:
+    """The last field on the path that the model wrote, as opposed to those of the reply's envelope."""
+    starts = [index for index, step in enumerate(data.path) if step in (PARSED, STRUCTURED)]
+    return next((step for step in reversed(data.path[starts[0] :]) if isinstance(step, str)), "") if starts else ""
+
+
+def flow(data: Data, site: ir.Site, label: str) -> Flow:
+    stops = {each.span: note for each, note in data.trail}
+    return (*(Annotation(*stop) for stop in stops.items()), Annotation(site.span, label))
+
+
+def direct(value: Value | None) -> list[Data]:
+    """The untrusted data that the value may itself be, or that unseen code has made it from."""
+    if not (value and value.tainted):
+        return []
+    found = [inner for each in alternatives(value) for inner in (each.inputs if isinstance(each, Opaque) else [each])]
+    return [inner for each in found for inner in alternatives(each) if isinstance(inner, Data)]
+
+
+def transform(value: Value, step: Any, site: ir.Site) -> Value:
+    """The value with the step applied to each piece of untrusted data in it."""
+    return extend(value, step, site) if isinstance(value, Data) else transform_by(value, (step,), site)
+
+
+def transform_by(value: Value, steps: tuple[Any, ...], site: ir.Site, done: dict[Value, Value] | None = None) -> Value:
+    if not (steps and value.tainted):
+        return value
+    if isinstance(value, Data):
+        return Data(site, value.origin, (*(*value.path, *steps[:-1])[: _MAX_PATH - 1], steps[-1]), value.trail)
+    done = {} if done is None else done
+    if value not in done:
+        if isinstance(value, Choice):
+            done[value] = Choice(
+                site, tuple(Option(transform_by(each, steps, site, done), given) for each, given in value.options)
+            )
+        elif isinstance(value, Text):
+            done[value] = Text(value.site, tuple(transform_by(part, steps, site, done) for part in value.parts))
+        else:
+            inner = [transform_by(each, steps, site, done) for each in inputs_of(value)]
+            done[value] = Text(site, (*inner, Unknown(site, "?"))) if inner else value
+    return done[value]
+
+
+def digest(value: Value, step: Step, site: ir.Site, note: str = "") -> Value | None:
+    """One new piece of untrusted data made from all that the value holds, if it holds any."""
+    found = data_in(value)
+    if not found:
+        return None
+    if len(options(value)) == 1 and isinstance(options(value)[0].value, Data):
+        return merge(site, [Option(extend(found[0], step, site, note), options(value)[0].given)])
+    if all(isinstance(each, Data | Const) for each in alternatives(value)) and all(map(is_structured, found)):
+        cases = [(each, given) for each, given in options(value) if isinstance(each, Data)]
+        return merge(site, [Option(extend(each, step, site, note), given) for each, given in cases])
+    last = found[-1]
+    shared = max(size for size in range(len(last.key) + 1) if all(e.key[:size] == last.key[:size] for e in found))
+    return extend(Data(site, last.origin, (*last.key[1:shared], Step("mixed", value)), last.trail), step, site, note)
+
+
+def concatenate(site: ir.Site, pieces: list[Value]) -> Value:
+    parts: list[Value] = []
+    for piece in pieces:
+        for part in piece.parts if isinstance(piece, Text) and len(piece.parts) < _MAX_PARTS else (piece,):
+            last = parts[-1] if parts else None
+            if isinstance(part, Const) and isinstance(last, Const):
+                parts[-1] = Const(site, f"{last.value}{part.value}"[:_MAX_STRING])
+            elif not (isinstance(part, Const) and part.value == ""):
+                parts.append(Const(site, str(part.value)) if isinstance(part, Const) else part)
+    if not parts:
+        return Const(site, "")
+    if len(parts) == 1 and isinstance(parts[0], Const | Data | Choice):
+        return parts[0]
+    text = Text(site, tuple(parts))
+    return (digest(text, Step("joined"), site) if text.tainted and all(map(_is_raw, parts)) else None) or text
+
+
+def _is_raw(part: Value) -> bool:
+    """Pieces of a reply that are put back together are one reply, which a gate can then test as a whole."""
+    return all(
+        (isinstance(each, Const) and not str(each.value).strip())
+        or (isinstance(each, Data) and not is_structured(each) and ESCAPED not in each.path)
+        for each in alternatives(part)
+    )

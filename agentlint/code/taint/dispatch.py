@@ -1,0 +1,69 @@
+"""Hand-written tool loops: which calls are made for each tool that a model's reply names."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.conditions import Is, entails, mentioned
+from agentlint.code.engine.observations import Event, Summary
+from agentlint.code.engine.values import Data, Origin
+from agentlint.code.taint.audit import last_asked
+from agentlint.code.taint.callgraph import CallGraph, Visit
+from agentlint.code.taint.data import PARSED, STRUCTURED
+from agentlint.knowledge.code import vocabulary
+
+Dispatch = dict[ir.Site, dict[str, dict[Event, tuple[Visit, bool]]]]
+"""For each model call and tool's name, or "" for any name: the calls made, each with whether a person approves it."""
+
+_Names = frozenset[tuple[Origin, str]]
+
+
+def dispatched_names(known: Iterable[Hashable]) -> _Names:
+    """The tools that a reply is known to ask for."""
+    return frozenset((fact.subject[0], str(fact.value)) for fact in known if _names_a_tool(fact))  # type: ignore[attr-defined]
+
+
+def is_tool_argument(data: Data) -> bool:
+    """Whether it comes from the arguments of a tool call in a reply."""
+    return any(isinstance(step, str) and step in vocabulary("tool_arguments") for step in data.path)
+
+
+def _names_a_tool(fact: object) -> bool:
+    key = fact.subject if isinstance(fact, Is) else None
+    return type(key) is tuple and key[-1] == "name" and STRUCTURED not in key and PARSED not in key
+
+
+def dispatch(graph: CallGraph) -> Dispatch:
+    found: Dispatch = defaultdict(lambda: defaultdict(dict))
+    pending: list[tuple[Summary, _Names, int]] = [(each, frozenset(), 0) for each in graph.roots]
+    seen = set(pending)
+    for summary, outer, asked in pending:
+        for event in summary.events:
+            names = dispatched_names(event.known) or outer
+            if not names and event.inputs and event.call.entry:
+                arguments = filter(is_tool_argument, data_in(*event.call.values))
+                names = frozenset([(each.origin, "") for each in arguments][:1])
+            for origin, name in sorted(names, key=_order):
+                calls = found[origin.site][name]
+                approved = max(asked, last_asked(graph.observed, event.known)) > origin.time
+                calls[event] = Visit(graph, summary, event, event.call), approved and calls.get(event, (0, True))[1]
+        for edge in summary.callees:
+            names = dispatched_names(edge.known) or outer
+            if (
+                not names
+                and edge.tainted
+                and entails(edge.known, _names_a_tool)
+                and any(map(is_tool_argument, data_in(*edge.tainted)))
+            ):
+                names = dispatched_names(mentioned(edge.known))  # One function answers several tools.
+            for origin, name in sorted(names, key=_order) if names and data_in(*edge.tainted) else ():
+                found[origin.site].setdefault(name, {})  # It is answered, even if no library is called.
+            if (onward := (edge.callee, names, max(asked, last_asked(graph.observed, edge.known)))) not in seen:
+                seen.add(onward)
+                pending.append(onward)
+    return found
+
+
+def _order(named: tuple[Origin, str]) -> tuple[int, str]:
+    return named[0].time, named[1]

@@ -1,0 +1,130 @@
+"""Untrusted data that runs as code: in an interpreter, a shell or a sandbox."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine.choices import data_in, leaves
+from agentlint.code.engine.conditions import Known
+from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Seq, Value
+from agentlint.code.engine.views import alternatives, constant, options, text, wording
+from agentlint.code.taint import shapes
+from agentlint.code.taint.callgraph import Flow, Visit
+from agentlint.code.taint.credentials import credentials
+from agentlint.code.taint.data import KEYS, QUOTED, extend, flow
+from agentlint.code.taint.places import program_name
+from agentlint.knowledge import load
+from agentlint.knowledge.code import vocabulary
+from agentlint.model.code import Execution, SandboxCredential
+
+
+class Run(NamedTuple):
+    """What one call runs."""
+
+    code: list[Flow]
+    """The untrusted data that it runs on the host."""
+    isolated: bool
+    """Its program runs the rest somewhere else."""
+    interprets: bool
+
+
+def command_of(call: Opaque) -> tuple[Value | None, str]:
+    """What the call runs, and whether as `code`, through a `shell` or as a `process`."""
+    style = (call.entry or {})["runs"]
+    command = call.args[0] if call.args else next(filter(None, map(call.kwargs.get, ("args", "cmd", "command"))), None)
+    if style == "process" and len(call.args) > 1:
+        words = (each for each in call.args if not isinstance(each, Map | Function))
+        command = Seq(call.site, [word for each in words for word in (each.items if isinstance(each, Seq) else [each])])
+    has_shell = "shell" in call.kwargs and constant(call.kwargs["shell"]) is not False
+    return command, "shell" if style == "process" and has_shell else style
+
+
+def run_of(visit: Visit) -> Run:
+    call, (command, style) = visit.call, command_of(visit.call)
+    code, isolated, interprets = [], False, False
+    for each, given in options(command) if command else ():
+        program = program_name(each) if style != "code" else ""
+        if program in vocabulary("isolators") and (style == "process" or not _in_shell(visit, each, given)):
+            isolated = True
+            continue
+        found = _in_process(visit, each, given) if style == "process" else _in_shell(visit, each, given)
+        if style == "code":
+            found = [flow for flow in found if not shapes.is_arithmetic(flow.data, flow.known)]
+        elif "input" in call.kwargs and _reads_code(each):
+            found += _unchecked(visit, call.kwargs["input"], given)
+        interprets |= style != "code" and bool(found)
+        code += found
+    return Run(code, isolated, interprets)
+
+
+def facts(visit: Visit) -> Iterator[Execution | SandboxCredential]:
+    call, entry = visit.call, visit.entry
+    run = run_of(visit) if "runs" in entry else Run([], isolated=True, interprets=entry["sandbox"] == "dedicated")
+    for data, _, certain, *_ in sorted(run.code, key=lambda each: not each.certain)[:1]:
+        runner = call.callee.removeprefix("builtins.")
+        yield Execution(call.at, visit.where, runner, flow(data, call.site, "it runs here"), certain)
+    starts_interpreter = bool(call.args) and program_name(call.args[0]) in vocabulary("interpreters")
+    is_fed = any(data_in(*later.values) for later in call.calls)
+    if run.interprets or (run.isolated and visit.event.inputs) or (is_fed and (run.isolated or starts_interpreter)):
+        yield from credentials(call, visit.where)
+
+
+def only_sums(visit: Visit) -> bool:
+    """Whether all the code that it evaluates is untrusted data that is known to be arithmetic."""
+    found = visit.flows(*visit.call.args[:1])
+    is_whole = len(found) == len([*leaves(*visit.call.args[:1])])
+    return bool(found) and is_whole and all(shapes.is_arithmetic(each.data, each.known) for each in found)
+
+
+def _unchecked(visit: Visit, value: Value, given: Known) -> list[Flow]:
+    return [each for each in visit.flows(value, given=given) if not shapes.is_plain(each.data, each.known)]
+
+
+def _in_shell(visit: Visit, command: Value, given: Known) -> list[Flow]:
+    found, harmless = _unchecked(visit, command, given), {QUOTED}
+    if isinstance(command, Opaque) and command.callee.endswith(".format") and not data_in(command.parent or command):
+        # A command line from configuration: the model picks no program, and the keys of a spread table are not pasted.
+        harmless |= {KEYS} if list(command.kwargs) == ["**"] and not command.args else set()
+    elif program_name(command) in ("{}", "", *vocabulary("interpreters")):
+        return found
+    return [each for each in found if harmless.isdisjoint(each.data.path)]
+
+
+def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
+    """Without a shell, only the program and an interpreter's script are code."""
+    if isinstance(command, Data):
+        is_listed = shapes.is_fixed(extend(command, 0, command.site), visit.known(given))
+        return [] if is_listed else _unchecked(visit, command, given)
+    if not isinstance(command, Seq):
+        return _unchecked(visit, command, given) if program_name(command) in ("{}", "") else []
+    code, files = command.items[:1], visit.graph.observed.files
+    if program_name(command) in vocabulary("interpreters"):
+        code = [each for each in command.items[1:] if not wording(each).startswith(("-", "/c"))][:1]
+        code += [files[name] for each in code if (name := (visit.where, wording(each))) in files]
+    return [found for each in code for found in _unchecked(visit, each, given)]
+
+
+def _reads_code(command: Value) -> bool:
+    rest = command.items[1:] if isinstance(command, Seq) else []
+    return program_name(command) in vocabulary("interpreters") and all(wording(each).startswith("-") for each in rest)
+
+
+def script_commands(visit: Visit) -> Iterator[tuple[ir.Site, str, str, str]]:
+    """What a script runs as code: its place, its text if that is constant, its runner and where it comes from."""
+    call, node, (command, style) = visit.call, visit.event.node, command_of(visit.call)
+    written = node.args[0] if node and node.args else None
+    runner = call.callee.removeprefix("builtins.")
+    if style == "process" and isinstance(command, Seq):
+        if not (len(command.items) > 2 and text(command.items[1]) in ("-c", "-lc")):
+            return
+        style = "shell" if program_name(command) in load("commands")["shells"] else "code"
+        command, written = (
+            command.items[2],
+            written.items[2] if isinstance(written, ir.List) and written.items[2:] else written,
+        )
+    site = written.site if written else call.site
+    for origin in dict.fromkeys(each.data.origin for each in run_of(visit).code if style != "process"):
+        yield site, "", runner, origin.call.callee if origin.call else origin.kind
+    for each in alternatives(command) if style == "shell" else ():
+        if isinstance(each, Const) and text(each):
+            yield each.site, text(each), runner, ""

@@ -1,0 +1,98 @@
+"""What the code shows of a URL or a path: what it says, and whether the model chooses it."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from agentlint.code.engine.choices import data_in, leaves
+from agentlint.code.engine.values import Const, Data, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.views import alternatives, is_a, options, wording
+from agentlint.code.taint import shapes
+from agentlint.code.taint.callgraph import Visit
+from agentlint.code.taint.data import NUMBER, TOKEN
+from agentlint.code.taint.paths import default_text
+from agentlint.knowledge.code import Language, vocabulary
+from agentlint.knowledge.servers import words
+
+_MAX_NESTING = 5
+_PAST_THE_HOST = re.compile(r"^/(?!/)|[^:/][/?#]")
+
+
+def host_choices(visit: Visit, url: Value, language: Language) -> Iterator[bool]:
+    """For each way in which the model can choose the host, whether that is certain."""
+    for each, given in options(_unwrapped(url)) if visit.event.inputs else ():
+        before, seen_through = "", True
+        for value, more, _ in leaves(each, given=given):
+            if isinstance(value, Data) and not shapes.has_fixed_host(value, visit.known(more)):
+                if not _PAST_THE_HOST.search(before):
+                    yield seen_through
+                break
+            if isinstance(value, Opaque) and value.inputs:
+                seen_through &= language.is_harmless(value.name.partition(".")[0])
+            else:
+                before += str(value.value) if isinstance(value, Const) else "\0"
+
+
+def _unwrapped(url: Value) -> Value:
+    if is_a(url, "requests"):
+        return url.argument("url", 0) or url
+    if is_a(url, "url_joins"):
+        return url.argument("url", 1) or url  # An absolute one replaces the base.
+    return url
+
+
+def program_name(command: Value) -> str:
+    """The program that a command line or a list of words starts, with `{}` where that is not constant."""
+    first = command.items[0] if isinstance(command, Seq) and command.items else command
+    found = (default_text(first) if is_a(first, "own_interpreters") else wording(first)).split()
+    return re.sub(r"(?<=python3)\.\d+$", "", found[0].rpartition("/")[2]) if found else ""
+
+
+def ingredients(value: Value) -> list[Value]:
+    """The parts of the value, and of the arguments of the library calls that made it."""
+    found: dict[Value, None] = {}
+    layer = [value]
+    for _ in range(_MAX_NESTING):
+        fresh = dict.fromkeys(
+            each for each, _, certain in leaves(Seq(value.site, layer)) if certain and each not in found
+        )
+        found |= fresh | dict.fromkeys(data_in(*(each for each in fresh if isinstance(each, Unknown))))
+        links = (link for each in fresh if isinstance(each, Opaque) for link in each.chain())
+        layer = list(dict.fromkeys(argument for link in links for argument in link.values))
+    return list(found)
+
+
+def words_of(value: Value) -> set[str]:
+    """The words of its text, and of the settings that it is read from."""
+    parts = ingredients(value)
+    names = [each.name.rpartition(".")[2] for each in parts if isinstance(each, Opaque)]
+    return set(words(" ".join([*map(wording, parts), *names])))
+
+
+def is_temporary(file: Value) -> bool:
+    """Whether it is a temporary file that the model does not name."""
+    return _all_made(file, lambda part: is_a(part, "temporary_files"))
+
+
+def is_scratch(file: Value) -> bool:
+    """Whether it is the program's own working space: a buffer, a temporary file, a cache or a log."""
+    names = "|".join(vocabulary("scratch_files"))
+    return (
+        all(map(_is_buffer, alternatives(file)))
+        or is_temporary(file)
+        or _all_made(file, lambda part: bool(re.search(names, wording(part), re.IGNORECASE)))
+    )
+
+
+def _is_buffer(file: Value) -> bool:
+    if is_a(file, "file_wrappers") and file.args:
+        file = file.args[0]
+    return is_a(file, "buffers")
+
+
+def _all_made(file: Value, sign: Callable[[Value], bool]) -> bool:
+    """Whether each thing that the file may be has a part with the sign, and none that lets the model leave it."""
+    cases = [ingredients(each) for each in alternatives(file)]
+    return bool(cases) and all(
+        any(map(sign, parts)) and all({TOKEN, NUMBER} & {*each.path} for each in parts if isinstance(each, Data))
+        for parts in cases
+    )

@@ -1,0 +1,214 @@
+"""Calls that give one model's output to another agent, and which gates it has passed by then."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from agentlint.code.engine.choices import data_in, pickers, tainted_leaves
+from agentlint.code.engine.conditions import Is, Known, entails, mentioned, possible
+from agentlint.code.engine.observations import Gate, Record
+from agentlint.code.engine.values import Choice, Const, Data, Opaque, Origin, Picked, Seq, Text, Value
+from agentlint.code.engine.views import constant
+from agentlint.code.taint import shapes
+from agentlint.code.taint.audit import WAITED, is_displayed
+from agentlint.code.taint.callgraph import CallGraph, Visit
+from agentlint.code.taint.data import ESCAPED, PARSED, STRUCTURED, extend, field_name, flow, is_structured
+from agentlint.code.taint.framing import framing
+from agentlint.code.taint.gates import fixed_set
+from agentlint.code.taint.prompts import is_own_turn, message_fields, messages, prompt_parts
+from agentlint.code.taint.shapes import Fits, Kind
+from agentlint.code.taint.sources import named_arguments
+from agentlint.model.code import AutoApproval, Crossing, Framing, Send
+from agentlint.model.findings import Annotation
+
+
+class Piece(NamedTuple):
+    data: Data
+    known: Known
+    certain: bool = True
+    framing: Framing = Framing.BARE
+
+
+class Sent(NamedTuple):
+    """A send, before the agents at its ends are known."""
+
+    fact: Send
+    origins: list[Origin]
+    receivers: list[Value]
+    is_chain: bool
+    """The code fixes which of a framework's agents gets it, or lists them for a run that adds no text of its own."""
+
+
+def send_of(visit: Visit) -> Sent | None:
+    call, spec, observed = visit.call, visit.entry["sends"], visit.graph.observed
+    target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
+    agents = target if _is_agent(call, spec) else []
+    choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False)]
+    parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
+    pieces = _pieces(visit, [*setup, parts])
+    if not choosers:
+        pieces = [each for each in pieces if not _same_agent(each.data.origin, call, [*target, *setup], prompt)]
+    selectors = [each for each in _choosers(visit, [parts], carried=False) if is_structured(each.data)]
+    request = pieces + selectors
+    if not choosers and not pieces and not (spec.get("session") and request):
+        return None
+    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request)
+    if handoff and not all(each.certain for each in choosers + request):
+        observed.unresolved(call.at, "code that this handoff passes through, which is not in the repository")
+    chosen = {each.data.key for each in choosers}
+    request = [each for each in request if each.data.key not in chosen]
+    involved = [each.data for each in choosers + request]
+    gates = _gates(visit.graph, {each.known for each in choosers + request}, involved, chosen)
+    silent = [each for each in gates if not _is_covered(visit.graph, each)]
+    passed = frozenset(Is(each, True) for each in gates)
+    fact = Send(
+        call.at,
+        visit.where,
+        handoff,
+        _crossings(call, [each for each in choosers if not shapes.is_fixed(each.data, each.known)], "picks the agent"),
+        _crossings(
+            call, [each for each in request if not _is_validated(each, selects=each in selectors)], "is sent", True
+        ),
+        _crossings(call, [each for each in pieces if _is_free(each)], "becomes part of the prompt", False),
+        _is_recorded(visit.known(), gates, involved) or any(possible(each | passed) for each in visit.event.later_logs),
+        tuple(dict.fromkeys(Annotation(each.site.span, "a rejection here leaves no record") for each in silent)),
+        displayed=is_displayed(observed, involved),
+        displayed_gates=tuple(each.site.span for each in silent if each.displayed),
+    )
+    asking = {each.data.origin for each in choosers}
+    is_chain = not (spec.get("session") or fact.unlisted or any(each.data.origin in asking for each in request))
+    return Sent(fact, list(dict.fromkeys(each.origin for each in involved)), [call, *target, *setup], is_chain)
+
+
+def _is_covered(graph: CallGraph, gate: Gate) -> bool:
+    """Whether a rejection is logged, or the request was before the check."""
+    earlier = (fact for fact in graph.settled(gate.context) if isinstance(fact, Record))
+    return gate.recorded or any(each.shows(gate.subjects) for each in earlier)
+
+
+def _is_agent(call: Opaque, spec: dict[str, Any]) -> bool:
+    """A model that has no tools is no agent."""
+    return not spec.get("bare") or "tools" in call.kwargs or "mcp_servers" in call.kwargs
+
+
+def _is_request(piece: Piece, call: Opaque, spec: dict[str, Any]) -> bool:
+    """A framework's typed output, or a tool that calls one fixed agent, is a declared seam and not routing."""
+    if spec.get("session"):
+        return is_structured(piece.data)
+    path, origin = piece.data.path, piece.data.origin
+    declared = STRUCTURED in path and (origin.tool or origin.schema)
+    return _is_agent(call, spec) and piece.certain and PARSED in path and not declared
+
+
+def _is_validated(piece: Piece, *, selects: bool) -> bool:
+    """A key that only selects from a literal table needs no more, once the rest of the request has a schema."""
+    data, known = piece.data, piece.known
+    if selects and shapes.is_fixed(data, known) and shapes.has_schema(data.key[:-1], known):
+        return True
+    return shapes.is_validated(data, known)
+
+
+def _is_free(piece: Piece) -> bool:
+    return piece.framing is not Framing.SEALED and not shapes.is_tight(piece.data, piece.known)
+
+
+def _choosers(visit: Visit, values: list[Value], *, carried: bool) -> Iterator[Piece]:
+    for value, given, certain in tainted_leaves(*values):
+        if (given or (carried and isinstance(value, Data))) and possible(known := visit.known(given)):
+            unlisted = {fact.by for fact in given if isinstance(fact, Picked) and not fact.listed}
+            for each in pickers(given):
+                listed = Fits(each.key, fixed_set(Kind.LOOKUP))
+                yield Piece(each, known if each in unlisted else known | {listed})
+            if carried and isinstance(value, Data):
+                yield Piece(value, known, certain)
+
+
+def _pieces(visit: Visit, values: list[Value]) -> list[Piece]:
+    pieces = []
+    for data, known, certain, before, after in visit.flows(*values):
+        frame = framing(before, after, escaped=ESCAPED in data.path)
+        is_request = shapes.has_schema((*data.key, PARSED), known)  # The text of a request is that request.
+        pieces.append(Piece(extend(data, PARSED, data.site) if is_request else data, known, certain, frame))
+    return pieces
+
+
+def _crossings(call: Opaque, pieces: list[Piece], label: str, closure: bool | None = None) -> tuple[Crossing, ...]:
+    found: dict[tuple[str, Framing], Crossing] = {}
+    for data, known, certain, frame in pieces:
+        name = field_name(data)
+        if (name, frame) not in found:
+            cause = None if closure is None else shapes.weakness(data, known, closure=closure)
+            trail = flow(data, call.site, f"it {label} here")
+            found[name, frame] = Crossing(name, trail, frame, cause, certain, shapes.is_unread(data, known))
+    return tuple(found.values())
+
+
+def _gates(graph: CallGraph, contexts: set[Known], involved: list[Data], chosen: set[tuple[Any, ...]]) -> list[Gate]:
+    """The checks of the target or the request whose failure does not lead to this send."""
+    gates = {
+        fact.subject
+        for known in contexts
+        for fact in set(mentioned(known))
+        if isinstance(fact, Is) and isinstance(fact.subject, Gate) and not fact.subject.may_have_failed(known)
+    }
+    # A lookup cannot reject what an earlier check has already listed.
+    gates -= {g for g in gates if g.is_lookup and all(shapes.is_fixed(e, graph.settled(g.context)) for e in g.subjects)}
+    return sorted(
+        (
+            gate
+            for gate in gates
+            for subject in gate.subjects
+            if (is_structured(subject) or subject.key in chosen)
+            and any(each.key[: len(subject.key)] == subject.key for each in involved)
+        ),
+        key=lambda gate: gate.time,
+    )
+
+
+def _is_recorded(known: Known, gates: list[Gate], involved: list[Data]) -> bool:
+    since = gates[0].time if gates else max((each.origin.time for each in involved), default=0)
+    return entails(known, lambda fact: isinstance(fact, Record) and (fact.time > since or fact.shows(involved)))
+
+
+def _same_agent(origin: Origin, call: Opaque, identity: list[Value], prompt: list[Value]) -> bool:
+    """Whether the send continues the conversation that the output came from."""
+    if any(each in origin.speaker for each in prompt):
+        return True
+    turns = [each for value in prompt for each, _ in messages(value) if is_own_turn(each)]
+    if any(each.origin is origin for each in data_in(*turns)):
+        return True
+    if origin.call and _serve_one_model(origin.call, call):
+        return True
+    setup = [each for each in identity if each is not call.kwargs.get("model")]
+    if origin.call and not setup:
+        return (origin.call.site, origin.call.stack) == (call.site, call.stack) and len(origin.speaker) <= 1
+    return bool(setup) and all(any(_same(each, other) for other in origin.speaker) for each in setup)
+
+
+def _serve_one_model(first: Opaque, second: Opaque) -> bool:
+    """A wrapper that gives its `model` to the API of one maker or another holds one conversation, through either."""
+    model = first.kwargs.get("model")
+    makers = {each.name.partition(".")[0] for each in (first, second)}
+    return model is not None and model is second.kwargs.get("model") and len(makers) == 2
+
+
+def _same(first: Value, second: Value) -> bool:
+    if isinstance(first, Const) and isinstance(second, Const):
+        return bool(first.value == second.value)
+    if isinstance(first, Opaque) and isinstance(second, Opaque) and first.parent and second.parent:
+        keys = len(first.args) == len(second.args) and all(map(_same, first.args, second.args))
+        if not first.name.endswith("()") and first.name == second.name and keys:
+            return _same(first.parent, second.parent)
+    return first is second or (first.site == second.site and isinstance(first, Seq | Text))
+
+
+def confirmations(visit: Visit) -> Iterator[AutoApproval | None]:
+    """Each answer to a managed agent's permission request; None for one that may be a refusal."""
+    spec = visit.entry["sends"]
+    prompts = named_arguments(visit.call, spec["prompt"]) if spec.get("session") else []
+    for event, given in (each for value in prompts for each in messages(value)):
+        fields = message_fields(event)
+        if constant(fields.get("type")) == "user.tool_confirmation" and "result" in fields:
+            facts = mentioned(visit.known(given))
+            depends = any(fact is WAITED or (isinstance(fact, Is) and isinstance(fact.subject, Gate)) for fact in facts)
+            allows = constant(fields["result"]) == "allow" and not depends
+            yield AutoApproval(fields["result"].at, visit.where) if allows else None

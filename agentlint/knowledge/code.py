@@ -1,0 +1,138 @@
+"""What the libraries of each programming language do."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from fnmatch import translate
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from agentlint.knowledge import load
+
+T = TypeVar("T")
+Entry = dict[str, Any]
+_REMEMBERED = 1 << 16
+_RECEIVERS = ("list", "table", "text", "data", "class", "instance")
+
+
+class _Patterns(Generic[T]):
+    """Values under patterns for dotted names, in which only `*` is a wildcard."""
+
+    def __init__(self, items: Iterable[tuple[str, T]]) -> None:
+        self._by_last_name: defaultdict[str, list[tuple[int, str, T]]] = defaultdict(list)
+        for position, (pattern, value) in enumerate(items):
+            last = pattern.rpartition(".")[2]
+            self._by_last_name["*" if "*" in last else last].append((position, pattern, value))
+        self.matching = lru_cache(_REMEMBERED)(self._matching)
+
+    def _matching(self, name: str) -> tuple[T, ...]:
+        index = self._by_last_name
+        candidates = sorted([*index.get(name.rpartition(".")[2], ()), *index["*"]], key=lambda each: each[0])
+        return tuple(
+            value
+            for _, pattern, value in candidates
+            if name.startswith(pattern.partition("*")[0]) and _compiled(pattern).match(name)
+        )
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(translate(pattern.replace("[", "[[]").replace("?", "[?]")))
+
+
+class Language:
+    """The contents of `data/<name>_builtins.yaml`, `<name>_calls.yaml` and `<name>_effects.yaml`."""
+
+    def __init__(self, name: str) -> None:
+        data, libraries = load(f"{name}_builtins"), load(f"{name}_libraries")
+        self.members_are_items: bool = data.get("members_are_items", False)
+        self.options_objects: bool = data.get("options_objects", False)
+        self.eager_async: bool = data.get("eager_async", False)
+        self.runs_callbacks: bool = data.get("runs_callbacks", False)
+        self.globals = frozenset(data.get("globals", ()))
+        self.members, self.types, self._functions = (_inverted(data[key]) for key in ("members", "types", "functions"))
+        self.methods = {each: _inverted(data["methods"].get(each, {})) for each in _RECEIVERS}
+        self.methods["data"] = self.methods["text"] | self.methods["data"]
+        self._errors = data["errors"]
+        self._library_methods = _Patterns(_inverted(data["library_methods"]).items())
+        self._harmless = frozenset([*libraries["harmless"], *(sys.stdlib_module_names if name == "python" else ())])
+        self._plain_methods = frozenset(libraries["plain_methods"])
+        self.entries = _Patterns(
+            (f"{owner}.{call}" if owner else call, entry)
+            for entry in (*load(f"{name}_calls"), *load(f"{name}_effects"))
+            for owner in entry.get("of", [""])
+            for call in entry["calls"]
+        ).matching
+        """The entries whose pattern matches a callee, in the order of the files."""
+
+    def operation(self, callee: str) -> tuple[str, bool]:
+        """The built-in operation that a callee stands for, if any, and whether it takes the callee's receiver."""
+        if callee in self._functions:
+            return self._functions[callee], False
+        found = self._library_methods.matching(callee)
+        return (found[0], True) if found else ("", False)
+
+    def is_harmless(self, callee: str) -> bool:
+        """Whether a call that has no entry is known to reach nothing outside the process."""
+        return callee.partition(".")[0] in self._harmless or callee.rpartition(".")[2] in self._plain_methods
+
+    def errors(self, failure: str) -> tuple[str, ...]:
+        """The classes of the exception for a failure; none when they are not known."""
+        return tuple(self._errors.get(failure, ()))
+
+
+language = cache(Language)
+
+
+def _inverted(table: dict[str, list[str]]) -> dict[str, str]:
+    return {name: meaning for meaning, names in table.items() for name in names}
+
+
+@cache
+def is_agent_library(language: str, module: str) -> bool:
+    return bool(_libraries(language).match(module))
+
+
+@cache
+def _libraries(language: str) -> re.Pattern[str]:
+    names = (re.escape(name).replace(r"\*", r"[\w-]*") for name in load(f"{language}_libraries")["libraries"])
+    return re.compile(rf"({'|'.join(names)})([./]|$)")
+
+
+@cache
+def _word_files() -> list[dict[str, Any]]:
+    return [
+        load("code_words"),
+        *(load(each.stem) for each in sorted(Path(__file__).parent.glob("data/*_libraries.yaml"))),
+    ]
+
+
+@cache
+def vocabulary(name: str) -> frozenset[str]:
+    """A list of `code_words.yaml`, with the lists of the same name in each language's `_libraries.yaml`."""
+    return frozenset(word for data in _word_files() for word in data.get(name, ()))
+
+
+@lru_cache(_REMEMBERED)
+def has_role(name: str, role: str) -> bool:
+    """Whether a dotted name matches one of the patterns in a vocabulary."""
+    return bool(_role(role).match(name))
+
+
+@cache
+def _role(role: str) -> re.Pattern[str]:
+    return re.compile("|".join(_compiled(each).pattern for each in sorted(vocabulary(role))) or "(?!)")
+
+
+@lru_cache(_REMEMBERED)
+def builds_agents(callee: str) -> bool:
+    """Whether a call may build or change an agent, a tool or a server of a framework."""
+    return callee[0] != "?" and has_role(callee, "builders")
+
+
+@cache
+def guard_tests() -> frozenset[str]:
+    """The names of the tests that some guard counts."""
+    return frozenset(test for guards in load("code_guards").values() for each in guards for test in each["tests"])

@@ -1,0 +1,56 @@
+# Words that the analysis of code needs in every language. A language adds to a list by giving one of the same name in
+# its `_libraries.yaml`.
+
+# Attributes of a reply or an event that the platform writes, not the model.
+envelope:
+  [type, id, role, model, usage, stop_reason, stop_sequence, finish_reason, index, session_id, session_thread_id,
+   tool_use_id, call_id, processed_at, created_at, subtype, is_error, num_turns, duration_ms, duration_api_ms,
+   total_cost_usd, usage_metadata, response_metadata, last_agent, current_agent, new_agent, last_response_id,
+   context_wrapper, interruptions, author, container, status, to_input_list, to_state, all_messages, new_messages]
+
+# Attributes of a reply that hold a structure which the model filled in.
+structured: [input, structured_output, parsed_output, output_parsed, parsed, final_output, structured_response, output]
+
+# Arguments that say whose data a tool works on, without a trailing `_id`, `_name` or the like.
+tenants: [tenant, department, dept, owner, org, organization, organisation]
+
+# Words of a URL, or of the setting that holds it, which say that a request passes data on to someone.
+sending_urls:
+  [webhook, webhooks, hook, hooks, send, sms, mail, email, emails, notify, notifications, slack, discord, telegram,
+   pushover, ntfy, tweets, statuses, publish, posts, issues, comments, pulls, gists, upload, share, invite, whatsapp]
+
+# Words of the last step of a URL's path which say that a request only asks for something.
+asking_urls:
+  [search, query, find, lookup, list, get, retrieve, filter, generate, generations, completions, predict, inference,
+   embed, embeddings, rerank, classify, analyze, analyse, translate, detect, transcriptions, geocode, compute,
+   calculate, convert, validate, verify, token, login, interpreter, sparql]
+
+# Patterns for a tool's arguments, in snake case: those that make a request a message, and others that can address one.
+recipients: ['to(_(email|address|addr|number|phone)(e?s)?)?', '(.*_)?(recipients?|receivers?|cc|bcc)(_.*)?', '(webhook|callback)_url']
+addresses: ['(.*_)?(emails?|phone|channel|address|number|user|contact|repo|destination|to)(_(address|addresses|number|id|name))?', chat_id]
+
+# Patterns for the paths of a program's own caches and logs.
+scratch_files: ['\.log$', '(^|[/._-])cache([/._-]|$)']
+
+# Settings of a sandbox that cut off its network, and those that put the application's files in it.
+offline_settings: [network_disabled=True, network_mode=none, network=none, block_network=True, allow_internet_access=False]
+mount_settings: [volumes, mounts, network_file_systems]
+
+# Programs that run the code they are given, and programs that run it somewhere else.
+interpreters: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh, python, python3, node, deno, ruby, perl, php, Rscript, osascript]
+isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runsc, kubectl, srt]
+
+# Files and folders that hold credentials.
+credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]
+
+# Attributes of a reply that hold the arguments of a tool call.
+tool_arguments: [input]
+
+# Characters whose absence a guard may ask about.
+tested_marks: ["=", "-", "..", "/"]
+
+# Patterns for calls that build or change an agent, a tool or a server. Such a call is never shared by two callers.
+builders:
+  ["*Agent*", "*_agent*", "*.agents.*", "*Graph*", "*Crew*", "crewai.Task", "*Options*", "*MCP*", "*Mcp*", "*mcp_server*",
+   "mcp.*Server*", "*Tool", "*Toolset*", "*Toolkit*", "*.tool", "*_tool", "*_tools", "*Tool.from_*", "*Workflow*",
+   "*.create_supervisor", "*.create_swarm", "*.handoff", "claude_*", "*.beta.*.create"]
