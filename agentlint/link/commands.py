@@ -31,7 +31,7 @@ from agentlint.model.commands import (
     SurfaceNode,
     Upload,
 )
-from agentlint.model.facts import Dangling, IgnoredRestriction, Reason
+from agentlint.model.facts import Dangling, IgnoredRestriction, Reason, Unresolved
 from agentlint.model.files import Reached
 from agentlint.model.hooks import AnalysedHook, Hook
 from agentlint.model.permissions import Bypass

@@ -63,38 +63,47 @@ def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
 
 
 def _widened(site: ir.Site, merged: list[Option]) -> list[Option]:
-    """Past a few of each sort, values become one unknown value with their taint. What can be called always stays."""
+    """Past a few of each sort, values become one unknown value.
+
+    That has the taint of the scalars among them. An object leaves behind others with the same fields tainted.
+    """
     counts: dict[Hashable, int] = {}
     kept: list[Option] = []
     others: list[Option] = []
     for each in merged:
-        value = each.value
-        sort, limit = _sort(value)
+        sort, limit = _sort(each.value)
         count = counts[sort] = counts.get(sort, 0) + 1
-        (kept if count <= limit and getattr(value, "name", "") != _MANY else others).append(each)
-    if len(others) == 1 and getattr(others[0].value, "name", "") == _MANY:
+        (kept if count <= limit and getattr(each.value, "name", "") != _MANY else others).append(each)
+    if not others or (len(others) == 1 and getattr(others[0].value, "name", "") == _MANY):
         return merged
-    if others:
-        kept.append(Option(Unknown(site, _MANY, inputs=inputs_of(Choice(site, tuple(others))))))
-    return kept
+    scalars = tuple(each for each in others if not isinstance(each.value, Mutable))
+    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(Choice(site, scalars))))]
 
 
 def _sort(value: Value) -> tuple[Hashable, int]:
     """What a value competes with for a place in a choice, and how many places those have."""
-    if isinstance(value, Const):
-        return (Const, _MAX_NAMED) if value.value else ((value.value,), _MAX_NAMED)
-    if isinstance(value, Function | Class | Module):
-        return value.site, _MAX_NAMED
     if isinstance(value, Data):
-        return Data, _MAX_ALIKE
-    if isinstance(value, Instance):
-        functions = (each.code for each in value.attributes.values() if isinstance(each, Function))
-        return (value.cls, value.tainted, text(value.attributes.get("name")), *functions), 2
-    if isinstance(value, External) and builds_agents(value.name):
+        return "data", _MAX_ALIKE
+    if isinstance(value, Const):
+        return bool(value.value), _MAX_NAMED
+    if isinstance(value, Function | Class | Module) or (isinstance(value, External) and builds_agents(value.name)):
         return value.site, _MAX_NAMED
-    if isinstance(value, Map | Seq) and not value.tainted:
-        return (value.site, text(value.entries.get("name")) if isinstance(value, Map) else ""), 2
-    return (type(value).__name__, value.tainted), 2 if isinstance(value, Unknown | Mutable) else _MAX_ALIKE
+    if isinstance(value, Instance | Map):
+        fields = value.attributes if isinstance(value, Instance) else value.entries
+        live = (
+            each.code if isinstance(each, Function) else key
+            for key, each in fields.items()
+            if each.tainted or isinstance(each, Function)
+        )
+        return (
+            value.cls if isinstance(value, Instance) else value.site,
+            value.tainted,
+            text(fields.get("name")),
+            *live,
+        ), 2
+    if isinstance(value, Seq):
+        return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
+    return (type(value).__name__, value.tainted), 2 if isinstance(value, Unknown) else _MAX_ALIKE
 
 
 def _either(givens: list[Known]) -> Known:
@@ -219,6 +228,11 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
 def mixed(data: Data) -> Data:
     """Data from the same origin, of which nothing is known."""
     return data if data.path[-1:] == (...,) else Data(data.site, data.origin, (*data.path[:8], ...), data.trail)
+
+
+def is_mixed(data: Data) -> bool:
+    """Whether it stands for many pieces, so that what was checked of each has been forgotten."""
+    return ... in data.path
 
 
 def picked_by(key: Value) -> tuple[Value, ...]:

@@ -4,8 +4,8 @@ from agentlint.code import ir
 from agentlint.code.engine.choices import inputs_of, one_of, picked_by
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Class, Function, Map, Opaque, Value
-from agentlint.code.engine.views import constant, wording
+from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
+from agentlint.code.engine.views import alternatives, constant, wording
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, transform
 from agentlint.knowledge.code import builds_agents, vocabulary
@@ -37,7 +37,14 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
     if callee.name.endswith("[]") and callee.parent and callee.name[0] != "?" and "()" not in callee.name:
         callee = callee.parent  # A generic class with its type arguments.
     is_lookup = callee.name.endswith(".get") and arguments.args
-    inputs = picked_by(arguments.args[0]) if is_lookup else inputs_of(*arguments.values)
+    # A callback that is shown one of the program's objects is not taken to answer with that object's text.
+    is_callback = isinstance(callee, Unknown) and not callee.parent
+    given = (
+        [e for each in arguments.values for e in alternatives(each) if not isinstance(e, Instance)]
+        if is_callback
+        else arguments.values
+    )
+    inputs = picked_by(arguments.args[0]) if is_lookup else inputs_of(*given)
     call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
     call.kwargs, call.stack, call.conditional = arguments.kwargs, frame.stack, frame.conditional
     call.function = frame.function.name if frame.function else ""

@@ -19,6 +19,7 @@ from agentlint.code.engine.values import (
     Map,
     Module,
     Mutable,
+    Opaque,
     Seq,
     Unknown,
     Value,
@@ -29,7 +30,7 @@ from agentlint.code.taint.data import is_structured
 from agentlint.knowledge.code import builds_agents
 
 PLAIN = "?"
-_TAINTED, _STRUCTURED = "!", "!!"
+_TAINTED, _STRUCTURED, _UNSEEN = "tainted", "structured", "through unseen code"
 _DEPTH = 2
 _NONE: frozenset[Hashable] = frozenset()
 _DISTINCT_INSTANCES = 2
@@ -65,6 +66,8 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
         return Map, live, text(value.entries.get("role")) if value.tainted else ""
     if not value.tainted:
         return PLAIN
+    if isinstance(value, Opaque):
+        return _UNSEEN
     return _STRUCTURED if isinstance(value, Data) and is_structured(value) else _TAINTED
 
 
@@ -132,7 +135,9 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
         return Map(
             site, named, {key: value.keys.get(key, value) for key in named}, [*rest, (None, Unknown(site, "?"))], False
         )
-    return placeholder if placeholder and value.tainted else Unknown(site, "?")
+    if not (placeholder and value.tainted):
+        return Unknown(site, "?")
+    return Unknown(site, "?", inputs=(placeholder,)) if isinstance(value, Opaque) else placeholder
 
 
 def _is_kept(field: Value) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, one_of
+from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import Either, Is, Known, either
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
@@ -14,7 +14,7 @@ from agentlint.code.taint.data import Step, extend, transform_by
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits, Tested
 
-_DEPTH = 3
+_DEPTH = 4
 _MAX_SHAPES = 3
 
 
@@ -46,7 +46,7 @@ class Formal:
                 self.placeholder = extend(found[-1], Step("parameter", self.position), found[-1].site)
                 self.placeholder.model = found[-1].model
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= _MAX_SHAPES:
-                each, self._takes_any_data = self.placeholder, True
+                each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
             grew |= not self._samples or kind != PLAIN or not self._is_open
             self._samples[kind] = each
         return grew
@@ -118,7 +118,7 @@ class Substitution:
             case Opaque():
                 return replace(value, inputs=inputs_of(*map(inner, value.inputs)))
             case _ if depth <= 0:
-                return Unknown(site, "?", inputs=inputs_of(*map(inner, inputs_of(value))))
+                return Unknown(site, "?", inputs=tuple(map(mixed, data_in(*map(inner, inputs_of(value)))[:1])))
             case Text():
                 return Text(site, tuple(map(inner, value.parts)))
             case Seq():
@@ -142,7 +142,9 @@ class Substitution:
                 if not (isinstance(actual, Data) or (isinstance(actual, Text) and not steps)):
                     if actual not in self._contents:
                         self._contents[actual] = one_of(data.site, inputs_of(actual))
-                    actual = self._contents[actual]
+                    contents = transform_by(self._contents[actual], steps, data.site)
+                    is_unseen = all(isinstance(each, Opaque) for each in alternatives(actual) if each.tainted)
+                    return Unknown(data.site, "?", inputs=(contents,)) if is_unseen else contents
                 return transform_by(actual, steps, data.site)
         return data
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from agentlint.code.engine.choices import data_in, pickers, tainted_leaves
+from agentlint.code.engine.choices import data_in, is_mixed, pickers, tainted_leaves
 from agentlint.code.engine.conditions import Is, Known, entails, mentioned, possible
 from agentlint.code.engine.observations import Gate, Record
 from agentlint.code.engine.values import Choice, Const, Data, Opaque, Origin, Picked, Seq, Text, Value
@@ -43,6 +43,7 @@ def send_of(visit: Visit) -> Sent | None:
     target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
     agents = target if _is_agent(call, spec) else []
     choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False)]
+    choosers = [each for each in choosers if not is_mixed(each.data)]
     parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
     pieces = _pieces(visit, [*setup, parts])
     if not choosers:
@@ -51,7 +52,7 @@ def send_of(visit: Visit) -> Sent | None:
     request = pieces + selectors
     if not choosers and not pieces and not (spec.get("session") and request):
         return None
-    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request)
+    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request if not is_mixed(each.data))
     if handoff and not all(each.certain for each in choosers + request):
         observed.unresolved(call.at, "code that this handoff passes through, which is not in the repository")
     chosen = {each.data.key for each in choosers}
