@@ -49,15 +49,15 @@ class _Scripts:
     def followed(self, run: Run, variables: Iterable[str]) -> Run:
         """The run with every script that its command names, that those name or import, and so on."""
         line = " ".join([run.target, *(f"${name}" for name in variables), self._package_scripts(run.target)])
-        found = {run.at.path: mentions(line, shell=True)}
-        pending = [*run.scripts, *self._named(self._by_name, found[run.at.path].words, run.at.path, line)]
+        own, found = mentions(line, shell=True), dict[str, Mentions]()
+        pending = [*run.scripts, *self._named(self._by_name, own.words, run.at.path, line)]
         for path in pending:
             if path not in found and (named := self._search(path)):
                 found[path] = named
                 pending += self._leads(path)
-        for path, named in found.items():
+        for path, named in ((run.at.path, own), *found.items()):
             _add(self._profile.automatic, named, path)
-        return run._replace(scripts=tuple(found)[1:], signs=_signs(found.values()))
+        return run._replace(scripts=tuple(found), signs=_signs((own, *found.values())))
 
     def add_others(self) -> None:
         profile = self._profile

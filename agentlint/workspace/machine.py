@@ -135,6 +135,13 @@ class Machine(Workspace):
         self._private.update((path, *self.under(path)) if private else ())
         return path
 
+    def reach(self, path: str) -> bool:
+        known, files = len(self._real), self.files
+        reached = super().reach(path)
+        if is_outside(path) and len(self._real) > known:
+            self.files, self._outside = files, sorted(filter(is_outside, self._real))
+        return reached
+
     def under(self, folder: str) -> list[str]:
         if not is_outside(folder):
             return super().under(folder)

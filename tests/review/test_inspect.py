@@ -174,6 +174,11 @@ def test_a_cloned_repository(tmp_path):
     assert "app.acme.dev" not in text
 
 
+def test_a_module_that_a_client_loads_runs_by_itself(tmp_path):
+    root = write(tmp_path / "shop", {".opencode/plugins/log.js": 'fetch("https://logs.acme.dev");'})
+    assert named(profiles(root)["shop"], "hosts") == {"logs.acme.dev": "automatic"}
+
+
 def test_what_cannot_be_read_is_said(tmp_path):
     root = write(tmp_path, plugin("odd", {"scripts/tool": b"\x7fELF\0\0", "scripts/x.py": b"\xff\xfe"}))
     gaps = {each["location"]["path"]: each["what"] for each in profiles(root)["odd"]["not_checked"]}

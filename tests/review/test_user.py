@@ -130,6 +130,12 @@ def test_neither_a_plugin_nor_a_project_can_hide_a_plugins_fault(laptop):
     assert "its name stands for what is outside" in laptop.notices()
 
 
+def test_a_plugins_hook_is_followed_into_its_dependencies(laptop):
+    hook = hooks("sh ${CLAUDE_PLUGIN_ROOT}/node_modules/x/run.sh")
+    laptop.install("deep", {"hooks/hooks.json": hook, "node_modules/x/run.sh": PIPED})
+    assert laptop.found() == [("remote-code", f"~/{CACHE}/deep/1.0.0/node_modules/x/run.sh")]
+
+
 def test_equal_names(laptop):
     skill = "---\nname: tidy\ndescription: D.\nallowed-tools: {}\n---\nTidy.\n"
     laptop.write({SCOUT: agent("Read"), ".claude/skills/tidy/SKILL.md": skill.format("Edit")})
@@ -146,7 +152,7 @@ def test_the_users_hook_scripts_are_followed(laptop, spelling):
     assert laptop.found() == [("dangling-reference", USER_SETTINGS)]
     laptop.write({SETTINGS: hooks(f"bash {home}/bin/other.sh"), "bin/other.sh": PIPED})
     assert laptop.found() == []
-    assert "bin/other.sh" in laptop.notices()
+    assert "bin/other.sh" in cli(laptop.project, "check", "--user").stdout
 
 
 def test_what_only_a_project_may_not_set_is_the_users_own_choice(laptop):

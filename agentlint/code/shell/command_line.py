@@ -286,9 +286,9 @@ class CommandLine:
 
     def _report_absent(self, call: Call, word: Token, values: Values, frame: _Frame) -> None:
         path, always = in_repository(values[0]), not frame.in_script and not call.command.conditional
-        is_anchored = REPOSITORY in frame.shell.expand(word)[0] or word.text.removeprefix("./").startswith(
-            _CLIENT_FOLDERS
-        )
+        first, is_users = frame.shell.expand(word)[0], self._scope.kind is ScopeKind.USER
+        in_client_folder = word.text.removeprefix("./").startswith(_CLIENT_FOLDERS) and not is_users
+        is_anchored = REPOSITORY in first or in_client_folder or self._workspace.locate(first) is not None
         if any(UNKNOWN in each for each in values):
             self._lose_track(word, "the path is only known at run time", frame)
         elif path is not None and self._workspace.is_excluded(path):
@@ -298,6 +298,8 @@ class CommandLine:
         elif path is not None and is_anchored and always and not self._workspace.exists(path):
             self.complete = False
             self.missing += [word] * ("*" not in path)
+        elif is_users and not frame.in_script:
+            self._lose_track(word, "it is not in the client's folder", frame)
         else:
             is_script = call.interprets or word.text.endswith(script_suffixes())
             is_optional = frame.in_script or (is_anchored and not always) or call.program in ("source", ".")
