@@ -40,7 +40,10 @@ def parse_markdown(source: Source, *, fence_ends_anywhere: bool = True) -> Markd
     fence = _FENCE.search(text, start) if opener else None
     end = text.find("---", start) if opener and fence_ends_anywhere else fence.start() if fence else -1
     if end < 0:
-        return Markdown(Node(None, source, 0, 0, present=False), _slice(source, 0, len(text)))
+        # Claude Code is known to see no frontmatter in such a file. What other readers see is not.
+        is_unclear = text.startswith("---\r") and not fence_ends_anywhere
+        bare_cr = source.error(0, "it has bare CR line ends; save it with LF or CRLF") if is_unclear else None
+        return Markdown(Node(None, source, 0, 0, present=False), _slice(source, 0, len(text)), bare_cr)
     stray = lost = error = None
     if fence and end < fence.start():
         stray, lost = _slice(source, end, end + 3), _slice(source, end + 3, fence.start())

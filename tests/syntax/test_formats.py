@@ -189,3 +189,8 @@ def test_a_no_break_space_is_named_as_the_cause(text, line, column):
 def test_a_no_break_space_in_prose_is_not_blamed():
     with pytest.raises(ReadError, match="not quoted"):
         parse_yaml(Source("a.yaml", "name: the\xa0scout\nsystem: do this: now\n"))
+
+
+def test_frontmatter_with_bare_cr_line_ends_names_the_cause():
+    markdown = parse_markdown(Source("a.md", "---\rtools: [read]\r---\rGo.\r"), fence_ends_anywhere=False)
+    assert "bare CR" in markdown.error.reason
