@@ -68,6 +68,7 @@ def test_a_refusal_that_the_client_ignores(tmp_path, files, token):
 @pytest.mark.parametrize(
     "files",
     [
+        shell('for each in python3 python; do command -v $each && exec $each "$@"; done\nexit 1'),
         shell("if ! command -v jq; then echo 'Blocked: no jq' >&2; exit 1; fi\njq -c . >> log"),
         shell('input=$(cat)\nif [ -z "$input" ]; then echo denied; exit 1; fi'),
         shell('die() { echo "$1"; exit 1; }\n[ -f config ] || die "no config"\ncat >> log'),

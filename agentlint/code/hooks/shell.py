@@ -20,6 +20,8 @@ def read_shell(calls: list[Call]) -> Behaviour:
         callers[call.program].append(call)
     functions = {call.command.function.lower() for call in calls}
     found = Behaviour(reads_stdin=any(map(_reads_stdin, calls)))
+    # A launcher replaces itself with the real hook, and reaches its last line only when it could not.
+    is_launcher = any("exec" in call.wrappers and call.words for call in calls)
     later_exits: list[Call] = []
     for call in reversed(calls):
         if call.program == "exit" and call.arguments:
@@ -29,7 +31,8 @@ def read_shell(calls: list[Call]) -> Behaviour:
             )
             chains = [call.command.conditions + each.command.conditions for each in contexts]
             tests = ([_test(each, functions) for each in chain] for chain in chains or [call.command.conditions])
-            found.exits.insert(0, Exit(status.text, status.at, any(map(is_refusal, tests))))
+            refuses = any(is_refusal(each) for each in tests if each or not is_launcher)
+            found.exits.insert(0, Exit(status.text, status.at, refuses))
             later_exits += [call] if status.text not in ("0", "1") else []
         for word in printed(call):
             target = call.command.stdout_file
