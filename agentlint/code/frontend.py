@@ -21,6 +21,8 @@ class FrontEnd(ABC):
     kind: ClassVar[str]
     """What reports call one of its files."""
     suffixes: ClassVar[tuple[str, ...]]
+    scripts: ClassVar[str]
+    """The language that `commands.yaml` gives its scripts."""
     vendored: tuple[str, ...] = ()
     """The folders, with their last slash, that hold an agent library's own source."""
 
@@ -64,6 +66,14 @@ class FrontEnd(ABC):
 
     def submodule(self, package: str, name: str) -> str | None:
         """The module that is a member of a package without being one of its variables."""
+        return None
+
+    def is_generated(self, data: bytes) -> bool:
+        """Whether a bundler or a minifier wrote the file, which is then not analysed."""
+        return False
+
+    def source_of(self, path: str) -> str | None:
+        """The file from which a build makes this one."""
         return None
 
     def is_package(self, path: str) -> bool:

@@ -300,6 +300,10 @@ class Unit:
     body: list[Stmt] = field(default_factory=list)
     skipped: list[tuple[Site, str]] = field(default_factory=list)
     """The parts that could not be lowered, each with a phrase that names it and the cause."""
+    reassigned: set[str] = field(default_factory=set)
+    """What function expressions assign: outer variables, and as `.name` fields outside a constructor."""
+    exports: tuple[str, ...] = ()
+    """The variables that make up the module when it is used as a table."""
 
 
 def statements(body: list[Stmt]) -> Iterator[Stmt]:

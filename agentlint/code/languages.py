@@ -6,12 +6,14 @@ from agentlint.code.frontend import FrontEnd
 from agentlint.code.python import Python
 from agentlint.code.slicing import Imports
 from agentlint.code.stack import on_deep_stack
+from agentlint.code.typescript import TypeScript
 from agentlint.code.units import Units
 from agentlint.loader import Loader
 from agentlint.model.facts import Unresolved
 from agentlint.syntax.source import Span
 
-FRONT_ENDS: tuple[type[FrontEnd], ...] = (Python,)
+FRONT_ENDS: tuple[type[FrontEnd], ...] = (Python, TypeScript)
+CODE_SUFFIXES = tuple(suffix for front in FRONT_ENDS for suffix in front.suffixes)
 
 
 class Code:
@@ -43,4 +45,5 @@ class Code:
 
 
 def open_code(loader: Loader) -> dict[str, Code]:
-    return {front.language: Code(loader, front) for front in FRONT_ENDS}
+    """By the language of the scripts that each reads."""
+    return {front.scripts: Code(loader, front) for front in FRONT_ENDS}

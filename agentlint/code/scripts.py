@@ -10,7 +10,7 @@ from agentlint.code.stack import on_deep_stack
 from agentlint.knowledge import load
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import ReadError
+from agentlint.syntax.source import ReadError, Span
 
 EVENT = "event"
 
@@ -28,6 +28,9 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
     """`program` is a whole file, or a string in another file."""
     path, workspace = program.source.path, code.loader.workspace
     is_file = program.text is program.source.text
+    if is_file and code.front.is_generated(program.text.encode()):
+        code.loader.model.add(Unresolved(Span(path), f"the program of {owner}, which is bundled or minified"))
+        return []
     signs = re.compile("|".join(load(f"{code.front.language}_libraries")["script_signs"]))
     imported = code.imports.closure([path])[1:] if is_file and path in workspace else []
     texts = (program.text, *(code.loader.peek(each).decode(errors="replace") for each in imported))

@@ -59,6 +59,9 @@ class Language:
         self._library_methods = _Patterns(_inverted(data["library_methods"]).items())
         self._harmless = frozenset([*libraries["harmless"], *(sys.stdlib_module_names if name == "python" else ())])
         self._plain_methods = frozenset(libraries["plain_methods"])
+        self._member_names: dict[str, str] = libraries.get("member_names", {})
+        self._snake_case = re.compile("|".join(map(translate, libraries.get("snake_case", ()))) or "(?!)")
+        self._registrations = frozenset(libraries.get("registrations", ()))
         self.entries = _Patterns(
             (f"{owner}.{call}" if owner else call, entry)
             for entry in (*load(f"{name}_calls"), *load(f"{name}_effects"))
@@ -74,6 +77,24 @@ class Language:
         found = self._library_methods.matching(callee)
         return (found[0], True) if found else ("", False)
 
+    def member(self, owner: str, name: str) -> str:
+        """The name by which a member of a library's value is known. It is empty when that is the value itself."""
+        if not self._member_names:
+            return name
+        renamed = self._member_names.get(f"{owner.partition('.')[0]}.{name}")
+        if renamed is None and name == "default" and "." not in owner:
+            return ""
+        return renamed if renamed is not None else self.keyword(owner, name)
+
+    def keyword(self, callee: str, name: str) -> str:
+        return snake_case(name) if self._snake_case.match(callee.partition(".")[0]) else name
+
+    def keeps_functions(self, callee: str) -> bool:
+        """Whether a call only stores the functions that it is given, as a framework does with its tools."""
+        library = callee.partition(".")[0]
+        is_kept = self._snake_case.match(library) and not callee.endswith(".with_trace")
+        return bool(is_kept) or library == "zod" or callee.rpartition(".")[2] in self._registrations
+
     def is_harmless(self, callee: str) -> bool:
         """Whether a call that has no entry is known to reach nothing outside the process."""
         return callee.partition(".")[0] in self._harmless or callee.rpartition(".")[2] in self._plain_methods
@@ -84,6 +105,19 @@ class Language:
 
 
 language = cache(Language)
+
+
+def snake_case(name: str) -> str:
+    """`max_turns` for `maxTurns`. A name that starts with a capital stays as it is."""
+    return (
+        re.sub(r"(?<=[a-z0-9])([A-Z])|(?<=[A-Z])([A-Z])(?=[a-z]{2})", r"_\1\2", name).lower()
+        if name[:1].islower()
+        else name
+    )
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])_([a-z])", lambda found: found[1].upper(), name)
 
 
 def _inverted(table: dict[str, list[str]]) -> dict[str, str]:

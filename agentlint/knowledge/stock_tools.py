@@ -1,4 +1,4 @@
-"""The tools that ship with Python agent frameworks."""
+"""The tools that ship with agent frameworks."""
 
 from functools import cache
 from typing import NamedTuple

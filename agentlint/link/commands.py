@@ -167,8 +167,9 @@ class Commands:
             add(*self._code_run(program, owner, scope, command.source.path))
         add(*(Reached(command.source.path, script.path) for script in program.scripts.values()))
         add(*_flows(program, owner, command, event))
-        for code in program.python:
-            self._examine_script(owner, scope, command, commands_in(self.code["python"], code, owner), hook=bool(event))
+        for text, language in zip(program.foreign, program.languages, strict=True):
+            if code := self.code.get(language):
+                self._examine_script(owner, scope, command, commands_in(code, text, owner), hook=bool(event))
         repeats = Counter[str]()
         for call in program.calls:
             repeats[call.line] += 1
@@ -204,7 +205,7 @@ class Commands:
     def _code_run(self, program: CommandLine, owner: str, scope: Scope, config: str) -> Iterator[ScriptRun]:
         folders = (scope.path, posixpath.dirname(config))
         inline = [
-            (code.text, "python" if code in program.python else "javascript") for code in program.foreign if code.start
+            (code.text, name) for code, name in zip(program.foreign, program.languages, strict=True) if code.start
         ]
         named = [
             path

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate
 
+from agentlint.syntax import javascript
 from agentlint.syntax.source import ReadError, resolve_path
 from agentlint.workspace.files import Workspace
 
 _PYTHON = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^()]*\)|[\w., \t]+)"
 _PYTHON_DYNAMIC = r"""(?:import_module|__import__)\(\s*["']([\w.]+)["']"""
 _JAVASCRIPT = r"""\b(?:from|import|require)\s*\(?\s*["'`](\.\.?(?:/[^"'`\n]*)?)["'`]"""
-_JAVASCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx")
 _MAX_MODULES = 2_000
 
 
@@ -70,10 +70,10 @@ def _language(path: str, text: str) -> str:
     shebang = text.partition("\n")[0] if text.startswith("#!") else ""
     if path.endswith(".py") or re.search(r"python|\buv run", shebang):
         return "python"
-    return "javascript" if path.endswith(_JAVASCRIPT_SUFFIXES) or re.search(r"node|bun|deno|tsx", shebang) else ""
+    return "javascript" if path.endswith(javascript.SUFFIXES) or re.search(r"node|bun|deno|tsx", shebang) else ""
 
 
 def _javascript(code: str, folder: str) -> Iterator[str]:
     for path in filter(None, (resolve_path(folder, name) for name in re.findall(_JAVASCRIPT, code))):
         yield from (path, re.sub(r"\.([cm]?)js$", r".\1ts", path))
-        yield from (f"{path}{index}{suffix}" for index in ("", "/index") for suffix in (*_JAVASCRIPT_SUFFIXES, ".json"))
+        yield from (f"{path}{index}{suffix}" for index in ("", "/index") for suffix in (*javascript.SUFFIXES, ".json"))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import accumulate, chain
 
+from agentlint.code.languages import CODE_SUFFIXES
 from agentlint.knowledge import load
 from agentlint.link.claude_code.inference import enclosing_skill
 from agentlint.model.components import Component, ComponentKind, Root
@@ -63,7 +64,7 @@ def _folder_signs(workspace: Workspace, path: str, *, inferred: bool) -> _Signs:
         is_topic = not COMPONENT_FOLDERS.keys().isdisjoint(names[:index]) and COMPONENT_FOLDERS.keys().isdisjoint(
             names[index:]
         )
-        if what := _meaning(name, is_topic, path.endswith(".py"), inferred):
+        if what := _meaning(name, is_topic, path.endswith(CODE_SUFFIXES), inferred):
             folder = "/".join(names[: index + 1])
             is_root = names[index + 1] in (".claude", ".github") or workspace.is_folder(f"{folder}/.claude-plugin")
             is_root |= is_fixed_place(f"{folder}/")

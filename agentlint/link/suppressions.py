@@ -1,4 +1,4 @@
-"""Suppressions written as comments, in YAML, frontmatter, TOML, JSONC, Starlark and Python."""
+"""Suppressions written as comments, in YAML, frontmatter, TOML, JSONC, Starlark, Python and JavaScript."""
 
 import io
 import re
@@ -10,7 +10,7 @@ from contextlib import suppress
 import yaml
 
 from agentlint.config.settings import Suppression
-from agentlint.syntax import json, toml
+from agentlint.syntax import javascript, json, toml
 from agentlint.syntax.frontmatter import parse_markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import Source
@@ -35,6 +35,8 @@ def _comments(source: Source) -> list[int]:
     if source.path.endswith((".toml", ".json", ".jsonc", ".code-workspace")):
         syntax = toml if source.path.endswith(".toml") else json
         return sorted(set(starts).intersection(syntax.comment_starts(source.text)))
+    if source.path.endswith(javascript.SUFFIXES):
+        return javascript.comments_among(starts, source.text, javascript.dialect_of(source.path))
     starts = [start for start in starts if source.text[start] == "#"]
     if source.path.endswith((".py", ".rules")):
         columns = _python_comments(source.text)

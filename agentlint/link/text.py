@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from agentlint.code.languages import CODE_SUFFIXES
 from agentlint.knowledge.poison import hidden_text
 from agentlint.knowledge.secrets import (
     doubt_about,
@@ -27,7 +28,7 @@ _PROSE_KEYS = frozenset({"description", "argument-hint", "when_to_use", "prompt"
 def scan_files(loader: Loader, scripts: Iterable[str]) -> None:
     model = loader.model
     secrets = [secret for node in _documents(loader) for secret in _secrets_under(node, "")]
-    in_code = (server for server in model.all(Server) if server.at.path.endswith(".py"))
+    in_code = (server for server in model.all(Server) if server.at.path.endswith(CODE_SUFFIXES))
     secrets += (secret for server in in_code for secret in _secrets_of(server))
     for source in _sources(loader, scripts):
         finder = find_secrets if source.path.endswith(_CONFIG) else find_in_prose

@@ -47,7 +47,7 @@ class ServerAlias(NamedTuple):
 
 
 class ServerTool(NamedTuple):
-    """A tool that an MCP server is known to offer, from its Python source or the lock file."""
+    """A tool that an MCP server is known to offer, from its source or the lock file."""
 
     server: str
     name: str

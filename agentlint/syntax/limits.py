@@ -8,5 +8,7 @@ MAX_SKILL_COMMANDS = 2_000
 MAX_RULES = 5_000
 """Permission rules of one client in one project."""
 MAX_DEPTH = 100
+MAX_CHAIN = 1000
+"""Levels of a program's syntax tree. Each link of `a + b + c` or of `else if` is one."""
 MAX_VALUES = 200_000
 """Values in one YAML or JSON document, with every alias counted as what it expands to."""

@@ -1,1 +1,1 @@
-"""Rules about Python harness code: what passes between agents, and what model output reaches."""
+"""Rules about harness code: what passes between agents, and what model output reaches."""

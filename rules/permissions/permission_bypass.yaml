@@ -8,7 +8,7 @@ claude-code.project-bypass:
   caveat: The newest versions of Claude Code ignore it in a project's files; older ones obey it.
 agent-sdk.bypass-mode:
   message: sets `{key}` to `bypassPermissions`
-  fix: &dont-ask Use the `dontAsk` mode, and list what the agent needs in `allowed_tools`.
+  fix: &dont-ask Use the `dontAsk` mode, and list what the agent needs in `allowed_tools` (`allowedTools` in TypeScript).
 agent-sdk.bypass-flag: {message: passes `--dangerously-skip-permissions`, fix: *dont-ask}
 agent-sdk.approving-hook:
   message: has a `PreToolUse` hook that allows every call

@@ -9,7 +9,7 @@ from agentlint.code.engine import heap
 from agentlint.code.engine.choices import given_that, one_of, picked_by
 from agentlint.code.engine.library import reach
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Choice, Class, Const, Data, Instance, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import Choice, Class, Const, Data, Instance, Map, Module, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, is_none, options
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import EACH, KEYS, MATCH, Step, digest, direct, extend, field, transform
@@ -28,8 +28,8 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
         case Opaque():
             return [reach(value, "[*]", site)], False
         case Map():
-            heap.read(state, value)
-            return [*value.keys.values(), *(key or Unknown(site, "?") for key, _ in value.rest)], not value.rest
+            pairs, as_pairs = pairs_of(state, value, site), state.language.members_are_items
+            return [Seq(site, [*pair], frozen=True) if as_pairs else pair[0] for pair in pairs], not value.rest
         case Choice():
             found = [(items_of(state, each, site, step)[0], given) for each, given in value.options]
             return [given_that(item, given) for items, given in found for item in items], False
@@ -45,6 +45,22 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
         case Const(value=None):
             return [], False
     return [digest(value, step, site) or Unknown(site, "?")], False
+
+
+def pairs_of(state: State, table: Map, site: ir.Site) -> list[tuple[Value, Value]]:
+    """Each key with its value."""
+    heap.read(state, table)
+    others = [(key, value) if key else (Unknown(site, "?"), _any_value(value, site)) for key, value in table.rest]
+    return [*((table.keys[key], value) for key, value in table.entries.items()), *others]
+
+
+def _any_value(table: Value, site: ir.Site) -> Value:
+    """An entry of something that was spread into a table, and whose keys are not known."""
+    found = [
+        reach(each, "[*]", site) if isinstance(each, Opaque) else digest(each, EACH, site)
+        for each in alternatives(table)
+    ]
+    return one_of(site, [each or Unknown(site, "?") for each in found])
 
 
 def element(state: State, value: Value, site: ir.Site) -> Value:
@@ -87,6 +103,8 @@ def update(state: State, table: Map, source: Value) -> None:
             heap.read(state, each)
             pairs = [*((each.keys[key], value) for key, value in each.entries.items()), *each.rest]
             table.literal &= each.literal
+        elif isinstance(each, Module):
+            pairs = [(Const(each.site, name), state.attribute(each, name, each.site)) for name in each.exported]
         elif isinstance(each, Seq):
             pairs = [(first, second) for first, second in (unpack(state, item, 2, item.site) for item in each.items)]
         for key, value in pairs:
@@ -135,6 +153,9 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
             return state.call_method(owner, ir.GET_ITEM, Arguments(site, [key]))
         case Seq() | Instance():
             return _position(state, owner, key, site)
+        case Module():
+            update(state, table := Map(site, {}), owner)
+            return index(state, table, key, site, default)
         case Class():
             return state.call(owner, Arguments(site, [key])) if direct(key) and owner.is_a("enums") else owner
     return digest(owner, Step("slice"), site) or Unknown(site, "?[]", args=(key,))

@@ -49,6 +49,11 @@ def name(state: State, node: ir.Name) -> Value:
     return Unknown(node.site, f"?{wanted}")
 
 
+def item(state: State, node: ir.Index) -> Value:
+    missing = Const(node.site, None) if state.language.members_are_items else None
+    return containers.index(state, state.eval(node.owner), state.eval(node.key), node.site, missing)
+
+
 def spread_operand(node: ir.Expr) -> ir.Expr | None:
     return node.operands[0] if isinstance(node, ir.Operation) and node.operator is Op.SPREAD else None
 
@@ -168,9 +173,6 @@ def operation(state: State, node: ir.Operation) -> Value:
             return state.fork(values[0], lambda each: containers.sliced(each, bounds, site))
         case Op.LAST:
             return values[-1]
-        case Op.COALESCE:
-            kept = [each for each in options(values[0]) if not is_none(each.value)]
-            return merge(site, kept if isinstance(values[0], Const | Mutable) and kept else [*kept, Option(values[1])])
     return _binary(state, site, operator, *values) if len(values) == 2 else Unknown(site, "?")
 
 
@@ -224,6 +226,14 @@ def _short_circuit(state: State, node: ir.Operation) -> Value:
     return state.result(node.site, paths + _branch(state, onward, node.operands[1], always=not cases))
 
 
+def _coalesce(state: State, node: ir.Operation) -> Value:
+    cases = options(state.eval(node.operands[0]))
+    kept = [each for each in cases if not is_none(each.value)]
+    missing = [each for each in cases if is_none(each.value) or isinstance(each.value, Opaque | Data)]
+    paths = state.here(merge(node.site, kept)) if kept else []
+    return state.result(node.site, paths + _branch(state, missing, node.operands[1], always=not kept))
+
+
 def _choose(state: State, node: ir.Operation) -> Value:
     test, body, orelse = node.operands
     true, false = truth.split(state, state.eval(test))
@@ -243,4 +253,4 @@ def _branch(state: State, cases: list[Option], node: ir.Expr, *, always: bool) -
         return state.here(state.eval(node))
 
 
-_CONTROL = {Op.AND: _short_circuit, Op.OR: _short_circuit, Op.CHOOSE: _choose, Op.YIELD: _yield}
+_CONTROL = {Op.AND: _short_circuit, Op.OR: _short_circuit, Op.COALESCE: _coalesce, Op.CHOOSE: _choose, Op.YIELD: _yield}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from agentlint.code import ir
-from agentlint.code.engine import classes, containers, expressions, loops, members, statements
+from agentlint.code.engine import classes, expressions, loops, members, statements
 from agentlint.code.engine.choices import inputs_of
 from agentlint.code.engine.library import call_opaque
 from agentlint.code.engine.modules import Modules
@@ -45,7 +45,7 @@ _EXPRESSIONS: dict[type, Callable[[Any, Any], Value]] = {
     ir.Literal: lambda _, node: Const(node.site, node.value),
     ir.Name: expressions.name,
     ir.Member: lambda state, node: state.attribute(state.eval(node.owner), node.name, node.site),
-    ir.Index: lambda state, node: containers.index(state, state.eval(node.owner), state.eval(node.key), node.site),
+    ir.Index: expressions.item,
     ir.Operation: expressions.operation,
     ir.Call: expressions.call,
     ir.List: expressions.sequence,
@@ -160,7 +160,7 @@ class Interpreter(State):
             if owner.tainted and operation.startswith(("test", "is_word")):  # One test covers all the options.
                 return self._operate_on(owner, operation, arguments) or Unknown(arguments.site, "?")
             return self.fork(owner, lambda each: None if is_none(each) else self.call_method(each, name, arguments))
-        if isinstance(owner, members.Super) and name == ir.INIT and members.initialise_base(owner, arguments):
+        if isinstance(owner, members.Super) and name == ir.INIT and members.initialise_base(self, owner, arguments):
             return Const(arguments.site, None)
         if (sort := _RECEIVERS.get(type(owner))) and not self._defines(owner, name):
             operation = self.language.methods[sort].get(name, "")

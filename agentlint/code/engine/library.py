@@ -33,6 +33,17 @@ def reach(
     return made
 
 
+def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:
+    """A call's keywords, which in some languages are the entries of the tables that it is given."""
+    if not state.language.options_objects:
+        return arguments.kwargs
+    found: dict[str, list[Value]] = {}
+    for table in (each for value in arguments.args for each in alternatives(value) if isinstance(each, Map)):
+        for key, value in (*table.entries.items(), *(("**", each) for key, each in table.rest if not key)):
+            found.setdefault(state.language.keyword(callee.name, str(key)), []).append(value)
+    return {key: values[0] if len(values) == 1 else one_of(arguments.site, values) for key, values in found.items()}
+
+
 def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
     if callee.name.endswith("[]") and callee.parent and callee.name[0] != "?" and "()" not in callee.name:
         callee = callee.parent  # A generic class with its type arguments.
@@ -46,12 +57,8 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
     )
     inputs = picked_by(arguments.args[0]) if is_lookup else inputs_of(*given)
     call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
-    call.kwargs, call.stack, call.conditional = arguments.kwargs, frame.stack, frame.conditional
-    call.function = frame.function.name if frame.function else ""
-    if state.language.options_objects:
-        tables = [each for each in call.args if isinstance(each, Map)]
-        call.kwargs = {str(key): value for each in tables for key, value in each.entries.items()} | call.kwargs
-        call.kwargs |= dict(("**", value) for each in tables for key, value in each.rest if not key)  # noqa: C402
+    call.kwargs, call.stack, call.conditional = keywords_of(state, callee, arguments), frame.stack, frame.conditional
+    call.function = state.function_name
     state.observed.calls.append(call)
     if receiver := callee if callee.name.endswith("()") else callee.receiver:
         receiver.calls = receiver.calls or []
@@ -79,4 +86,23 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
     if len(arguments.args) == 1 and isinstance(arguments.args[0], Function | Class):
         call.wraps = arguments.args[0]
-    return sources.observe(state, call, arguments.node)
+    result = sources.observe(state, call, arguments.node)
+    return _call_back(state, call, result) if state.language.runs_callbacks else result
+
+
+def _call_back(state: State, call: Opaque, result: Value) -> Value:
+    """A library may call the functions that it is given, with what it makes, and give back what they return.
+
+    A framework's are left to its model, and those given as a module loads wait until it has loaded.
+    """
+    if not (state.frame.stack or call.inputs) or state.language.keeps_functions(call.callee):
+        return result
+    results = [result]
+    for function in (each for value in call.args for each in alternatives(value) if isinstance(each, Function)):
+        start, raised = state.here(), len(state.raised)
+        given = reach(call, "[*]", call.site)
+        with state.conditionally():
+            results.append(state.call(function, Arguments(call.site, [given] * len(function.code.parameters))))
+        del state.raised[raised:]
+        state.resume(start)
+    return one_of(call.site, [result, *(each for each in results[1:] if each.tainted and not call.entry)])

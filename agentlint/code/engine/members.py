@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
 from agentlint.code.engine.choices import one_of
-from agentlint.code.engine.library import reach
+from agentlint.code.engine.library import keywords_of, reach
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
     Choice,
@@ -22,7 +22,7 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, is_a, is_none
-from agentlint.code.taint.data import field
+from agentlint.code.taint.data import STRUCTURED, field
 from agentlint.code.taint.schemas import fields
 
 
@@ -38,14 +38,15 @@ def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     match owner:
         case Opaque():
             found = owner.attributes.get(name) or (name == "name" and _tool_name(owner))
-            return found or reach(owner, f".{name}", site)
+            name = state.language.member(owner.name, name)
+            return found or (reach(owner, f".{name}", site) if name else owner)
         case Instance():
             return _of_instance(state, owner, name, site)
         case Choice():
             return state.fork(owner, lambda each: None if is_none(each) else state.attribute(each, name, site))
         case Map() if state.language.members_are_items:
             return containers.index(state, owner, Const(site, name), site, Const(site, None))
-        case Data() if state.language.members.get(name) != "length":
+        case Data() if state.language.members.get(name) != "length" or owner.path[-1:] == (STRUCTURED,):
             method = owner.model.find(name) if owner.model else None
             return (
                 bind(state, method, owner, site) if isinstance(method, Function) else _field(state, owner, name, site)
@@ -79,7 +80,7 @@ def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
         case _, Class() if owner.external_bases:
             return reach(owner.external_bases[0], f".{name}", site)
         case _, Instance():
-            found = reach(owner.base, f".{name}", site) if owner.base else Unknown(site, f"?self.{name}")
+            found = state.attribute(owner.base, name, site) if owner.base else Unknown(site, f"?self.{name}")
             return owner.attributes.setdefault(name, found)
     return Unknown(site, f"?.{name}")
 
@@ -157,14 +158,14 @@ def _keep(store: Opaque, name: str, value: Value) -> None:
         store.attributes[name] = one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value])
 
 
-def initialise_base(owner: Super, arguments: Arguments) -> bool:
+def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:
     """Give the arguments to the constructor of a library base, if it is the next in line."""
     instance = owner.of
     if not (isinstance(instance, Instance) and instance.base) or any(
         ir.INIT in each.attributes for each in owner.after.lineage[1:]
     ):
         return False
-    instance.base.args, instance.base.kwargs = tuple(arguments.args), arguments.kwargs
+    instance.base.args, instance.base.kwargs = tuple(arguments.args), keywords_of(state, instance.base, arguments)
     for name, value in arguments.kwargs.items():
         instance.attributes[name] = value
         instance.tainted |= instance.hold(name, value)

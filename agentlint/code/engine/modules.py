@@ -31,9 +31,9 @@ class Modules:
 
     def run(self, path: str, source: Source, unit: ir.Unit) -> Module:
         state = self.state
-        module = self.loaded[path] = Module(ir.Site(source, 0, 0), source.path)
+        module = self.loaded[path] = Module(ir.Site(source, 0, 0), source.path, exports=unit.exports)
         self.size += len(source.text)
-        state.reassigned |= _reassigned(unit.body)
+        state.reassigned |= unit.reassigned | _reassigned(unit.body)
         for site, what in unit.skipped:
             state.observed.unresolved(site.span, what)
         with state.root(Namespace(module.names, module)):
@@ -67,7 +67,7 @@ class Modules:
             value = Unknown(node.site, f"?{node.module.lstrip('./')}")
         else:
             value = External(node.site, front.library_name(node.module))
-        if not node.member or (node.member == "default" and not isinstance(value, Module)):
+        if not node.member or (node.member == "default" and isinstance(value, Unknown)):
             return value
         member = state.attribute(value, node.member, node.site)
         if isinstance(member, Unknown) and member.site is node.site and is_agent_library(front.language, node.module):
@@ -79,7 +79,11 @@ class Modules:
             return found
         if path := self.state.front.submodule(module.path, name):
             return self.load(path)
-        return self.imported(module, name, site) or (module if name == "default" else Unknown(site, f"?{name}"))
+        if found := self.imported(module, name, site):
+            return found
+        if whole := module.names.get("default"):  # What a CommonJS module exports.
+            return self.state.attribute(whole, name, site)
+        return module if name == "default" else Unknown(site, f"?{name}")
 
     def imported(self, module: Module, name: str, site: ir.Site) -> Value | None:
         """A name that the module imports, by itself or with all the names of another."""

@@ -125,8 +125,12 @@ class State(ABC):
     @property
     def where(self) -> str:
         """The function that is running, or the file."""
+        return self.function_name or self.frame.namespace.module.path.rpartition("/")[2]
+
+    @property
+    def function_name(self) -> str:
         function = self.frame.function
-        return function.name if function else self.frame.namespace.module.path.rpartition("/")[2]
+        return self.frame.namespace.function if self.language.runs_callbacks else function.name if function else ""
 
     @property
     def context(self) -> Known:

@@ -175,7 +175,7 @@ class Summaries:
 
     def _run(self, summary: Summary, function: Function, arguments: Arguments) -> None:
         state, code, site = self.state, function.code, arguments.site
-        namespace = Namespace({}, function.closure.module, function.closure)
+        namespace = Namespace({}, function.closure.module, function.closure, _known_as(state, function))
         frame = Frame(namespace, function, (*state.frame.stack[-16:], site))
         with state.summarising(summary, frame):
             _bind(state, function, arguments)
@@ -228,6 +228,16 @@ class Summaries:
         state.assume(audit.with_records_renewed(state, outward(summary.exit.known)))
         result = substitute(summary.result) if substitute else summary.result
         return _copied(result, summary)
+
+
+def _known_as(state: State, function: Function) -> str:
+    """Where callbacks are common, one goes by the name of the function whose data it works on."""
+    if function.name == ir.INIT and function.owner:
+        return function.owner.name
+    if not state.language.runs_callbacks or function.name not in vocabulary("handler_names") or function.owner:
+        return function.name
+    closure, caller = function.closure, state.frame.namespace.function
+    return closure.function if any(each.tainted for each in closure.names.values()) else caller or closure.function
 
 
 def _exact_key(value: Value) -> Hashable:

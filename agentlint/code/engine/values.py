@@ -129,6 +129,8 @@ class Namespace:
     names: dict[str, Value]
     module: "Module"
     parent: "Namespace | None" = None
+    function: str = ""
+    """The name by which the function of that call is known."""
     born: int = field(default_factory=tick)
 
 
@@ -141,6 +143,15 @@ class Module(Value):
     """The imports whose names have not been used yet."""
     stars: list[Value] = field(default_factory=list)
     """The modules whose every name it imports."""
+    exports: tuple[str, ...] = ()
+
+    @property
+    def exported(self) -> list[str]:
+        """The names that it offers as a table, with those of the modules whose every name it imports."""
+        modules = [self]
+        for module in modules:
+            modules += [each for each in module.stars if isinstance(each, Module) and each not in modules]
+        return [name for module in modules for name in module.exports]
 
 
 @dataclass(eq=False, slots=True, repr=False)

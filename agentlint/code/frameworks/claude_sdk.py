@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from agentlint.code.engine.values import Const, External, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, text, wording
+from agentlint.code.frameworks.support import definitions
 from agentlint.code.frameworks.support.approvals import UNLISTED
 from agentlint.code.frameworks.support.builder import Builder, Link
 from agentlint.code.frameworks.support.claude_hooks import (
@@ -20,6 +21,7 @@ from agentlint.code.frameworks.support.functions import class_body
 from agentlint.code.frameworks.support.nodes import Converter
 from agentlint.code.frameworks.support.reading import items, methods, option, strings
 from agentlint.code.frameworks.support.tools import Held, Tools, approved
+from agentlint.knowledge.code import snake_case
 from agentlint.model.agents import Agent, EdgeKind, Scope, ScopeKind
 from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
 from agentlint.model.components import Root
@@ -59,10 +61,23 @@ def read(builder: Builder, tools: Tools) -> None:
         if copy.args and any(each in options for each in alternatives(copy.args[0])):
             options[copy] = None
     sessions = [_Session(tools, call, switches.get(call, [])) for call in options]
+    for call in calls("query", "startup"):
+        for table in (each for each in items(call, "options") if isinstance(each, Map)):
+            sessions.append(_Session(tools, _as_call(table, call), switches.get(option(call, "options"), [])))
+            builder.stands_for(table, [sessions[-1].agent.id], [sessions[-1].agent.id])
+            builder.program.bind(table, sessions[-1].agent.id)
     sessions += [_Session(tools, call, []) for call in plain]
     mcp = builder.loader.catalog()
     for session in sessions:
         session.grant(mcp)
+
+
+def _as_call(options: Map, query: External) -> External:
+    """JavaScript's object of options, as Python's call that builds them."""
+    settings = {snake_case(str(key)): value for key, value in options.entries.items()}
+    settings |= dict.fromkeys(["**"], options.rest[0][1]) if options.rest else {}
+    site = query.site if options.at.path == query.at.path else options.site
+    return External(site, query.name, kwargs=settings, function=query.function)
 
 
 class _Session:
@@ -195,6 +210,9 @@ class _Session:
 
     def _own_tools(self, server: str, config: Value) -> Iterator[Entry]:
         for value in items(config, "tools", 2):
+            if self.builder.program.language.options_objects:
+                yield self._own_object(server, value)
+                continue
             function = self.builder.program.function(option(value, "handler") or value)
             spec = value.parent if isinstance(value, Opaque) and value.name.endswith("()()") else value
             name = text(option(spec, "name", 0))
@@ -208,6 +226,15 @@ class _Session:
                 self.builder.program.unresolved(value.at, f"a tool of server `{server}`")
             yield Entry(f"mcp__{server}__{name or '*'}", None, self.convert.at(option(spec, "name", 0) or value, name))
 
+    def _own_object(self, server: str, value: Value) -> Entry:
+        found = definitions.definition(self.builder.program, value)
+        if found.name and found.function:
+            tool = class_body(self.builder, found.name, definitions.run(self.builder, found))
+            self.builder.note(ServerTool(server, found.name, tool.capabilities, True, self.scope, value.at.path, tool))
+        else:
+            self.builder.program.unresolved(value.at, f"a tool of server `{server}`")
+        return Entry(f"mcp__{server}__{found.name or '*'}", None, self.convert.at(value, found.name))
+
     def _permissions(self, later_modes: list[Value]) -> Permissions:
         own = own_settings(self.convert, self.options, self.agent.name)
         self.builder.note(*(risk for settings in own for risk in risky_settings(settings)))
@@ -215,7 +242,7 @@ class _Session:
         mode = self._mode(
             [*items(self.options, "permission_mode"), *flags(self.options, "permission-mode"), *later_modes]
         )
-        how = Reason("agent-sdk.bypass-mode", key="permission_mode")
+        how = Reason("agent-sdk.bypass-mode", key=self.builder.program.spelled("permission_mode")[0])
         if not mode and base.mode and base.mode is setting(own, "permissions", "defaultMode"):
             mode, how = base.mode, Reason("agent-sdk.bypass-mode", key="defaultMode")
         extra = option(self.options, "extra_args")
@@ -247,7 +274,9 @@ class _Session:
         is_idle = self.allowed and self.permissions.mode_name == _BYPASS and listed is None
         if is_idle and not is_refused(self.builder.program, self.options, UNLISTED):
             at = (option(self.options, "allowed_tools") or self.options).at
-            self.builder.note(IgnoredRestriction(at, self.agent.name, Reason("agent-sdk.allowed-tools-under-bypass")))
+            spelling = ".camel-case" if self.builder.program.language.options_objects else ""
+            reason = Reason(f"agent-sdk.allowed-tools-under-bypass{spelling}")
+            self.builder.note(IgnoredRestriction(at, self.agent.name, reason))
 
     def _check_callback(self) -> None:
         """`can_use_tool` is the last step of the permission check, and is skipped for what is already approved."""
@@ -272,5 +301,12 @@ class _Session:
         if all(constant(each) == 0 for each in limits) and "**" not in self.options.kwargs:
             at, end = (limits[0].at, LoopEnd.LIFTED) if limits else (self.agent.at, LoopEnd.MODEL)
             self.builder.note(
-                UnboundedLoop(at, LoopKind.RUN, (self.agent.name,), end, _BOUNDS, agents=(self.agent.id,))
+                UnboundedLoop(
+                    at,
+                    LoopKind.RUN,
+                    (self.agent.name,),
+                    end,
+                    self.builder.program.spelled(*_BOUNDS),
+                    agents=(self.agent.id,),
+                )
             )

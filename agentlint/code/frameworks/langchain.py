@@ -116,6 +116,7 @@ def _hooks(builder: Builder, middleware: list[Value], event: str) -> list[Functi
     """The methods and the decorated functions that handle an event."""
     found = [each for each in middleware if isinstance(each, Function) and event in map(last_name, each.decorators)]
     others = [each for each in middleware if last_name(each) == event]
+    others += [hook for each in middleware if last_name(each) == "create_middleware" for hook in items(each, event)]
     for instance in (each for each in middleware if isinstance(each, Instance)):
         others += [
             builder.program.attribute(instance, name) for name in (event, f"a{event}") if instance.cls.find(name)

@@ -104,10 +104,10 @@ class _Graph:
                             )
 
     def find_loops(self) -> None:
-        """The default `recursion_limit` is about ten thousand steps, which bounds nothing in practice."""
+        """Python's default `recursion_limit` is about ten thousand steps, which bounds nothing. JavaScript's is 25."""
         import networkx
 
-        if self._has_limit():
+        if self._has_limit() or self.builder.program.language.options_objects:
             return
         for certain in (True, False):
             network: networkx.DiGraph[str] = networkx.DiGraph(

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from agentlint.code.engine.values import Const, Map, Opaque, Value
 from agentlint.code.engine.views import elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder, unnamed
-from agentlint.code.frameworks.support.functions import class_body, define
+from agentlint.code.frameworks.support.functions import class_body, define, hidden_tools
+from agentlint.code.frameworks.support.node_servers import node_servers
 from agentlint.code.frameworks.support.own_servers import OwnServer, OwnServers, Target
 from agentlint.code.frameworks.support.reading import is_call, methods, option
 from agentlint.code.shell.packages import with_defaults
-from agentlint.model.grants import ALL_BUT_EXEC, Tool, ToolKind
+from agentlint.model.grants import Tool
 from agentlint.model.servers import LegacyMcp, Server, ToolDefinition
 from agentlint.model.text import Word
 
@@ -19,16 +20,8 @@ _DEEPEST_MOUNT = 3
 def own_servers(builder: Builder) -> OwnServers:
     """Record each server's tools, under its own name and under those that config gives it."""
     declared = list(builder.model.all(Server))
-    calls = [*builder.calls("mcp", "FastMCP", "MCPServer", "Server"), *builder.calls("fastmcp", "FastMCP")]
-    own = []
-    for call in calls:
-        name = text(option(call, "name", 0)) or unnamed(call)
-        tools = _low_level(builder, call, name) if last_name(call) == "Server" else _registered(builder, call, name)
-        own.append(OwnServer(name, call, dict(tools)))
-        for run in methods(call, "run"):
-            if (transport := option(run, "transport", 0)) and text(transport) == "sse":
-                builder.note(LegacyMcp(transport.at, f"server `{name}`", "sse"))
-        builder.note(*own[-1].facts(name, None))
+    own = node_servers(builder) if builder.program.language.options_objects else list(_python_servers(builder))
+    builder.note(*(fact for each in own for fact in each.facts(each.name, None)))
     sources = OwnServers(builder, own)
     for server in declared:
         words = [with_defaults(word.text) for word in server.command]
@@ -36,6 +29,16 @@ def own_servers(builder: Builder) -> OwnServers:
         for found in sources.find(Target(server.at.path, server.name, url, words)):
             builder.note(*found.facts(server.name, server.scope))
     return sources
+
+
+def _python_servers(builder: Builder) -> Iterator[OwnServer]:
+    for call in (*builder.calls("mcp", "FastMCP", "MCPServer", "Server"), *builder.calls("fastmcp", "FastMCP")):
+        name = text(option(call, "name", 0)) or unnamed(call)
+        tools = _low_level(builder, call, name) if last_name(call) == "Server" else _registered(builder, call, name)
+        yield OwnServer(name, call, dict(tools))
+        for run in methods(call, "run"):
+            if (transport := option(run, "transport", 0)) and text(transport) == "sse":
+                builder.note(LegacyMcp(transport.at, f"server `{name}`", "sse"))
 
 
 def registrations(owner: Opaque, *names: str) -> Iterator[tuple[Opaque, Value]]:
@@ -60,7 +63,7 @@ def _registered(
             define(builder, name, label, function, option(call, "description"), at)
             yield label, class_body(builder, label, builder.program.run_tool(function, label))
         else:
-            yield _hidden(builder, value, name)
+            yield hidden_tools(builder, value, name)
     for call in methods(server, "mount", "import_server"):
         inner = next((each for each in [*call.args, *call.kwargs.values()] if not isinstance(each, Const)), call)
         if is_call(inner, "fastmcp", "FastMCP") and inner not in outer and len(outer) < _DEEPEST_MOUNT:
@@ -70,14 +73,7 @@ def _registered(
             ):
                 yield f"{prefix}_{label}" if prefix and label != "*" else label, tool
         else:
-            yield _hidden(builder, inner, name)
-
-
-def _hidden(builder: Builder, value: Value, server: str) -> tuple[str, Tool]:
-    """Tools that the source does not show."""
-    builder.program.unresolved(value.at, f"a tool of server `{server}`")
-    assumed = f"Some tools of server `{server}` could not be resolved, so they are assumed dangerous."
-    return "*", Tool(ALL_BUT_EXEC, ToolKind.MCP, assumed)
+            yield hidden_tools(builder, inner, name)
 
 
 def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[str, Tool]]:
@@ -90,7 +86,7 @@ def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[st
     for tool in (each for result in results for each in elements(option(result, "tools") or result)):
         label, description = text(option(tool, "name")), option(tool, "description")
         if not (label and handlers and (is_call(tool, "mcp", "Tool") or isinstance(tool, Map))):
-            yield _hidden(builder, tool, name)
+            yield hidden_tools(builder, tool, name)
             continue
         schema = option(tool, "inputSchema") or option(tool, "input_schema")
         shown = Word(wording(description), (description or tool).at)

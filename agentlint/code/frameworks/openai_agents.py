@@ -17,7 +17,9 @@ _TOOL_LISTS = ("tools", "mcp_servers", "capabilities")
 
 
 def read(builder: Builder, tools: Tools) -> None:
-    for call in builder.calls("agents", "Agent", "SandboxAgent", "RealtimeAgent", "clone"):
+    for call in builder.calls("agents", "Agent", "SandboxAgent", "RealtimeAgent", "clone", "create"):
+        if last_name(call) == "create" and not call.callee.endswith("Agent.create"):
+            continue
         if not call.variable and methods(call, "clone"):
             continue  # Built only to be copied.
         agent = builder.agent(call, PLATFORM, option(_setter(call, "name"), "name", 0), *_TOOL_LISTS)
@@ -49,7 +51,11 @@ def read_tool(tools: Tools, value: Value, at: Span) -> list[Held] | None:
     if is_call(value, "agents", *_SERVERS):
         return _server(tools, value, at)
     if is_call(value, "agents", "HostedMCPTool"):
-        return _answered(tools, _hosted_server(tools, value, at), option(value, "on_approval_request"))
+        return _answered(
+            tools,
+            _hosted_server(tools, value, at),
+            option(value, "on_approval_request") or option(value, "on_approval"),
+        )
     if is_call(value, "agents", "ShellTool", "ApplyPatchTool", "codex_tool"):
         held = [
             _sandboxed(tools, each, value) for each in tools.stock(value.callee, at) or () if isinstance(each, Grant)
@@ -94,8 +100,8 @@ def _sandboxed(tools: Tools, grant: Grant, call: External) -> Grant:
 def _server(tools: Tools, call: External, at: Span) -> list[Held]:
     server = tools.servers.declare(option(call, "params", 0) or call, text(option(call, "name")), call)
     wanted = option(call, "tool_filter")
-    only = strings(option(wanted, "allowed_tool_names", 0))
-    blocked = strings(option(wanted, "blocked_tool_names", 1)) or []
+    only = strings(option(wanted, "allowed") or option(wanted, "allowed_tool_names", 0))
+    blocked = strings(option(wanted, "blocked") or option(wanted, "blocked_tool_names", 1)) or []
     policy = option(call, "require_approval")
     grants = tools.servers.grants(server, at, only, lambda name: _asks(tools, policy, name))
     return [grant for grant in grants if tool_name(grant) not in blocked]
@@ -108,7 +114,8 @@ def _hosted_server(tools: Tools, call: External, at: Span) -> list[Held]:
     only = strings(option(wanted, "tool_names") or wanted)
     # The Responses API asks about every tool that the policy does not exempt.
     exempt = strings(option(option(policy, "never"), "tool_names")) or []
-    known = policy is None or isinstance(policy, Map) or _asks(tools, policy, "*")
+    by_default = not tools.program.language.options_objects  # The JavaScript SDK exempts them all.
+    known = by_default if policy is None else isinstance(policy, Map) or _asks(tools, policy, "*")
     return [*tools.servers.grants(server, at, only, lambda name: known and name not in exempt)]
 
 
@@ -130,4 +137,4 @@ def _answered(tools: Tools, held: list[Held], callback: Value | None) -> list[He
 
 def _lifted(builder: Builder, at: Span, agents: list[Agent]) -> None:
     names, ids = tuple(each.name for each in agents[:1]), tuple(each.id for each in agents)
-    builder.note(UnboundedLoop(at, LoopKind.RUN, names, LoopEnd.LIFTED, ("max_turns",), 10, ids))
+    builder.note(UnboundedLoop(at, LoopKind.RUN, names, LoopEnd.LIFTED, builder.program.spelled("max_turns"), 10, ids))

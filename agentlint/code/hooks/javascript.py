@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from agentlint.code.hooks.structure import Behaviour, Test, is_refusal, objects_in
 from agentlint.model.hooks import Exit
-from agentlint.syntax.javascript import parse_javascript
+from agentlint.syntax.javascript import dialect_of, parse_javascript
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.node import Node
 
@@ -30,7 +30,9 @@ def read_javascript(code: Node) -> Behaviour:
     found = Behaviour(reads_stdin=bool(re.search(r"(?i)stdin|readFile(Sync)?\(\s*0", code.text)))
     statuses: list[tuple[Tree, _Context]] = []
     callers: defaultdict[str, list[tuple[Test, ...]]] = defaultdict(list)
-    pending: list[tuple[Tree, _Context, bool]] = [(parse_javascript(data), ((), ""), False)]
+    pending: list[tuple[Tree, _Context, bool]] = [
+        (parse_javascript(data, dialect_of(code.source.path)), ((), ""), False)
+    ]
     while pending:
         tree, context, in_object = pending.pop()
         first = _text(tree.children[0]) if tree.child_count else ""

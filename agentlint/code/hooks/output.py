@@ -23,7 +23,7 @@ _EXIT = r"(?:\bexit|SystemExit)\s*\(\s*([^)\s]{1,40})"
 def hook_output(program: CommandLine) -> HookOutput:
     calls, complete = _reached(program), _all_seen(program)
     may_approve = any(map(_approves, (_code(program, program.calls), *program.data.values()))) or not complete
-    parts = [read_shell(calls), *(_read_foreign(program, code) for code in program.foreign)]
+    parts = [read_shell(calls), *map(_read_foreign, program.foreign, program.languages)]
     return HookOutput(
         exits=[each for part in parts for each in part.exits],
         decisions=[each for part in parts for each in part.decisions],
@@ -35,10 +35,10 @@ def hook_output(program: CommandLine) -> HookOutput:
     )
 
 
-def _read_foreign(program: CommandLine, code: Node) -> Behaviour:
+def _read_foreign(code: Node, language: str) -> Behaviour:
     """Of code in any other language, or that does not parse, only the exit statuses are read."""
     if len(code.text) <= _MAX_PROGRAM:
-        if (code in program.python or "python" in code.text[:40]) and (found := read_python(code)):
+        if language == "python" and (found := read_python(code)):
             return found
         if re.search(r"\b(process|Deno)\.(exit|env|argv|stdin|stdout)|console\.log", code.text):
             return read_javascript(code)

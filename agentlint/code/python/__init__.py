@@ -30,6 +30,7 @@ _IMPORT_ONWARDS = re.compile(rb"import(?:[^\n]*?import)*+(?:[ \t]*+\([^()]*+)?[^
 
 class Python(FrontEnd):
     language, kind, suffixes = "python", "Python file", (".py", ".ipynb")
+    scripts = "python"
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

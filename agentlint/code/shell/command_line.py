@@ -65,8 +65,8 @@ class CommandLine:
         """The repository's other files that it prints or searches, each with its start."""
         self.foreign: list[Node] = []
         """Code in other languages than the shell's."""
-        self.python: list[Node] = []
-        """The part of `foreign` that is Python."""
+        self.languages: list[str] = []
+        """The language of each of those."""
         self.missing: list[Token] = []
         """Scripts that it always runs, and that do not exist."""
         self.gaps: list[Unresolved] = []
@@ -202,7 +202,7 @@ class CommandLine:
         inner = frame.deeper(None if call.program in ("eval", "iex") else frame.shell.started(call.command))
         if not (is_one_of(call.program, "shells") or call.program in ("eval", "cmd", *POWERSHELL)):
             self.foreign.append(code[0].node)
-            self.python += self.foreign[-1:] if call.program == "python" else []
+            self.languages.append(language_of(call, Source("", "")))
         elif code[0].commands and code[0].text.startswith(("$(", "`")) and code[0].text.endswith((")", "`")):
             self._open_printed(call, code[0], code[0].commands[0], frame)
         elif len(code) > 1 and not any(word.text in ("|", "&&") for word in code):
@@ -327,7 +327,7 @@ class CommandLine:
             shell.variables |= earlier
             return
         self.foreign.append(text)
-        self.python += [text] * (language == "python")
+        self.languages.append(language)
         if language not in ("python", "javascript"):
             self.gaps.append(Unresolved(text.head, f"a script in {language}, which agentlint does not read"))
 

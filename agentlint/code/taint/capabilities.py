@@ -108,6 +108,8 @@ def _request(visit: Visit, language: Language, does: Capabilities, parameters: t
         return Effect(call, does | _EGRESS, doubtful=_EGRESS) if choices else Effect(call, does)
     texts = [wording(each) for each in alternatives(urls[0])]
     method = wording(call.argument("method", 0)) if entry["url"].endswith("@1") else call.callee.rpartition(".")[2]
+    if "method" in entry:
+        method = wording(call.kwargs.get(entry["method"]))
     changes = method.lower() in ("put", "patch", "delete") or bool(not method and data_in(*call.args[:1]))
     if _passes_on(urls[0], texts) or (_has_name(_fields(call), "recipients") and not _asks(texts)):
         return _message(call, does, parameters)

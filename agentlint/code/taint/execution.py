@@ -32,6 +32,8 @@ def command_of(call: Opaque) -> tuple[Value | None, str]:
     """What the call runs, and whether as `code`, through a `shell` or as a `process`."""
     style = (call.entry or {})["runs"]
     command = call.args[0] if call.args else next(filter(None, map(call.kwargs.get, ("args", "cmd", "command"))), None)
+    if call.args and "body_last" in (call.entry or {}):
+        command = call.args[-1]
     if style == "process" and len(call.args) > 1:
         words = (each for each in call.args if not isinstance(each, Map | Function))
         command = Seq(call.site, [word for each in words for word in (each.items if isinstance(each, Seq) else [each])])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from agentlint.code.engine.choices import data_in, leaves
-from agentlint.code.engine.values import Const, Data, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import Visit
@@ -35,6 +35,12 @@ def host_choices(visit: Visit, url: Value, language: Language) -> Iterator[bool]
 def _unwrapped(url: Value) -> Value:
     if is_a(url, "requests"):
         return url.argument("url", 0) or url
+    if isinstance(url, Map) and "url" in url.entries:
+        return url.entries["url"]
+    if isinstance(url, Opaque) and url.receiver and url.name.endswith((".href", ".toString()")):
+        url = url.receiver
+    if is_a(url, "urls") and url.args:
+        return url.args[0]  # An absolute one replaces the base that follows it.
     if is_a(url, "url_joins"):
         return url.argument("url", 1) or url  # An absolute one replaces the base.
     return url

@@ -3,11 +3,14 @@
 from typing import Any
 
 from agentlint.code import ir
-from agentlint.code.engine.conditions import possible
-from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Class, Const, Map, Opaque, Seq, Value
+from agentlint.code.engine.conditions import either, possible
+from agentlint.code.engine.observations import Summary
+from agentlint.code.engine.state import Arguments, Frame, State
+from agentlint.code.engine.values import Class, Const, Data, Function, Map, Opaque, Origin, Seq, Value
 from agentlint.code.engine.views import alternatives, constant, elements, options, type_name
-from agentlint.code.taint.shapes import Kind, Shape
+from agentlint.code.taint import zod
+from agentlint.code.taint.data import STRUCTURED
+from agentlint.code.taint.shapes import Fits, Kind, Shape
 
 _MAX_VALUES = 20_000
 _CONSTRAINTS = {"pattern": "pattern", "regex": "pattern", "max_length": "maxLength", "description": "description"}
@@ -28,6 +31,7 @@ def shape_of(state: State, value: Value) -> Shape:
     """The schema that a dict spells out, or that a type implies."""
     reader = Reader(state)
     is_dict = any(isinstance(each, Map) or getattr(each, "name", "") == SCHEMA_OF for each in alternatives(value))
+    is_dict = is_dict and not any(map(zod.is_zod, alternatives(value)))
     return Shape(reader.plain(value) if is_dict else reader.of_type(value), value.site, Kind.SCHEMA, reader.places)
 
 
@@ -46,7 +50,9 @@ class Reader:
             return ...
         self._open.append(value := found[0])
         data: Any = value.value if isinstance(value, Const) else ...
-        if isinstance(value, Seq):
+        if isinstance(value, Opaque) and zod.is_zod(value):
+            data = zod.schema_of(value, self.of_type)
+        elif isinstance(value, Seq):
             data = [self.plain(each) for each in value.items]
         elif isinstance(value, Map) and not (value.rest and not value.entries):
             data = self._placed({key: self.plain(each) for key, each in value.entries.items()}, value.site)
@@ -64,9 +70,23 @@ class Reader:
             return True
         if isinstance(value, Class):
             return self._of_class(value)
+        if isinstance(value, Function) and self.state.language.options_objects:
+            return self._accepted_by(value)
+        if zod.is_zod(value):
+            schema = zod.schema_of(value, self.of_type)
+            return self._placed(schema, value.site) if isinstance(schema, dict) else schema
         if isinstance(value, Const):
             return {"type": "null"} if value.value is None else ...
         return self._of_library_type(value) if isinstance(value, Opaque) else ...
+
+    def _accepted_by(self, predicate: Function) -> Any:
+        """The schema that a value fits whenever the predicate holds for it."""
+        state, subject = self.state, Data(predicate.site, Origin(predicate.site), (STRUCTURED,))
+        with state.summarising(Summary(), Frame(predicate.closure)):
+            verdicts = options(state.call(predicate, Arguments(predicate.site, [subject])))
+            known = state.known | either(given for each, given in verdicts if not isinstance(each, Const) or each.value)
+        fits = [each.shape for each in known if isinstance(each, Fits) and each.key == subject.key]
+        return min(fits, key=lambda each: each.site.start).schema if fits else ...
 
     def _of_library_type(self, value: Opaque) -> Any:
         name, types = type_name(value), self.state.language.types

@@ -1,7 +1,7 @@
 # What a folder's name says about the config below it. Each pattern matches a whole name, in any case.
 
 # Nothing loads these unless something outside leads into them.
-#   code        it holds for Python as well as for config
+#   code        it holds for code as well as for config
 #   categories  the name means the same below `agents/`, `skills/` or `commands/`, where folders are usually topics
 shelves:
   - what: test fixtures

@@ -1,4 +1,4 @@
-# The tools that ship with Python agent frameworks.
+# The tools that ship with agent frameworks.
 
 # `pinned_by` lists the constructor arguments that fix where a tool connects, so that the model cannot choose.
 # `isolated` code runs at the provider, away from the application's files and with no network.
@@ -43,6 +43,7 @@ families:
   - roots: [langchain, deepagents]
     tools:
       inert:
+        Calculator: calculator
         HumanInputRun: human
         SleepTool: sleep
         QuerySQLCheckerTool: sql_db_query_checker
@@ -55,6 +56,8 @@ families:
         BingSearchResults: bing_search_results_json
         BingSearchRun: bing_search
         BraveSearch: brave_search
+        DuckDuckGoSearch: duckduckgo-search
+        SerpAPI: search
         DuckDuckGoSearchResults: duckduckgo_results_json
         DuckDuckGoSearchRun: duckduckgo_search
         ExaSearchResults:
@@ -242,6 +245,19 @@ families:
       workspace: {ComputerTool: computer}
       shell: [Coder, Shell]
       isolated: {CodeExecutionTool: code_execution}
+
+  # The providers' tools in the Vercel AI SDK, less their dates.
+  - roots: [ai]
+    tools:
+      inert: [advisor, image_generation, tool_search, tool_search_bm, tool_search_regex]
+      search: [google_search, web_search, web_search_preview, x_search]
+      fetch: [url_context, web_fetch]
+      documents: [file_search]
+      database: [memory, text_editor]
+      write_files: [apply_patch]
+      workspace: [computer]
+      shell: [bash, local_shell, shell]
+      isolated: [code_execution, code_interpreter]
 
   # The `type` of a Messages API tool, less its date.
   - roots: [anthropic]

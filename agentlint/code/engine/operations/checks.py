@@ -1,14 +1,14 @@
 """Operations that test or validate untrusted data."""
 
-from agentlint.code.engine import classes, truth
-from agentlint.code.engine.choices import data_in
+from agentlint.code.engine import classes, containers, truth
+from agentlint.code.engine.choices import data_in, merge
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.operations.texts import computed
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Class, Const, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import constant, elements, is_a, wording
 from agentlint.code.taint import gates, validators
-from agentlint.code.taint.data import Step, direct, transform
+from agentlint.code.taint.data import ERROR, Step, direct, transform
 from agentlint.code.taint.schemas import SCHEMA_OF
 from agentlint.code.taint.shapes import Shape, tested
 
@@ -92,6 +92,28 @@ def convert(use: Use) -> Value | None:
         if subject and kind and direct(subject)
         else None
     )
+
+
+@operation
+def convert_with(use: Use) -> Value | None:
+    """Check data against the schema whose method this is. With the detail `result`, a table says how that went."""
+    state, site, subject = use.state, use.site, use.arguments.get(1)
+    if not subject:
+        return None
+    if not use.detail:
+        return (
+            validators.validate_with_schema(state, site, subject, use.first, "raises") if subject.tainted else subject
+        )
+    success = validators.validate_with_schema(state, site, subject, use.first, "boolean")
+    true, false = truth.split(state, success)
+    data = merge(
+        site, [*((subject, each.given) for each in true), *((Const(site, None), each.given) for each in false)]
+    )
+    error = merge(
+        site,
+        [*((Unknown(site, ERROR), each.given) for each in false), *((Const(site, None), each.given) for each in true)],
+    )
+    return containers.new_map(site, [("success", success), ("data", data), ("error", error)])
 
 
 @operation

@@ -4,7 +4,19 @@ from agentlint.code.engine import containers, heap, selections, truth
 from agentlint.code.engine.choices import given_that, merge, one_of
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments
-from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import (
+    Choice,
+    Const,
+    Data,
+    Function,
+    Instance,
+    Map,
+    Module,
+    Opaque,
+    Seq,
+    Unknown,
+    Value,
+)
 from agentlint.code.engine.views import alternatives
 from agentlint.code.ir import Op
 from agentlint.code.taint.data import EACH, KEYS, extend
@@ -120,7 +132,10 @@ def map_(use: Use) -> Value:
     items, exact = containers.items_of(use.state, values, use.site)
     results, start = [], use.state.here()
     for each in items:
-        results.append(use.state.call(function, Arguments(use.site, [each])))
+        result = use.state.call(function, Arguments(use.site, [each]))
+        results.append(
+            given_that(result, use.state.known - start[0].known) if start and result.tainted and not exact else result
+        )
         use.state.resume(use.state.here() if exact and use.state.alive else start)
     return Seq(use.site, results, exact=exact)
 
@@ -194,14 +209,16 @@ def entries(use: Use) -> Value | None:
     """A table's `keys`, its `values` or its `pairs`."""
     state, site, owner = use.state, use.site, use.first
     if isinstance(owner, Data):
-        keys, values, exact = [extend(owner, KEYS, site)], [extend(owner, EACH, site)], False
+        pairs: list[tuple[Value, Value]] = [(extend(owner, KEYS, site), extend(owner, EACH, site))]
     elif isinstance(owner, Map):
-        keys, exact = containers.items_of(state, owner, site)  # type: ignore[assignment]
-        others = (value if key else containers.element(state, value, site) for key, value in owner.rest)
-        values = [*owner.entries.values(), *others]  # type: ignore[list-item]
+        pairs = containers.pairs_of(state, owner, site)
+    elif isinstance(owner, Choice):
+        return state.fork(owner, lambda each: entries(use._replace(first=each)))
+    elif isinstance(owner, Module):
+        pairs = [(Const(site, name), state.attribute(owner, name, site)) for name in owner.exported]
     else:
         return None
-    pairs = (
-        [Seq(site, [*pair], frozen=True) for pair in zip(keys, values, strict=True)] if use.detail == "pairs" else []
-    )
-    return Seq(site, [*{"keys": keys, "values": values}.get(use.detail, pairs)], exact=exact)
+    items = [
+        Seq(site, [*pair], frozen=True) if use.detail == "pairs" else pair[use.detail == "values"] for pair in pairs
+    ]
+    return Seq(site, items, exact=isinstance(owner, Map) and not owner.rest)

@@ -7,11 +7,13 @@ from agentlint.code.engine import containers, strings
 from agentlint.code.engine.choices import data_in, inputs_of
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
-from agentlint.code.engine.values import Const, Data, Instance, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.state import Arguments
+from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import constant, is_a, wording
 from agentlint.code.taint import gates, validators
-from agentlint.code.taint.data import ESCAPED, INERT, PARSED, Step, concatenate, digest, direct, transform
+from agentlint.code.taint.data import ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
 
+_QUOTES_IN_QUOTES = ("'\\''", "'\"'\"'")
 _COMPUTED = frozenset({"strip", "lstrip", "rstrip", "lower", "upper", "title", "removeprefix", "removesuffix"})
 _COMPUTED |= {"capitalize", "casefold", "split", "splitlines", "startswith", "endswith"}
 
@@ -85,7 +87,17 @@ def join(use: Use) -> Value | None:
 
 @operation
 def replace(use: Use) -> Value:
+    """With the detail `first`, only a pattern that has the flag `g` replaces every match."""
     owner, old, new = use.first, use.arguments.get(1), use.arguments.get(2)
+    flags = wording(old.args[-1]) if is_a(old, "patterns") and old.args[1:] else ""
+    if use.detail and "g" not in flags and owner.tainted and not (new and new.tainted):
+        return edit(use._replace(detail="replace first")) or use.unknown
+    if wording(old.args[0] if is_a(old, "patterns") and old.args else old) == "'" and wording(new) in _QUOTES_IN_QUOTES:
+        return transform(owner, QUOTED, use.site)
+    if is_a(old, "patterns") and new and (isinstance(new, Function) or new.tainted):
+        made = use.state.call(new, Arguments(use.site, [owner])) if isinstance(new, Function) else new
+        if made.tainted and not owner.tainted:  # A template that is filled in.
+            return concatenate(use.site, [owner, made])
     if is_a(old, "patterns") and new:
         return validators.regex(use.state, use.site, "sub", old, [new, owner]) or owner
     marker = wording(old)

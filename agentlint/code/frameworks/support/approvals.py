@@ -12,6 +12,7 @@ from agentlint.code.frameworks.support.program import ToolRun
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held
 from agentlint.code.ir import Site
+from agentlint.knowledge.code import camel_case
 from agentlint.model.grants import Grant, ToolKind
 
 UNLISTED = "\0"
@@ -88,7 +89,9 @@ def record(site: Site, **known: Value | str) -> Map:
 
 def thing(site: Site, **known: Value | str) -> Unknown:
     """An object of which only these attributes are known."""
-    return Unknown(site, "?given", attributes=_values(site, known))
+    return Unknown(
+        site, "?given", attributes=_values(site, {camel_case(key): each for key, each in known.items()} | known)
+    )
 
 
 def states(site: Site, tool: str, defaults: dict[str, Value] | None = None) -> list[Value]:

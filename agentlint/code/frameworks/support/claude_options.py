@@ -34,6 +34,8 @@ def own_settings(convert: Converter, options: Value, agent: str) -> list[Node]:
 
 def _inline(convert: Converter, value: Value) -> Node | None:
     """A JSON string, or a dict that is dumped to one. None for a path, or text that is decided at run time."""
+    if isinstance(value, Map):
+        return convert.node(value)
     if isinstance(value, Text):
         return next((convert.node(part) for part in value.parts if isinstance(part, Map)), None)
     try:

@@ -30,6 +30,7 @@ from agentlint.syntax.source import Span
 _RUNS_AN_AGENT = frozenset(
     {"run", "run_sync", "run_async", "run_stream", "run_streamed", "iter"}
     | {"invoke", "ainvoke", "stream", "astream", "kickoff", "kickoff_async", "query", "ClaudeSDKClient"}
+    | {"generate", "generate_text", "stream_text"}
 )
 _DOUBTS = {
     Capability.INGEST: "gets back text that outsiders wrote",
@@ -127,6 +128,13 @@ def by_name_alone(name: str, kind: ToolKind, assumed: str) -> Tool:
     return Tool(capabilities, kind, assumed, capabilities - _said(name))
 
 
+def hidden_tools(builder: Builder, value: Value, server: str) -> tuple[str, Tool]:
+    """Tools that the source does not show."""
+    builder.program.unresolved(value.at, f"a tool of server `{server}`")
+    assumed = f"Some tools of server `{server}` could not be resolved, so they are assumed dangerous."
+    return "*", Tool(ALL_BUT_EXEC, ToolKind.MCP, assumed)
+
+
 def _gap(call: Opaque) -> str:
     """What it is about the call that is not known."""
     callee = call.callee.removeprefix("?").removeprefix("builtins.")
@@ -183,8 +191,12 @@ def _stock_run(call: Opaque) -> tuple[StockTool, ...]:
 
 
 def _agent_run(call: Opaque) -> list[Value]:
-    if last_name(call) not in _RUNS_AN_AGENT or call.name.startswith("?"):
+    if last_name(call) not in _RUNS_AN_AGENT:
         return []
+    if is_call(call, "ai", "generate_text", "stream_text"):
+        return [call]
+    if call.receiver and call.receiver.name.endswith(".getAgent()"):
+        return [call.receiver]
     if is_call(call, "agents", "run", "run_sync", "run_streamed"):
         found = option(call, "starting_agent", 0)
     elif call.name.startswith(("claude_agent_sdk.", "claude_code_sdk.")):
@@ -192,7 +204,7 @@ def _agent_run(call: Opaque) -> list[Value]:
     else:
         found = (
             call.receiver
-            if call.name.startswith(("lang", "deepagents", "crewai.", "google.adk", "pydantic_ai"))
+            if call.name.startswith(("lang", "deepagents", "crewai.", "google.adk", "pydantic_ai", "ai.", "mastra"))
             else None
         )
     return [found] if found else []

@@ -43,7 +43,7 @@ def _part(tools: Tools, value: External, at: Span) -> list[Held] | None:
 def _of_client(tools: Tools, client: Opaque, wanted: str, at: Span) -> list[Held] | None:
     """The tools of a `MultiServerMCPClient`, or of its `wanted` server."""
     held: list[Held] = []
-    tables = list(elements(option(client, "connections", 0)))
+    tables = list(elements(option(client, "mcp_servers") or option(client, "connections", 0)))
     for table in tables:
         if not isinstance(table, Map):
             held += tools.unknown(table, at, "get_tools")

@@ -12,6 +12,7 @@ from agentlint.code.engine.values import Opaque
 from agentlint.code.engine.views import last_name, text
 from agentlint.code.frameworks.support.builder import Builder
 from agentlint.code.frameworks.support.reading import option
+from agentlint.code.slicing import Imports
 from agentlint.code.taint.paths import ROOT, UNSET, default_text
 from agentlint.knowledge.hosts import is_loopback
 from agentlint.knowledge.servers import identify, telling_words
@@ -19,6 +20,7 @@ from agentlint.model.agents import Scope
 from agentlint.model.grants import Tool
 from agentlint.model.servers import ServerTool
 from agentlint.platforms.mcp.catalog import nearest, shared
+from agentlint.syntax.javascript import SUFFIXES
 from agentlint.syntax.source import resolve_path
 
 _RUNNERS = ("uv", "run", "python", "python3")
@@ -73,6 +75,7 @@ class OwnServers:
     def __init__(self, builder: Builder, own: list[OwnServer]) -> None:
         self.builder, self.own = builder, own
         self.workspace = builder.loader.workspace
+        self._imports = Imports(builder.program.front)
 
     def find(self, target: Target) -> list[OwnServer]:
         """The servers that it may be. Where several fit equally well, the client may get the tools of any."""
@@ -137,11 +140,11 @@ class OwnServers:
             return found
         if written.startswith(ROOT) and "${" not in written.removeprefix(ROOT):
             path = resolve_path("", written.removeprefix(ROOT).lstrip("/"))
-            return [path] if path and path in self.workspace else []
+            return [source] if path and (source := self._source(path)) else []
         tail = written.rpartition("}")[2].lstrip("/")
         for base in PurePosixPath(client).parents:
-            if (path := resolve_path(str(base), tail)) and path in self.workspace:
-                return [path]
+            if (path := resolve_path(str(base), tail)) and (source := self._source(path)):
+                return [source]
         parts = [part for part in tail.split("/") if part not in (".", "..")][::-1]
         namesakes = {
             path: shared(parts, [self.workspace.root.name, *path.split("/")][::-1])
@@ -155,6 +158,10 @@ class OwnServers:
         needed = min(enough, len(parts)) if re.match(r"[/$~]|\w:", written) else len(parts)
         return nearest([path for path, count in namesakes.items() if count == best >= needed], client, str)
 
+    def _source(self, path: str) -> str | None:
+        """The file, or the one that it is built from."""
+        return self.builder.program.front.source_of(path) or (path if path in self.workspace else None)
+
     def _started_by(self, script: str) -> list[OwnServer]:
         """The server that a file builds or runs, or else the one that it imports or its package holds."""
         program = self.builder.program
@@ -165,6 +172,7 @@ class OwnServers:
             [each for each in self.own if script in each.files]
             or [each for each in self.own if each.call in held]
             or [each for each in self.own if package and each.path.startswith(f"{package}/")]
+            or [each for each in self.own if script.endswith(SUFFIXES) and each.path in self._imports.closure([script])]
         )
 
     def _listening(self, target: Target, port: str) -> list[OwnServer]:

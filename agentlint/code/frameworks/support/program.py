@@ -1,12 +1,15 @@
 """The analysed program, as framework models see it."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine import selections
 from agentlint.code.engine.choices import leaves
+from agentlint.code.engine.conditions import Is, mentioned
 from agentlint.code.engine.entries import Entries
 from agentlint.code.engine.interpreter import Interpreter
 from agentlint.code.engine.observations import Summary
@@ -20,7 +23,7 @@ from agentlint.code.taint.dispatch import Dispatch, dispatch
 from agentlint.code.taint.schemas import Reader, shape_of
 from agentlint.code.taint.sends import confirmations
 from agentlint.code.taint.shapes import Kind, Shape
-from agentlint.knowledge.code import vocabulary
+from agentlint.knowledge.code import camel_case, vocabulary
 from agentlint.loader import Loader
 from agentlint.model.code import AutoApproval
 from agentlint.model.grants import NOTHING, Capability
@@ -57,9 +60,12 @@ class Program:
         self.modules: dict[str, Module] = state.modules.loaded
         self.agents: dict[Value, list[str]] = {}
         """The ids of the agents that each value stands for."""
+        self.language = state.language
+        self.front = state.front
         self._state = state
         self._entries = entries
         self._tools: dict[tuple[Any, ...], ToolRun] = {}
+        self._bodies: set[ir.Function] = set()
         self._graph = CallGraph(state.observed, state.observed.roots)
 
     def attribute(self, value: Value, name: str) -> Value:
@@ -147,15 +153,55 @@ class Program:
         schema: Value | None,
     ) -> ToolRun:
         state = self._state
-        state.observed.origins.append(origin := Origin(function.site, tool=name))
+        origin = Origin(function.site, tool=name)
         given = self._tool_arguments(function, origin, packed, skip) | fixed
         if schema:
             origin.schema = shape_of(state, schema)
+        return self._run(function, origin, given, () if packed else tuple(given))
+
+    def _run(self, function: Function, origin: Origin, given: dict[str, Value], parameters: tuple[str, ...]) -> ToolRun:
+        self._state.observed.origins.append(origin)
         result, root = self._entries.run(function, given)
-        for fact in queries.whole_results(name, result):
-            state.observed.report(fact)
-        effects = self._effects(root, () if packed else tuple(given))
+        for fact in queries.whole_results(origin.tool, result):
+            self._state.observed.report(fact)
+        effects = self._effects(root, parameters)
         return ToolRun([*map(_unanswered, effects)] if _is_receipt(result) else effects, alternatives(result))
+
+    def run_with(self, function: Function, name: str, schema: Value | None, wrap: Callable[[Data], Value]) -> ToolRun:
+        """Run a function whose first parameter is what `wrap` makes of the one object that holds a tool's arguments."""
+        key = (function.code, function.closure, *function.bound, name)
+        if key not in self._tools:
+            self._bodies.add(function.code)
+            function = self._entries.bound(function)
+            if name and function.name in vocabulary("handler_names"):
+                function = replace(function, code=replace(function.code, name=name))
+            first = function.code.parameters[len(function.bound) :][:1]
+            origin = Origin(function.site, tool=name, schema=shape_of(self._state, schema) if schema else None)
+            note = f"the model chooses the arguments of `{name}`" if name else "the model chooses the arguments"
+            given = {each.name: wrap(Data(each.site, origin, (STRUCTURED,), ((each.site, note),))) for each in first}
+            self._tools[key] = self._run(function, origin, given, ())
+        return self._tools[key]
+
+    def has_run(self, function: Function) -> bool:
+        return function.code in self._bodies
+
+    def names_tested(self, function: Function, wrap: Callable[[Value], Value]) -> list[str]:
+        """The constants with which the function compares a name that `wrap` puts in its first parameter."""
+        name = Data(function.site, Origin(function.site), (STRUCTURED, "name"))
+        graph = CallGraph(self._state.observed, [root := self._call(function, (wrap(name),))[1]])
+        self._state.observed.roots.remove(root)
+        conditions = [each.known for summary in graph.summaries for each in summary.events]
+        conditions += [each.known for summary in graph.summaries for each in summary.callees]
+        facts = (fact for known in conditions for fact in mentioned(known) if isinstance(fact, Is))
+        return sorted({fact.value for fact in facts if fact.subject == name.key and isinstance(fact.value, str)})
+
+    def frozen(self, schema: Value | None) -> Any:
+        """A tool's schema as JSON data that can be a key."""
+        return schema and json.dumps(shape_of(self._state, schema).schema, default=str, ensure_ascii=False)
+
+    def spelled(self, *settings: str) -> tuple[str, ...]:
+        """A framework's settings as the program's language writes them."""
+        return tuple(map(camel_case, settings)) if self.language.options_objects else settings
 
     def _tool_arguments(
         self, function: Function, origin: Origin, packed: bool, skip: Collection[str]

@@ -5,6 +5,7 @@ from typing import TypeGuard
 
 from agentlint.code.engine.values import Choice, Const, External, Instance, Map, Opaque, Seq, Value
 from agentlint.code.engine.views import alternatives, elements, is_none, last_name, text
+from agentlint.knowledge.code import camel_case
 
 _SHAPE_DEPTH = 5
 
@@ -32,12 +33,14 @@ def methods(owner: Opaque, *names: str) -> list[Opaque]:
 def option(owner: Value | None, keyword: str, position: int | None = None) -> Value | None:
     """A setting of an object or a dict: as last assigned, or else as it was constructed."""
     if isinstance(owner, Map):
-        return owner.entries.get(keyword)
+        return owner.entries.get(keyword) or owner.entries.get(camel_case(keyword))
     if isinstance(owner, Instance):
         return owner.attributes.get(keyword) or owner.cls.find(keyword) or option(owner.base, keyword, position)
     if not isinstance(owner, Opaque):
         return None
-    found = owner.attributes.get(keyword) or owner.argument(keyword, position)
+    found = (
+        owner.attributes.get(keyword) or owner.attributes.get(camel_case(keyword)) or owner.argument(keyword, position)
+    )
     if found is None and owner.name.endswith("()()"):
         return option(owner.parent, keyword)
     if found is None and owner.name == "dataclasses.replace()" and owner.args:

@@ -72,7 +72,7 @@ def _approves_all(call: Opaque) -> bool:
 
 
 def _approves_state(call: Opaque) -> bool:
-    return call.name.endswith(".to_state().approve()")
+    return call.name.endswith((".to_state().approve()", ".state.approve()"))
 
 
 def _is_yes(answer: Value) -> bool:

@@ -28,6 +28,8 @@ _TAKE_A_URL = (
     "streamable_http_client",
     "SSETransport",
     "StreamableHttpTransport",
+    "SSEClientTransport",
+    "StreamableHTTPClientTransport",
 )
 _DEEPEST = 8
 _MOST_CHOICES = 8
@@ -43,7 +45,7 @@ class Connection(NamedTuple):
     address: str
     """With the defaults of its variables filled in, and its switches."""
     own: list[OwnServer]
-    """The repository's Python servers that it may be."""
+    """The repository's servers that it may be."""
     in_repository: bool
 
     def offered(self, scope: Scope) -> list[ServerTool]:
@@ -154,6 +156,9 @@ def _endpoint(config: Value) -> tuple[Value | None, Value | None, list[Value]]:
     url = option(config, "url", 0 if kind in _TAKE_A_URL else None) or option(config, "server_url")
     script = option(config, "script_path", 0) if kind in ("PythonStdioTransport", "NodeStdioTransport") else None
     program = None if script else option(config, "command", 0 if "Stdio" in kind else None)
+    if line := option(config, "full_command"):
+        words = [Const(line.site, each) for each in text(line).split()]
+        return None, words[0] if words else line, [*words[1:]]
     return url or script, program, list(elements(option(config, "args", 1)))
 
 
