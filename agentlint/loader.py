@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from agentlint.code.workers import Workers
 from agentlint.config.settings import Config
 from agentlint.model.facts import NOT_ANALYSED, Reason, Unreadable, Unresolved
 from agentlint.model.store import Model
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.frontmatter import Markdown, parse_markdown
 from agentlint.syntax.source import ReadError, Source
+from agentlint.workspace.cache import Cache
 from agentlint.workspace.files import Workspace
+from agentlint.workspace.workers import Workers
 
 T = TypeVar("T")
 
@@ -20,7 +21,8 @@ class Loader:
         self.workspace = workspace
         self.config = config
         self.model = Model()
-        self.workers = Workers()
+        self.workers = Workers(workspace)
+        self.cache = Cache(workspace.root)
         self.current_file = ""
         """The file last opened, to name after a crash."""
 

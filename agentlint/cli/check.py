@@ -8,7 +8,7 @@ import click
 
 from agentlint.check.outcome import Outcome, View
 from agentlint.check.policy import Flags, Policy
-from agentlint.cli._options import FILE, NOTHING_RECOGNISED, format_option, output_option, user_option
+from agentlint.cli._options import FILE, NOTHING_RECOGNISED, cache_option, format_option, output_option, user_option
 from agentlint.cli._output import columns, emit, emit_patch, progress, replace_file, say
 from agentlint.config.settings import FAIL_ON, LEVELS
 from agentlint.engine.baseline import Baseline
@@ -48,6 +48,7 @@ def _rule_ids(_context: click.Context, _option: click.Parameter, values: tuple[s
 @click.option("--fix", is_flag=True, help="Apply the fixes that have one right answer, then report the rest.")
 @click.option("--dry-run", is_flag=True, help="Print those fixes as a patch, and change nothing.")
 @click.option("-v", "--verbose", is_flag=True, help="List all that was not checked, and every related location.")
+@cache_option
 def command(
     paths: tuple[Path, ...],
     form: str,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from agentlint.cli._options import format_option, output_option, path_argument
+from agentlint.cli._options import cache_option, format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
 from agentlint.reports import diff as reports
 from agentlint.review.changes import grew
@@ -19,6 +19,7 @@ from agentlint.workspace.targets import Targets
     "text", "markdown", "json", "github", help="markdown suits a pull-request comment; github prints annotations."
 )
 @output_option
+@cache_option
 def command(revision: str, path: Path, form: str, output: Path | None) -> None:
     """Show how privilege changed between the git revision REV and the working tree.
 

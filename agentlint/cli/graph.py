@@ -5,7 +5,14 @@ from pathlib import Path
 import click
 
 from agentlint.check.analysis import analyse_workspace
-from agentlint.cli._options import NOTHING_RECOGNISED, format_option, output_option, path_argument, user_option
+from agentlint.cli._options import (
+    NOTHING_RECOGNISED,
+    cache_option,
+    format_option,
+    output_option,
+    path_argument,
+    user_option,
+)
 from agentlint.cli._output import columns, emit, progress, say
 from agentlint.config.files import load_config
 from agentlint.reports.graph.document import describe
@@ -21,6 +28,7 @@ from agentlint.workspace.targets import Targets
 @format_option("table", "json", "mermaid", "html", help="html is one interactive page that needs no network.")
 @output_option
 @user_option
+@cache_option
 def command(path: Path, form: str, output: Path | None, user: bool) -> None:
     """Show what each agent can do, and how agents are connected."""
     targets = machine_targets([path]) if user else Targets.find([path])

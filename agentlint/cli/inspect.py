@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from agentlint.check.policy import Flags, Policy
-from agentlint.cli._options import NOTHING_RECOGNISED, format_option, output_option, path_argument
+from agentlint.cli._options import NOTHING_RECOGNISED, cache_option, format_option, output_option, path_argument
 from agentlint.cli._output import columns, emit, progress, say
 from agentlint.config.parsing import unknown
 from agentlint.config.settings import FAIL_ON
@@ -32,6 +32,7 @@ _FAILED = 1
 )
 @click.option("--strict", is_flag=True, help="Also fail when something was not checked.")
 @click.option("-v", "--verbose", is_flag=True, help="Cut no list short, and show notes.")
+@cache_option
 def command(
     path: Path, names: tuple[str, ...], form: str, output: Path | None, fail_on: str, strict: bool, verbose: bool
 ) -> None:

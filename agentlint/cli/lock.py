@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from agentlint.check.locking import relock
-from agentlint.cli._options import path_argument
+from agentlint.cli._options import cache_option, path_argument
 from agentlint.cli._output import replace_file, say
 from agentlint.config.files import load_config
 from agentlint.errors import AgentlintError
@@ -15,6 +15,7 @@ from agentlint.workspace.targets import Targets
 @click.command()
 @path_argument
 @click.option("--tools", "replies", multiple=True, metavar="SERVER=FILE", help="A server's saved tools/list reply.")
+@cache_option
 def command(path: Path, replies: tuple[str, ...]) -> None:
     """Record the MCP servers and tool definitions that you have reviewed.
 

@@ -1,10 +1,9 @@
 """The languages that are analysed, and the way into the analysis. Nothing heavy is loaded until some code matters."""
 
-from functools import cached_property
-
 from agentlint.code.frontend import FrontEnd
+from agentlint.code.memo import Memo
 from agentlint.code.python import Python
-from agentlint.code.slicing import Imports
+from agentlint.code.slicing import Imports, Slice
 from agentlint.code.stack import on_deep_stack
 from agentlint.code.typescript import TypeScript
 from agentlint.code.units import Units
@@ -17,31 +16,37 @@ CODE_SUFFIXES = tuple(suffix for front in FRONT_ENDS for suffix in front.suffixe
 
 
 class Code:
-    """A repository's code in one language."""
+    """A repository's code in one language. Its files start to be parsed at once, while the config is read."""
 
     def __init__(self, loader: Loader, front: type[FrontEnd]) -> None:
         self.loader = loader
         self.front = front(loader.workspace)
         self.imports = Imports(self.front)
-
-    @cached_property
-    def units(self) -> Units:
-        return Units(self.loader, self.front)
+        self.units = Units(loader, self.front)
+        self.memo = Memo(loader, self.front)
+        with self.memo.watching():
+            self._slice = self.imports.slice() if self.front.paths else Slice([], [])
+        self.units.prefetch(self._slice.relevant)
 
     def analyse(self) -> None:
         """Add the facts about the agents, tools and servers that the code defines, and about their model output."""
-        model, front = self.loader.model, self.front
-        if not front.paths:
-            return
-        found = self.imports.slice()
-        model.add(*self.imports.unreadable, *self.imports.edges(found.relevant))
+        loader, front, (relevant, harnesses) = self.loader, self.front, self._slice
+        model, workspace = loader.model, loader.workspace
+        model.add(*self.imports.unreadable, *self.imports.edges(relevant))
         model.add(*(Unresolved(Span(each[:-1]), "the library's own source") for each in front.vendored))
-        for path in found.harnesses:
-            model.recognise(self.loader.workspace.real_path(path), front.kind)
-        if found.relevant:
+        for path in harnesses:
+            model.recognise(workspace.real_path(path), front.kind)
+
+        def analyse() -> None:
             from agentlint.code.analysis import analyse
 
-            on_deep_stack(lambda: analyse(self.loader, self.units, found.relevant))
+            on_deep_stack(lambda: analyse(loader, self.units, relevant))
+
+        if relevant:
+            # Agents in code take permissions and servers from the config, and tools from other languages' servers.
+            config = [each for path, each in sorted(workspace.sources.items()) if not path.endswith(front.suffixes)]
+            classed = sorted((name, sorted(does)) for name, does in loader.config.tools.items())
+            self.memo(analyse, [repr(classed), *relevant], config)
 
 
 def open_code(loader: Loader) -> dict[str, Code]:

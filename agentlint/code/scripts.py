@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from agentlint.code import ir
@@ -37,15 +38,17 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
     if not any(map(signs.search, texts)):
         return []
     try:
-        return on_deep_stack(lambda: list(_analysed(code, program, is_file=is_file)))
+        analyse = partial(on_deep_stack, lambda: list(_analysed(code, program, is_file=is_file)))
+        found = code.memo(analyse, [program.text, str(program.start)], [program.source])
     except ReadError:
         code.loader.model.add(
             Unresolved(program.head, f"the {code.front.kind.removesuffix(' file')} program of {owner}")
         )
         return []
+    return [ScriptCommand(Node(text, *site), runner, source) for site, text, runner, source in found]
 
 
-def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[ScriptCommand]:
+def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[tuple[ir.Site, str, str, str]]:
     from agentlint.code.engine.entries import Entries
     from agentlint.code.engine.interpreter import Interpreter
     from agentlint.code.taint.callgraph import CallGraph
@@ -64,4 +67,4 @@ def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[ScriptCom
     found = {each: None for visit in visits if "runs" in visit.entry for each in script_commands(visit)}
     for site, written, runner, origin in found:
         line = site.text.partition("\n")[0]
-        yield ScriptCommand(Node(written or line, site.source, site.start, site.start + len(line)), runner, origin)
+        yield site._replace(end=site.start + len(line)), written or line, runner, origin

@@ -1,30 +1,72 @@
-"""Each file's IR, lowered once."""
+"""Each file's IR: from the cache, from a worker, or lowered here."""
 
-from agentlint.code import ir
+from collections.abc import Iterable
+from contextlib import suppress
+
+from agentlint.code import codec, ir
 from agentlint.code.frontend import FrontEnd
+from agentlint.code.stack import on_deep_stack
+from agentlint.knowledge.secrets import holds_token
 from agentlint.loader import Loader
 from agentlint.model.facts import Reason
 from agentlint.syntax.source import ReadError, Source
+from agentlint.workspace.cache import digest
+from agentlint.workspace.files import Workspace
+
+_FEWEST_CHARACTERS_FOR_WORKERS = 200_000
+_FEWEST_FILES_TO_OVERLAP = 2_000
+"""In a repository this large, a worker has loaded the parser by the time that the config has been read."""
 
 
 class Units:
     def __init__(self, loader: Loader, front: FrontEnd) -> None:
         self.loader, self.front = loader, front
-        self._units: dict[str, tuple[Source, ir.Unit]] = {}
+        self._lowered: dict[Source, ir.Unit] = {}
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Have workers lower these files, if that is worth starting them."""
+        loader, sources = self.loader, []
+        for path in paths if loader.workers.count > 1 else ():
+            with suppress(ReadError):
+                sources.append(self.front.read(path))
+        sources = [each for each in sources if self._key(each) not in loader.cache]
+        is_much = sum(len(each.text) for each in sources) >= _FEWEST_CHARACTERS_FOR_WORKERS
+        for source in sources if is_much or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP else ():
+            loader.workers.start(source, _lower_elsewhere, type(self.front), source.path, source.text)
 
     def get(self, path: str) -> tuple[Source, ir.Unit]:
         """A file's text and IR. Both are empty for a folder, and for a file that is reported as unreadable."""
-        if path not in self._units:
-            self._units[path] = Source(path, ""), ir.Unit()
-            self.loader.current_file = path
-            try:
-                if path in self.front.workspace:
-                    source = self.front.read(path)
-                    self._units[path] = source, self.lowered(source)
-            except ReadError as error:
-                self.loader.unreadable(error, self.front.kind, Reason("code.broken-file"))
-        return self._units[path]
+        self.loader.current_file = path
+        try:
+            if path in self.front.workspace:
+                return (source := self.front.read(path)), self.lowered(source)
+        except ReadError as error:
+            self.loader.unreadable(error, self.front.kind, Reason("code.broken-file"))
+        return Source(path, ""), ir.Unit()
 
     def lowered(self, source: Source) -> ir.Unit:
         """Raises `ReadError`."""
-        return self.front.lower(source)
+        if source not in self._lowered:
+            cache, key = self.loader.cache, self._key(source)
+            kept = cache.get(key)
+            document = kept or self.loader.workers.result(source)
+            unit = self._lowered[source] = codec.decode(document, [source]) if document else self.front.lower(source)
+            if cache.folder and not kept:
+                keep(self.loader, key, document or codec.encode(unit, [source]))
+        return self._lowered[source]
+
+    def _key(self, source: Source) -> str:
+        return digest("unit", self.front.language, source.path.rpartition("/")[2], source.text)
+
+
+def keep(loader: Loader, key: str, document: str) -> None:
+    """Cache a document, unless code has put a credential together from pieces, which the codec cannot leave out."""
+    if not holds_token(document.encode()):
+        loader.cache.put(key, document)
+
+
+def _lower_elsewhere(_: Workspace, front: type[FrontEnd], path: str, text: str) -> str | None:
+    source = Source(path, text)
+    with suppress(ReadError):  # The main process meets it again, and reports it.
+        return on_deep_stack(lambda: codec.encode(front.lower(source), [source]))
+    return None

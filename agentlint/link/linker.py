@@ -2,7 +2,6 @@
 
 from agentlint.code import legacy_mcp
 from agentlint.code.languages import open_code
-from agentlint.code.workers import would_help
 from agentlint.config.settings import Config
 from agentlint.errors import AgentlintError
 from agentlint.link import clients, instructions, lock, prose, text, user_clients
@@ -36,6 +35,7 @@ def link(workspace: Workspace, config: Config) -> Model:
         raise AgentlintError(f"internal failure: reading crashed{where}: {error!r}") from error
     finally:
         loader.workers.stop()
+    loader.cache.prune()
     return loader.model
 
 
@@ -43,18 +43,17 @@ def _link(loader: Loader) -> None:
     """Servers and their tools come before the agents that hold them, and secrets after every file."""
     workspace, model = loader.workspace, loader.model
     outside = Outside(loader, workspace) if isinstance(workspace, Machine) else None
+    code = open_code(loader)
     layout.load_roots(loader)
     if outside:
         session.load_session(outside)
-    if would_help(workspace):
-        prose.start(loader)
+    prose.start(loader)
     scopes.load_scopes(loader)
     projects = clients.read_projects(loader)
     if outside:
         user_clients.join_projects(outside, projects)
     lock.load_locks(loader)
 
-    code = open_code(loader)
     for each in code.values():
         each.analyse()
     legacy_mcp.parse(loader)

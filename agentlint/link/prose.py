@@ -30,15 +30,15 @@ def may_hold_something(workspace: Workspace, path: str) -> bool:
 
 
 def start(loader: Loader) -> None:
-    if len(set(bundled(loader))) >= _FEWEST_FOR_A_WORKER:
-        loader.workers.start(prepare, loader)
+    if len(paths := set(bundled(loader))) >= _FEWEST_FOR_A_WORKER:
+        loader.workers.start(clean_files, clean_files, paths | loader.model.files.keys())
 
 
-def prepare(loader: Loader) -> set[str]:
-    """For a worker: the files known so far that hold neither."""
+def clean_files(workspace: Workspace, paths: set[str]) -> set[str]:
+    """For a worker: the files that hold neither."""
     clean = set()
-    for path in {*loader.model.files, *bundled(loader)}:
+    for path in paths:
         with suppress(ReadError):
-            if not may_hold_something(loader.workspace, path):
+            if not may_hold_something(workspace, path):
                 clean.add(path)
     return clean

@@ -108,7 +108,7 @@ def _secrets_of(server: Server) -> Iterator[Secret]:
 
 def _sources(loader: Loader, scripts: Iterable[str]) -> Iterator[Source]:
     workspace = loader.workspace
-    clean = loader.workers.answer(prose.prepare) or set()
+    clean = loader.workers.result(prose.clean_files) or set()
     for path in dict.fromkeys([*loader.model.files, *scripts, *prose.bundled(loader)]):
         # A file that cannot be read has its own finding, if the platform loads it.
         with suppress(ReadError):

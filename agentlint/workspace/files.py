@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from itertools import accumulate, islice
@@ -15,6 +15,7 @@ from pathlib import Path
 from agentlint.syntax.frontmatter import Markdown
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
+from agentlint.workspace.cache import digest
 from agentlint.workspace.ignore import Excludes, Ignored
 from agentlint.workspace.skipped import dependencies, is_fixed_place, may_be_loaded
 from agentlint.workspace.storage import Disk, EntryType, Overlay, Storage
@@ -57,6 +58,7 @@ class Workspace:
         self._excludes = Excludes(exclude).sparing([path + "/" * self.is_folder(path) for path in named if path])
         self._ignored = self.storage.ignored()
         self._real: dict[str, str] = {}
+        self._opened: set[str] = set()
         self._skipped: dict[str, bool] = {}
         """Dependencies and what git ignores, each with whether it is the latter."""
         self._targets: dict[str, str | None] = {}
@@ -177,14 +179,27 @@ class Workspace:
 
     def read(self, path: str) -> Source:
         """The file's text, kept for excerpts. Raises `ReadError`."""
-        real = self.real_path(path)
+        self._opened.add(real := self.real_path(path))
         if real not in self.sources:
             self.sources[real] = Source.decode(real, self.read_bytes(path))
         return self.sources[real]
 
     def read_bytes(self, path: str, size: int = -1) -> bytes:
         """The file's bytes, not kept: for a look at whether it matters. Raises `ReadError`."""
-        return self.storage.read(self.real_path(path), size)
+        self._opened.add(real := self.real_path(path))
+        return self.storage.read(real, size)
+
+    @contextmanager
+    def watched(self) -> Iterator[set[str]]:
+        """The real paths of the files that are read in the block."""
+        self._opened = opened = set[str]()
+        yield opened
+        self._opened = set()
+
+    @cached_property
+    def listing(self) -> str:
+        """A digest of all that is known of the files without reading them."""
+        return digest(self.root.name, repr(self.named), repr(sorted(self._real.items())))
 
     def identity(self, path: str) -> str:
         """The same for every path that leads to one file."""

@@ -1,14 +1,15 @@
 """Workers change how long a check takes, and nothing else."""
 
+import multiprocessing
 import os
 import signal
 import sys
-import time
 
 import pytest
 
-from agentlint.code.workers import Workers
-from agentlint.link import linker, prose
+from agentlint.code import units
+from agentlint.code.python import lower
+from agentlint.link import prose
 from tests.python.harnesses import router
 from tests.support import cli, write
 
@@ -28,14 +29,15 @@ BROKEN = {"app/half.py": "import anthropic\ndef (\n", "app/latin.py": b"import a
 @pytest.fixture
 def forking(monkeypatch):
     def switch_on():
-        monkeypatch.setattr(linker, "would_help", lambda _: True)
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+        monkeypatch.setattr(units, "_FEWEST_CHARACTERS_FOR_WORKERS", 1)
         monkeypatch.setattr(prose, "_FEWEST_FOR_A_WORKER", 1)
 
     return switch_on
 
 
 def report(root):
-    return cli(root, "check", ".", "--format", "json").stdout
+    return cli(root, "check", ".", "--format", "json", "--no-cache").stdout
 
 
 def die(*_):
@@ -48,12 +50,7 @@ def refuse(*_):
 
 @pytest.mark.parametrize(
     "trouble",
-    [
-        [],
-        [(prose, "prepare", die)],
-        [(prose, "prepare", refuse)],
-        [(os, "fork", refuse)],
-    ],
+    [[], [(units, "on_deep_stack", die)], [(units, "on_deep_stack", refuse)], [(os, "fork", refuse)]],
     ids=["none", "killed", "raises", "no fork"],
 )
 def test_the_report_is_the_same_whatever_becomes_of_the_workers(tmp_path, monkeypatch, forking, trouble):
@@ -65,13 +62,17 @@ def test_the_report_is_the_same_whatever_becomes_of_the_workers(tmp_path, monkey
     for each in trouble:
         monkeypatch.setattr(*each)
     assert report(tmp_path) == alone
+    assert not multiprocessing.active_children()
 
 
 def test_what_a_worker_did_is_not_done_again(tmp_path, monkeypatch, forking):
-    searched, real_search = [], prose.may_hold_something
+    lowered, searched = [], []
+    real_lower, real_search = lower.lower_file, prose.may_hold_something
+    monkeypatch.setattr(lower, "lower_file", lambda source: lowered.append(source.path) or real_lower(source))
     monkeypatch.setattr(prose, "may_hold_something", lambda *both: searched.append(both[1]) or real_search(*both))
     forking()
     assert "route.py" in report(write(tmp_path, SOUND))
+    assert "app/route.py" not in lowered
     assert ".claude/skills/notes/odd.md" in searched
     assert ".claude/skills/notes/plain.md" not in searched
 
@@ -79,13 +80,3 @@ def test_what_a_worker_did_is_not_done_again(tmp_path, monkeypatch, forking):
 def test_a_small_repository_gets_no_worker(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fork", lambda: pytest.fail("forked"))
     assert "route.py" in report(write(tmp_path, SOUND))
-
-
-def test_no_worker_outlives_the_check(monkeypatch):
-    pids, real_fork = [], os.fork
-    monkeypatch.setattr(os, "fork", lambda: pids.append(real_fork()) or pids[-1])
-    workers = Workers()
-    workers.start(time.sleep, 600)
-    workers.stop()
-    with pytest.raises(ProcessLookupError):
-        os.kill(pids[0], 0)
