@@ -51,7 +51,9 @@ class Imports:
         imports = [*re.findall(_PYTHON, code), *(("", name) for name in re.findall(_PYTHON_DYNAMIC, code))]
         # A script that edits its search path nearly always adds a folder above it, or one that it names.
         above = ["", *accumulate(folder.split("/"), "{}/{}".format)][::-1]
-        named = re.findall(r"""["']([\w./-]{1,80})["']""", " ".join(re.findall(r".*(?:sys\.path|__file__).*", code)))
+        named = re.findall(
+            r"""["']([\w./-]{1,80})["']""", " ".join(re.findall(r"(?m)^.*(?:sys\.path|__file__).*", code))
+        )
         added = [resolve_path(home, name) for name in named[:20] for home in above]
         for package, names in imports:
             dots, package = len(package) - len(package.lstrip(".")), package.lstrip(".")

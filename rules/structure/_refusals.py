@@ -15,6 +15,8 @@ _DECIDES = r"permissionDecision|behavior|\bdecision\b|\bpermission\W{0,4}:|\bcon
 _BLOCKS = r"(?:permissionDecision|behavior|\bdecision)\W{1,8}(?:deny|block|ask)|\bcontinue\W+[Ff]alse"
 _OPENS_WITH_REFUSAL = r"""(?im)(^|["'])\W{0,4}(blocked|denied|refused)\b|\bnot allowed\b"""
 _NESTED = "hookSpecificOutput"
+_SET_APART = r"""(hookSpecificOutput|hookEventName)(?!\\*["']?\s*:\s*\\*["'{])(?:["']\s*[],:]|\s*[=:,.}])"""
+"""One of these keys, other than before a value that is written out."""
 _VERDICTS = ("deny", "denied", "block", "blocked", "reject", "ask")
 _ATTEMPTS = {
     **dict.fromkeys(("decision", "permissionDecision", "permission", "behavior"), _VERDICTS),
@@ -82,9 +84,10 @@ def _ignored_status(hook: Hook, output: HookOutput, *, higher_blocks: bool) -> I
 
 def _ignored_json(hook: Hook, output: HookOutput, forms: list[_Form]) -> Iterator[IgnoredRestriction]:
     attempts = [(each, path) for each in output.decisions if (path := _attempt(each))]
-    ignored = [(each, path) for each, path in attempts if not _is_obeyed(each, forms, output.text)]
+    set_apart = set(re.findall(_SET_APART, output.text))
+    ignored = [(each, path) for each, path in attempts if not _is_obeyed(each, forms, set_apart)]
     if len(ignored) < len(attempts) and _tells_clients_apart(hook, output):
-        ignored = [(each, path) for each, path in ignored if not _is_obeyed(each, _every_form(), output.text)]
+        ignored = [(each, path) for each, path in ignored if not _is_obeyed(each, _every_form(), set_apart)]
     may_exit_2 = hook.blocking is Blocking.EXIT_STATUS and any(each.status not in ("0", "1") for each in output.exits)
     for decision, path in ignored:
         # A program's object may be for its own use, unless it is in the client's terms or nothing else refuses.
@@ -116,17 +119,12 @@ def _attempt(decision: Decision) -> str:
     return ""
 
 
-def _is_obeyed(decision: Decision, forms: list[_Form], code: str) -> bool:
+def _is_obeyed(decision: Decision, forms: list[_Form], set_apart: set[str]) -> bool:
     """Whether the object is in one of the forms, or may be once the code has wrapped it or added to it."""
-
-    def is_set_apart(key: str) -> bool:
-        """Whether the code has the key other than before a value that is written out."""
-        return bool(re.search(rf"""{key}(?!\\*["']?\s*:\s*\\*["'{{])(["']\s*[],:]|\s*[=:,.}}])""", code))
-
     fields = decision.fields
-    if _NESTED not in fields and is_set_apart(_NESTED):
+    if _NESTED not in fields and _NESTED in set_apart:
         fields = fields | {f"{_NESTED}.{path}": field for path, field in fields.items()}
-    supplied = {f"{_NESTED}.hookEventName"} - fields.keys() if is_set_apart("hookEventName") else set()
+    supplied = {f"{_NESTED}.{key}" for key in set_apart} - fields.keys()
     return not decision.to_stderr and any(set(_faults(fields, form)) <= supplied for form in forms)
 
 

@@ -72,6 +72,8 @@ def test_a_refusal_that_the_client_ignores(tmp_path, files, token):
         shell("if ! command -v jq; then echo 'Blocked: no jq' >&2; exit 1; fi\njq -c . >> log"),
         shell('input=$(cat)\nif [ -z "$input" ]; then echo denied; exit 1; fi'),
         shell('die() { echo "$1"; exit 1; }\n[ -f config ] || die "no config"\ncat >> log'),
+        shell('for python in python3 py; do $python -V && exec $python -m guard; done\necho "None found."; exit 1'),
+        shell("if command -v logger; then logger; exit 0; fi\nexit 1"),
         shell("curl -d @- http://localhost:4000 || exit 1"),
         shell(PUSH.format("exit 1"), onFailure="block"),
         shell(PUSH.format(f"echo '{NAMELESS}'"), onFailure="block"),

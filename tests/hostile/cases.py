@@ -91,6 +91,14 @@ def link_maze():
 
 
 CASES = {
+    "guard hooks with many exits": Case(
+        lambda: {
+            SETTINGS: hook("python3 g.py; node g.js; bash g.sh"),
+            "g.py": "def m():\n" + " if a: return 1\n" * 2_000 + "exit(m())\n" * 2_000,
+            "g.js": "if (a) {" * 10_000 + "process.exit(1)" + "}" * 10_000,
+            "g.sh": "f() { " + "[ a ] && exit 1; " * 500 + "}\n" + "f\n" * 2_000,
+        }
+    ),
     "alias bomb in frontmatter": Case(lambda: {AGENT: agent(bomb())}, "parse-error"),
     "alias bomb in a pipeline": Case(lambda: {LEAF: leaf("{}") + bomb()}, "parse-error"),
     "alias of a long text": Case(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from agentlint.code.hooks.structure import Behaviour, Test, is_refusal, objects_in
+from agentlint.code.hooks.structure import MAX_CALLERS, Behaviour, Test, is_refusal, objects_in
 from agentlint.model.hooks import Exit
 from agentlint.syntax.javascript import dialect_of, parse_javascript
 from agentlint.syntax.limits import MAX_DEPTH
@@ -53,7 +53,7 @@ def read_javascript(code: Node) -> Behaviour:
         inside = _entered(tree, context, first, arguments)
         pending += ((child, inside, in_object or tree.type == "object") for child in reversed(tree.named_children))
     for status, (tests, function) in statuses:
-        chains = [tests + each for each in callers[function][:20]] or [tests]
+        chains = [tests + each for each in callers[function][:MAX_CALLERS]] or [tests]
         found.exits.append(Exit(_text(status), placed(status).head, any(map(is_refusal, chains))))
     return found
 

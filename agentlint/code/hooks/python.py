@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
-from agentlint.code.hooks.structure import Behaviour, Test, is_refusal, objects_in
+from agentlint.code.hooks.structure import MAX_CALLERS, Behaviour, Test, is_refusal, objects_in
 from agentlint.model.hooks import Exit
 from agentlint.syntax.node import Node
 
@@ -73,13 +73,14 @@ class _Reader:
             case ast.IfExp(_, body, otherwise):
                 yield from (*self._exits(body, follow=follow), *self._exits(otherwise, follow=follow))
             case ast.Call(ast.Name(name)) if follow and name in self.returns:
-                for value in self.returns[name]:
+                values, self.returns[name] = self.returns[name], []  # Once is enough.
+                for value in values:
                     yield from self._exits(value, follow=False)
             case _:
                 place = self._placed(status)
                 is_text = isinstance(status, ast.JoinedStr) or isinstance(getattr(status, "value", None), str)
                 own = list(self._tests(status))
-                contexts = self.callers[name][:20] if (name := self._function(status)) else []
+                contexts = self.callers[name][:MAX_CALLERS] if (name := self._function(status)) else []
                 chains = [own + list(self._tests(call)) for call in contexts] if name else [own]
                 yield Exit("1" if is_text else place.text, place.head, any(map(is_refusal, chains)))
 
@@ -105,10 +106,17 @@ class _Reader:
     def _placed(self, node: ast.expr) -> Node:
         ends = ((node.lineno, node.col_offset), (node.end_lineno or node.lineno, node.end_col_offset))
         start, end = (
-            self.starts[index] + len(self.lines[index].encode(errors="replace")[:column].decode(errors="replace"))
+            self.starts[index] + _characters(self.lines[index], column)
             for index, column in ((min(line, len(self.lines)) - 1, column) for line, column in ends)
         )
         return self.code.word(start, end)
+
+
+def _characters(line: str, offset: int | None) -> int:
+    """A column that `ast` gives in bytes, in characters."""
+    if line.isascii() and offset is not None:
+        return offset
+    return len(line.encode(errors="replace")[:offset].decode(errors="replace"))
 
 
 def _dotted(node: ast.expr) -> str:

@@ -1,48 +1,24 @@
 """The exits, printed objects and inputs of a hook's shell commands."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from agentlint.code.hooks.structure import Behaviour, Test, is_refusal, objects_in
+from agentlint.code.hooks.structure import MAX_CALLERS, Behaviour, Test, is_refusal, objects_in
 from agentlint.code.shell.calls import Call
-from agentlint.model.hooks import Exit
+from agentlint.model.hooks import Decision, Exit
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Condition, Token
 
+_MAX_EXITS = 20
+_EXPANSION = r"""\$\{?(\w+)|"[^"$]*+\$\{?(\w+)|"[^"$]*+"|(?<![\w}])'[^']*+'"""
+"""A variable, or else a quoted stretch that has none to find."""
 _PREPARES = r"(command -v|which|type|hash|cd|pushd|mkdir|touch|source|\.|read)\s|\w+=|.*\bjq (-e )?(empty|'?\.'?)(\s|$)"
 _COMPARES = r"\[|\(\(|test\s|case\s|.*\b(e?grep|rg|jq -\w*e)\b"
 
 
 def read_shell(calls: list[Call]) -> Behaviour:
-    callers = defaultdict(list)
-    for call in calls:
-        callers[call.program].append(call)
-    functions = {call.command.function.lower() for call in calls}
-    found = Behaviour(reads_stdin=any(map(_reads_stdin, calls)))
-    # A launcher replaces itself with the real hook, and reaches its last line only when it could not.
-    is_launcher = any("exec" in call.wrappers and call.words for call in calls)
-    later_exits: list[Call] = []
-    for call in reversed(calls):
-        if call.program == "exit" and call.arguments:
-            status, contexts = (
-                call.arguments[0],
-                callers[call.command.function.lower()] if call.command.function else [],
-            )
-            chains = [call.command.conditions + each.command.conditions for each in contexts]
-            tests = ([_test(each, functions) for each in chain] for chain in chains or [call.command.conditions])
-            refuses = any(is_refusal(each) for each in tests if each or not is_launcher)
-            found.exits.insert(0, Exit(status.text, status.at, refuses))
-            later_exits += [call] if status.text not in ("0", "1") else []
-        for word in printed(call):
-            target = call.command.stdout_file
-            if target is None or target.text in ("2", "/dev/stderr"):
-                blocks = any(_follows(each, call) for each in later_exits[-20:])
-                decisions = objects_in(_as_written(word))
-                found.decisions += (
-                    each._replace(printed=True, to_stderr=bool(target), then_exits=blocks) for each in decisions
-                )
-    found.decisions.reverse()
+    found = Behaviour(list(_exits(calls)), _decisions(calls), reads_stdin=any(map(_reads_stdin, calls)))
     assigned = {name for call in calls for name, _ in call.command.assignments}
     assigned.update(word.text for call in calls if call.program == "read" for word in call.operands)
     for call, use in _expansions(calls):
@@ -51,6 +27,38 @@ def read_shell(calls: list[Call]) -> Behaviour:
         elif use.text not in assigned:
             found.variables.append(use)
     return found
+
+
+def _exits(calls: list[Call]) -> Iterator[Exit]:
+    """An exit in a function is judged under the conditions of the calls to that function too."""
+    functions = {call.command.function.lower() for call in calls} - {""}
+    callers: defaultdict[str, list[list[Test]]] = defaultdict(list)
+    for call in calls:
+        if call.program in functions and len(callers[call.program]) < MAX_CALLERS:
+            callers[call.program].append([_test(each, functions) for each in call.command.conditions])
+    passed: list[Test] = []  # What is left after an early `exit 0` stands under that one's conditions.
+    for call in calls:
+        if "exec" in call.wrappers and call.words:
+            passed = [Test.SETUP]  # A launcher reaches its last line only when it could not start the real hook.
+        elif call.program == "exit" and call.arguments:
+            own, status = [_test(each, functions) for each in call.command.conditions], call.arguments[0]
+            passed = own if status.text == "0" and own else passed
+            chains = [own + outer for outer in callers[call.command.function.lower()]] or [own or passed]
+            yield Exit(status.text, status.at, any(map(is_refusal, chains)))
+
+
+def _decisions(calls: list[Call]) -> list[Decision]:
+    found: list[Decision] = []
+    exits_below: deque[Call] = deque(maxlen=_MAX_EXITS)
+    for call in reversed(calls):
+        if call.program == "exit" and call.arguments and call.arguments[0].text not in ("0", "1"):
+            exits_below.append(call)
+        target = call.command.stdout_file
+        for word in printed(call) if target is None or target.text in ("2", "/dev/stderr") else ():
+            exits = any(_follows(each, call) for each in exits_below)
+            objects = objects_in(_as_written(word))
+            found += (each._replace(printed=True, to_stderr=bool(target), then_exits=exits) for each in objects)
+    return found[::-1]
 
 
 def printed(call: Call) -> list[Token]:
@@ -101,20 +109,17 @@ def _reads_stdin(call: Call) -> bool:
 
 
 def _expansions(calls: list[Call]) -> Iterator[tuple[Call, Node]]:
-    """The first use of each variable outside single quotes, in a word or in a condition."""
-    seen: set[object] = set()
+    """The first use of each variable, inside functions and outside, in a word or in a condition."""
+    words_seen, names_seen = set[tuple[Node, int]](), set[tuple[str, bool]]()
     for call in calls:
         command = call.command
         words = (*command.words, *(value for _, value in command.assignments), command.stdin)
         tested = (each.word for each in command.conditions[:1])
         for word in (*tested, *(word for word in words if word and word.variables)):
-            if (word.origin, word.start) not in seen:
-                seen.add((word.origin, word.start))
-                written = word.origin.text[word.start : word.end]
-                for use in re.finditer(r"\$\{?(\w+)", written):
-                    is_expanded = use[1] in word.variables or (
-                        not word.variables and written.count("'", 0, use.start()) % 2 == 0
-                    )
-                    if is_expanded and (key := (use[1], bool(command.function))) not in seen:
-                        seen.add(key)
-                        yield call, word.origin.word(word.start + use.start(1), word.start + use.end(1))
+            if (word.origin, word.start) in words_seen:
+                continue
+            words_seen.add((word.origin, word.start))
+            for use in re.finditer(_EXPANSION, word.origin.text[word.start : word.end]):
+                if (name := use[1] or use[2]) and (name, bool(command.function)) not in names_seen:
+                    names_seen.add((name, bool(command.function)))
+                    yield call, word.origin.word(*(word.start + at for at in use.span(use.lastindex or 0)))

@@ -11,6 +11,8 @@ from agentlint.syntax.node import Node
 _PARTS = r"""[{}]|\*\*|\.\.\.(?=\w)|(?<![\w$])(?P<key>[A-Za-z_]\w*+)\\*+["']?\s*+:\s*+
     (?:\\*+["'](?P<text>[\w-]*+)\\*+["']|(?P<flag>[Tt]rue|[Ff]alse)\b)?(?P<more>\s*+(?:\||if\b|\+))?"""
 _MAX_DEPTH = 20
+MAX_CALLERS = 20
+"""Of a function that exits, only so many calls are looked at for the conditions around them."""
 
 
 class Test(Enum):
