@@ -30,7 +30,12 @@ def analyse(loader: Loader, units: Units, paths: list[str]) -> None:
     read_frameworks(program)
     observed = state.observed
     graph = CallGraph(observed, observed.roots)
-    judged = [*sinks.facts(graph), *_sends(graph, program), *plans(observed), *program.blanket_confirmations]
+    judged = [
+        *sinks.facts(graph, state.language),
+        *_sends(graph, program),
+        *plans(observed),
+        *program.blanket_confirmations,
+    ]
     found = dict.fromkeys([*observed.facts, *judged])
     loader.model.add(*found)
     for path in (each.at.path for each in found if isinstance(each, WorkflowStep)):

@@ -17,7 +17,7 @@ _DEPENDS = re.compile(rb"depends_on\\?[\"']?\s*[=:]\s*(?!None|Union|Optional|str
 
 class Slice(NamedTuple):
     relevant: list[str]
-    """The harnesses, the files that import one at any depth, and those that declare `depends_on`."""
+    """The harnesses, the files that import one at any depth, and those that declare tools or `depends_on`."""
     harnesses: list[str]
     """The files that import an agent library."""
 
@@ -54,7 +54,18 @@ class Imports:
         for path in found:
             found += (fresh := [each for each in importers.get(path, ()) if each not in seen])
             seen.update(fresh)
-        return Slice(sorted(seen.union(used.intersection(plans))), harnesses)
+        return Slice(sorted(seen.union(used.intersection(plans), self._with_tools(own, harnesses))), harnesses)
+
+    def _with_tools(self, own: list[str], harnesses: list[str]) -> list[str]:
+        """The files that may declare tools, and those of an agent library's own source that do or that run code."""
+        front, known = self.front, self._libraries
+        if "tool_signs" not in known or not (harnesses or front.vendored):
+            return []
+        tools = re.compile("|".join(known["tool_signs"]).encode())
+        runs = re.compile("|".join(known["script_signs"]).encode())
+        library = [each for each in front.paths if each.startswith(front.vendored) and not front.is_test(each)]
+        found = [each for each in [*own, *library] if tools.search(self._read(each, quietly=True))]
+        return found + [each for each in library if runs.search(self._read(each, quietly=True))]
 
     def closure(self, paths: Iterable[str]) -> list[str]:
         """The files, and those that they import at any depth."""

@@ -43,10 +43,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 class Language:
-    """The contents of `data/<name>_builtins.yaml`, `<name>_calls.yaml` and `<name>_effects.yaml`."""
+    """The contents of `data/<name>_builtins.yaml`, `_libraries`, `_calls`, `_effects` and `_sinks`."""
 
     def __init__(self, name: str) -> None:
         data, libraries = load(f"{name}_builtins"), load(f"{name}_libraries")
+        self.name = name
+        self.constants: dict[str, str] = data.get("constants", {})
         self.members_are_items: bool = data.get("members_are_items", False)
         self.options_objects: bool = data.get("options_objects", False)
         self.eager_async: bool = data.get("eager_async", False)
@@ -62,13 +64,9 @@ class Language:
         self._member_names: dict[str, str] = libraries.get("member_names", {})
         self._snake_case = re.compile("|".join(map(translate, libraries.get("snake_case", ()))) or "(?!)")
         self._registrations = frozenset(libraries.get("registrations", ()))
-        self.entries = _Patterns(
-            (f"{owner}.{call}" if owner else call, entry)
-            for entry in (*load(f"{name}_calls"), *load(f"{name}_effects"))
-            for owner in entry.get("of", [""])
-            for call in entry["calls"]
-        ).matching
+        self.entries = _by_callee([*load(f"{name}_calls"), *load(f"{name}_effects")]).matching
         """The entries whose pattern matches a callee, in the order of the files."""
+        self.sinks = _by_callee(load(f"{name}_sinks")).matching
 
     def operation(self, callee: str) -> tuple[str, bool]:
         """The built-in operation that a callee stands for, if any, and whether it takes the callee's receiver."""
@@ -120,6 +118,15 @@ def camel_case(name: str) -> str:
     return re.sub(r"(?<=[a-z])_([a-z])", lambda found: found[1].upper(), name)
 
 
+def _by_callee(entries: list[Entry]) -> _Patterns[Entry]:
+    return _Patterns(
+        (f"{owner}.{call}" if owner else call, entry)
+        for entry in entries
+        for owner in entry.get("of", [""])
+        for call in entry["calls"]
+    )
+
+
 def _inverted(table: dict[str, list[str]]) -> dict[str, str]:
     return {name: meaning for meaning, names in table.items() for name in names}
 
@@ -169,4 +176,6 @@ def builds_agents(callee: str) -> bool:
 @cache
 def guard_tests() -> frozenset[str]:
     """The names of the tests that some guard counts."""
-    return frozenset(test for guards in load("code_guards").values() for each in guards for test in each["tests"])
+    return frozenset(
+        test for guards in load("code_guards").values() for each in guards for test in each.get("tests", ())
+    )

@@ -67,6 +67,40 @@ class Execution(NamedTuple):
     certain: bool = True
 
 
+class Sink(StrEnum):
+    QUERY = "query"
+    PATH = "path"
+    URL = "url"
+    OPTIONS = "options"
+    EXPRESSION = "expression"
+    TEMPLATE = "template"
+    OBJECT = "object"
+
+
+class Injection(NamedTuple):
+    """A tool's argument that reaches a sink as text."""
+
+    at: Span
+    sink: Sink
+    callee: str
+    """The call, or the program that it starts."""
+    language: str
+    tool: str
+    defined: Span
+    """The tool's function, or the model call whose reply asks for it."""
+    argument: str
+    flow: Flow
+    guarded: bool
+    confined: bool
+    """The code puts it in a statement, under a folder or after a host of its own."""
+    checked: bool
+    """It passes a check that is meant for this sink, whether or not that is enough."""
+    certain: bool
+    """False when it passed through a library that may have made it safe."""
+    guessed: bool
+    """The way to the sink leads through a method that was found by its name alone."""
+
+
 class SandboxCredential(NamedTuple):
     at: Span
     function: str

@@ -34,6 +34,64 @@ def admits_prose(pattern: str, *, anchored: bool = False) -> bool:
         return True
 
 
+def as_searched(pattern: str, method: str) -> str:
+    """The pattern that a search needs, to do what `match` or `fullmatch` does with this one."""
+    return f"^(?:{pattern})$" if method == "fullmatch" else f"^{pattern}" if method == "match" else pattern
+
+
+@cache
+def admits(pattern: str, char: str) -> bool:
+    """Whether a text in which a search finds the pattern can hold the character. A lone space does not count."""
+    if char == " ":
+        return admits_prose(pattern)
+    items = _readable(pattern)
+    is_whole = _anchored(items, 0, "AT_BEGINNING") and _anchored(items, -1, "AT_END")
+    return not is_whole or any(_matches(*atom, char) for atom in _walk(items))
+
+
+@cache
+def may_start(pattern: str, char: str) -> bool:
+    """Whether a text in which a search finds the pattern can start with the character."""
+    items = _readable(pattern)
+    return not _anchored(items, 0, "AT_BEGINNING") or _starts(items, char) is not False
+
+
+@cache
+def finds(pattern: str, mark: str) -> bool:
+    """Whether a search for the pattern finds the mark wherever it stands."""
+    return _finds(_readable(pattern), mark)
+
+
+def _readable(pattern: str) -> list[Any]:
+    try:
+        return _parse(pattern)
+    except (re.error, RecursionError, OverflowError):
+        return []
+
+
+def _starts(items: Any, char: str) -> bool | None:
+    """None when the items can match nothing, and leave the answer to what follows."""
+    for op, argument in items:
+        verdicts = {_starts(child, char) for child in _children(op, argument)}
+        if op.name == "ASSERT_NOT" and _finds(list(argument[1]), char):
+            return False
+        if op.name in ("AT", "ASSERT", "ASSERT_NOT"):
+            continue
+        if not verdicts:
+            return _matches(op, argument, char)
+        if True in verdicts:
+            return True
+        if None not in verdicts and not (op.name.endswith("_REPEAT") and argument[0] == 0):
+            return False
+    return None
+
+
+def _finds(items: list[Any], mark: str) -> bool:
+    if len(items) == 1 and (children := _children(*items[0])):
+        return any(_finds(list(child), mark) for child in children)
+    return 0 < len(items) <= len(mark) and all(_matches(op, each, mark[at]) for at, (op, each) in enumerate(items))
+
+
 @cache
 def globs_of(pattern: str) -> tuple[str, ...] | None:
     """What a search for the pattern finds, as globs over the whole text. None when it cannot be spelled out.

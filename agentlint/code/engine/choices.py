@@ -76,8 +76,8 @@ def _widened(site: ir.Site, merged: list[Option]) -> list[Option]:
         (kept if count <= limit and getattr(each.value, "name", "") != _MANY else others).append(each)
     if not others or (len(others) == 1 and getattr(others[0].value, "name", "") == _MANY):
         return merged
-    scalars = tuple(each for each in others if not isinstance(each.value, Mutable))
-    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(Choice(site, scalars))))]
+    scalars = Choice(site, tuple(each for each in others if not isinstance(each.value, Mutable)))
+    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(scalars), cases=scalars if scalars.tainted else None))]
 
 
 def _sort(value: Value) -> tuple[Hashable, int]:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 Known = frozenset[Hashable]
 Values = dict[Hashable, Any]
 NOTHING_KNOWN: Known = frozenset()
+GUESSED = "<guessed>"
+"""A fact: the way here leads through a method that was found by its name alone."""
 _MAX_WEIGHT = 64
 
 
@@ -15,6 +17,12 @@ class Is(NamedTuple):
 
     subject: Hashable
     value: Any
+
+
+class Unset(NamedTuple):
+    """A setting that is tested here, and that the model does not control, is off or empty."""
+
+    site: Hashable
 
 
 class Either(NamedTuple):

@@ -7,6 +7,8 @@ from agentlint.code import ir
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.classes import is_record
 from agentlint.code.engine.interpreter import Interpreter
+from agentlint.code.engine.library import reach
+from agentlint.code.engine.namesakes import Namesakes
 from agentlint.code.engine.observations import Staleness, Summary
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import (
@@ -22,8 +24,10 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, elements, is_a, type_name
+from agentlint.code.taint import validators
 from agentlint.code.taint.schemas import fields
 from agentlint.knowledge.code import vocabulary
+from agentlint.platforms.mcp.catalog import nearest
 
 _MAX_NESTING = 6
 _MAX_IMPLEMENTATIONS = 8
@@ -35,6 +39,8 @@ class Entries:
         self.state = state
         self._building: list[Class] = []
         self._stand_ins: dict[Class, Instance] = {}
+        self._lifespans: dict[Value, Value] = {}
+        state.call_namesake = Namesakes(state, self.instance).call
 
     def run_all(self, files: list[str]) -> None:
         """Run the functions of these files, callers first, then again those whose fields became tainted later."""
@@ -102,8 +108,31 @@ class Entries:
             elif each.kind == "rest":
                 args += [given[each.name]] if each.name in given and not kwargs else []
             elif each.name not in function.preset:
-                kwargs[each.name] = given.get(each.name) or self._with_default(function, each)
+                kwargs[each.name] = self._validated(function, each, given.get(each.name)) or self._with_default(
+                    function, each
+                )
+        if function.declared is not function and "**" in kwargs:  # A wrapper passes on what the function takes.
+            declared = function.declared
+            parameters = [each for each in declared.code.parameters[len(function.bound) :] if each.kind != "rest"]
+            if given.keys() & {each.name for each in parameters}:
+                return self._arguments(replace(declared, bound=function.bound), given)
         return Arguments(function.site, args, kwargs, spread=bool(args))
+
+    def _validated(self, function: Function, parameter: ir.Parameter, value: Value | None) -> Value | None:
+        """A framework runs the validators of a tool's parameter before the tool."""
+        if not (isinstance(value, Data) and value.origin.tool and parameter.annotation):
+            return value
+        return validators.run_declared(self.state, value, self.state.eval_in(function.closure, parameter.annotation))
+
+    def _lifespan(self, site: ir.Site) -> Value | None:
+        """What the MCP server that is nearest to the site keeps for its tools."""
+        servers = [each for each in self.state.observed.calls if "lifespan" in each.kwargs and is_a(each, "servers")]
+        for server in nearest(servers, site.source.path, lambda each: each.at.path)[:1]:
+            if server not in self._lifespans:
+                with self.state.root(self.state.nowhere), self.state.contained(site):
+                    self._lifespans[server] = self.state.call(server.kwargs["lifespan"], Arguments(site, [server]))
+            return self._lifespans.get(server)
+        return None
 
     def _with_default(self, function: Function, parameter: ir.Parameter) -> Value:
         site = parameter.site
@@ -131,6 +160,10 @@ class Entries:
                 if kind.args and type_name(kind) in vocabulary("context_types"):
                     held = self._of_type(list(elements(kind.args[0])), "deps", site)
                     made.attributes = {"deps": held, "context": held}
+                if is_a(made, "server_contexts") and (kept := self._lifespan(site)):
+                    request = reach(made, ".request_context", site)
+                    request.attributes = {"lifespan_context": kept}
+                    made.attributes |= {"request_context": request, "lifespan_context": kept}
                 return made
         return Unknown(site, f"?{name}")
 

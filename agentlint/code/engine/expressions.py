@@ -78,6 +78,8 @@ def table(state: State, node: ir.Table) -> Value:
             containers.put(state, result, state.eval(key), state.eval(value))
     if "depends_on" in result.entries:
         state.observed.plans[result] = None
+    if "description" in result.entries and any(isinstance(each, Function) for each in result.entries.values()):
+        state.observed.described_tables.append(result)
     return result
 
 
@@ -201,6 +203,8 @@ def _binary(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         return state.fork(
             left, lambda each: reach(each, step, site, (right,), inputs) if isinstance(each, Opaque) else None
         )
+    if operator is Op.DIVIDE and isinstance(left, Data | Text) and not isinstance(constant(right), int | float):
+        return concatenate(site, [left, Const(site, "/"), right])
     if operator is Op.REDUCE and isinstance(left, Seq):
         return Seq(site, list(left.items), left.frozen, exact=False)
     return Unknown(site, "?", inputs=inputs_of(left, right) if adds or operator is Op.FORMAT else ())

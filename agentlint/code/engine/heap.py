@@ -117,7 +117,8 @@ def append(state: State, target: Seq, item: Value) -> None:
         if state.seen:
             state.known = state.known - {Is(target, False)} | {Is(target, True)}
     is_certain = target.exact and (target.born > state.summary.start or not item.tainted)
-    is_short = len(target.items) < (_MAX_CONSTANTS if isinstance(item, Const) else _SHORT)
+    is_word = isinstance(item, Const) or (state.summary.in_tool and _is_scalar(item) and item.tainted)
+    is_short = len(target.items) < (_MAX_CONSTANTS if is_word else _SHORT)
     if is_certain or is_short or not _replaced(target, item):
         target.written[None] = tick()
         target.items.append(item)

@@ -7,7 +7,7 @@ from typing import Any
 from agentlint.code import ir
 from agentlint.code.engine import classes, expressions, loops, members, statements
 from agentlint.code.engine.choices import inputs_of
-from agentlint.code.engine.library import call_opaque
+from agentlint.code.engine.library import call_opaque, hand_to_tool
 from agentlint.code.engine.modules import Modules
 from agentlint.code.engine.operations import OPERATIONS
 from agentlint.code.engine.operations.registry import Use
@@ -89,6 +89,7 @@ class Interpreter(State):
         super().__init__(front, script=script)
         self.modules = Modules(self, units, self.contained)
         self.summaries = Summaries(self)
+        self.call_namesake: Callable[[Opaque, Arguments], Value | None] = lambda *_: None
         self._most_steps = _MOST_STEPS
 
     @contextmanager
@@ -134,9 +135,12 @@ class Interpreter(State):
     def call(self, callee: Value, arguments: Arguments) -> Value:
         match callee if self.alive else None:
             case Opaque(wraps=Function() as function) | (Function() as function):
-                return self.summaries.call(function, arguments)
+                return hand_to_tool(self, function, arguments) or self.summaries.call(function, arguments)
             case Opaque() as opaque:
-                return self._call_library(opaque, arguments) or call_opaque(self, opaque, arguments)
+                result = self._call_library(opaque, arguments)
+                if not result and self.summary.in_tool:
+                    result = self.call_namesake(opaque, arguments)
+                return result or call_opaque(self, opaque, arguments)
             case Class() as cls:
                 return classes.construct(self, cls, arguments)
             case Instance() as instance if instance.cls.find(ir.CALL):

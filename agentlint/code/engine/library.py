@@ -1,13 +1,13 @@
 """Objects of libraries, and others whose inside cannot be seen."""
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import inputs_of, one_of, picked_by
-from agentlint.code.engine.observations import Trait
+from agentlint.code.engine.choices import data_in, inputs_of, one_of, picked_by
+from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, wording
 from agentlint.code.taint import sources
-from agentlint.code.taint.data import Step, transform
+from agentlint.code.taint.data import Step, is_tool_argument, transform
 from agentlint.knowledge.code import builds_agents, vocabulary
 
 _MAX_NAME = 300
@@ -70,6 +70,30 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
         state.observed.plans[call] = None
         state.note(Trait.MATTERS)
     return call
+
+
+def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Value | None:
+    """Record that a reply's tool call is given to an object that describes itself as a tool, if it is.
+
+    Such a tool is analysed once, on its own, and not again for every loop and model that can reach it.
+    """
+    if function.declared.name not in vocabulary("tool_bodies") or not function.bound:
+        return None
+    owner, data = function.bound[0], data_in(*arguments.values)
+    if not (isinstance(owner, Instance) and describes_itself(owner.cls)) or any(each.origin.tool for each in data):
+        return None
+    if not any(map(is_tool_argument, data)):
+        return None
+    call = record_call(state, Unknown(arguments.site, "?tool"), arguments)
+    state.summary.events.append(Event(call, state.known, arguments.node, call.inputs))
+    state.observed.handed[function.code, owner.cls] = call.wraps = function
+    return Unknown(arguments.site, "?result")
+
+
+def describes_itself(cls: Class) -> bool:
+    """Whether it has a name, a description and a schema."""
+    members = {name for each in cls.lineage for name in (*each.attributes, *each.annotations)}
+    return members >= {"name", "description"} and not members.isdisjoint(vocabulary("schema_members"))
 
 
 def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:

@@ -169,7 +169,7 @@ def _optional_round(state: State, node: ir.Loop, item: Value) -> None:
     start, since = state.here(names=True), tick()
     with state.conditionally():
         _round(state, node, item)
-    keys = [each.key for each in data_in(item)] if state.seen else []
+    keys = [each.key for each in data_in(item)] if state.seen or state.summary.in_tool else []
     proved = _about(state.known, keys) if keys and not state.frame.jumps["break"] else frozenset()
     ends = state.here(names=True)
     if start and (state.happened(Trait.REPLIES, since) or any(len(key) <= 2 for key in keys)):

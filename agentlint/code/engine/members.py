@@ -37,6 +37,8 @@ class Super(Value):
 def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     match owner:
         case Opaque():
+            if known := state.language.constants.get(f"{owner.name}.{name}"):
+                return Const(site, known)
             found = owner.attributes.get(name) or (name == "name" and _tool_name(owner))
             name = state.language.member(owner.name, name)
             return found or (reach(owner, f".{name}", site) if name else owner)
@@ -64,9 +66,9 @@ def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     """A member that the language gives every value of a sort."""
     match state.language.members.get(name), owner:
         case "name", Function() | Class():
-            return Const(site, owner.name)
+            return Const(site, owner.declared.name if isinstance(owner, Function) else owner.name)
         case "doc", Function():
-            return owner.doc or Const(site, None)
+            return owner.declared.doc or Const(site, None)
         case "member name", Const() if owner.member:
             return Const(owner.site, owner.member)
         case "member value", Const():

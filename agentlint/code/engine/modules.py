@@ -83,6 +83,8 @@ class Modules:
             return found
         if whole := module.names.get("default"):  # What a CommonJS module exports.
             return self.state.attribute(whole, name, site)
+        if not module.path.endswith(self.state.front.suffixes) and module.path:  # A folder that has a library's name.
+            return self.state.attribute(External(site, module.path.rpartition("/")[2]), name, site)
         return module if name == "default" else Unknown(site, f"?{name}")
 
     def imported(self, module: Module, name: str, site: ir.Site) -> Value | None:

@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import Is, Known, possible
-from agentlint.code.engine.values import Class, Data, Function, Opaque, Origin, Value, tick
+from agentlint.code.engine.values import Class, Data, Function, Map, Opaque, Origin, Value, tick
 from agentlint.model.facts import Unresolved
 from agentlint.model.schemas import ReplyCheck
 from agentlint.syntax.source import Span
+
+if TYPE_CHECKING:
+    from agentlint.code.engine.substitution import Substitution
 
 Key = tuple[Any, ...]
 """The origin and path of a piece of untrusted data."""
@@ -81,7 +84,7 @@ class Application(NamedTuple):
     known: Known
     tainted: list[Value]
     """The arguments that hold untrusted data."""
-    widened: bool
+    widened: "Substitution | None"
 
 
 @dataclass(eq=False, slots=True)
@@ -105,6 +108,8 @@ class Summary:
     """What is known whenever it logs, if it may."""
     shows: frozenset[Key] = frozenset()
     """The untrusted data that it prints."""
+    in_tool: bool = False
+    """It is given an argument of a tool."""
     stale: Staleness = Staleness.CURRENT
     changed: int = 0
     """When the object whose change made it stale was made."""
@@ -129,6 +134,7 @@ class Gate:
     """What is known where it is made."""
     is_lookup: bool = False
     time: int = field(default_factory=tick)
+    proves: Known = frozenset()
     recorded: bool = False
     """A log call follows a rejection."""
     displayed: bool = False
@@ -180,6 +186,12 @@ class Observations:
     """The lists and tables that hold them."""
     files: dict[tuple[str, str], Value] = field(default_factory=dict)
     """The untrusted data that each function wrote to a file, by the file's name."""
+    described_tables: list[Map] = field(default_factory=list)
+    """The tables that were written with a `description` and a function, as a tool's record may be."""
+    handed: dict[tuple[ir.Function, Class], Function] = field(default_factory=dict)
+    """The methods of self-describing tools that a reply's tool call was given to."""
+    tool_code: set[ir.Function] = field(default_factory=set)
+    """The functions that have been given a tool's arguments."""
     catalogues: set[ir.Site] = field(default_factory=set)
     """The places that pick from a table where the key, or the table's keys, are decided at run time."""
 

@@ -21,8 +21,7 @@ _MAX_SHAPES = 3
 class Formal:
     """What stands for one argument in a summary that serves many callers. It only grows."""
 
-    def __init__(self, position: int) -> None:
-        self.position = position
+    def __init__(self) -> None:
         self.placeholder: Data | None = None
         """It keeps the origin and trail of the first untrusted data that was passed."""
         self._samples: dict[Hashable, Value] = {}
@@ -43,7 +42,7 @@ class Formal:
             if kind in self._samples or (is_data and self._takes_any_data):
                 continue
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
-                self.placeholder = extend(found[-1], Step("parameter", self.position), found[-1].site)
+                self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
                 self.placeholder.model = found[-1].model
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= _MAX_SHAPES:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
@@ -68,7 +67,7 @@ class Substitution:
 
     def __init__(self, pairs: list[tuple[Data, Value]], affected: dict[Value, bool]) -> None:
         """`affected` remembers, for all the callers of one summary, which of its values hold a placeholder."""
-        self._pairs = pairs
+        self.pairs = pairs
         self._affected = affected
         self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
         self._values: dict[Value, Value] = {}
@@ -77,16 +76,16 @@ class Substitution:
 
     def inward(self, known: Known) -> Known:
         """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard."""
-        trusted = (Fits(each.key, fixed_set()) for each, actual in self._pairs if not actual.tainted)
-        return known.union(trusted, _renamed(known, [(actual, each) for each, actual in self._keys]))
+        trusted = (Fits(each.key, fixed_set()) for each, actual in self.pairs if not actual.tainted)
+        return known.union(trusted, renamed(known, [(actual, each) for each, actual in self._keys]))
 
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
-            self._known[known] = _renamed(known, self._keys)
+            self._known[known] = renamed(known, self._keys)
         return self._known.get(known, known)
 
     def __call__(self, value: Value, depth: int = _DEPTH) -> Value:
-        if not (self._pairs and self._is_affected(value)):
+        if not (self.pairs and self._is_affected(value)):
             return value
         if value not in self._values:
             self._values[value] = value
@@ -95,7 +94,7 @@ class Substitution:
 
     def _is_affected(self, value: Value) -> bool:
         if isinstance(value, Data):
-            return any(value.key[: len(each.key)] == each.key for each, _ in self._pairs)
+            return any(value.key[: len(each.key)] == each.key for each, _ in self.pairs)
         if not (value.tainted or isinstance(value, Choice)) or is_distinct(value) or is_service(value):
             return False
         if value not in self._affected:
@@ -134,7 +133,7 @@ class Substitution:
         return value
 
     def _actual(self, data: Data) -> Value:
-        for placeholder, actual in self._pairs:
+        for placeholder, actual in self.pairs:
             if data.key[: len(placeholder.key)] == placeholder.key:
                 if not actual.tainted:
                     return Unknown(data.site, "?")
@@ -149,14 +148,14 @@ class Substitution:
         return data
 
 
-def _renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
+def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
     def rename(key: Key) -> Key:
         return next(((*new, *key[len(old) :]) for old, new in pairs if key[: len(old)] == old), key)
 
     facts: set[Hashable] = set()
     for fact in known if pairs else ():
         if isinstance(fact, Either):
-            facts |= either(_renamed(case, pairs) for case in fact.cases)
+            facts |= either(renamed(case, pairs) for case in fact.cases)
         elif isinstance(fact, Fits | Tested):
             facts.add(fact._replace(key=rename(fact.key)))
         elif isinstance(fact, Is) and isinstance(fact.subject, tuple):

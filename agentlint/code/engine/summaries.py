@@ -37,8 +37,7 @@ from agentlint.code.engine.values import (
 )
 from agentlint.code.engine.views import alternatives, is_a, options, wording
 from agentlint.code.taint import audit
-from agentlint.code.taint.data import direct, passed
-from agentlint.code.taint.dispatch import is_tool_argument
+from agentlint.code.taint.data import direct, is_tool_argument, passed
 from agentlint.knowledge.code import builds_agents, vocabulary
 
 _EXACT_STEPS = 200
@@ -114,7 +113,7 @@ class Summaries:
     def _call_general(self, table: _Table, function: Function, arguments: Arguments) -> Value:
         state, actual, size = self.state, arguments.values, len(arguments.args)
         key = (arguments.spread, *arguments.kwargs, *map(callables, actual))
-        general = table.general.get(key) or table.general.setdefault(key, _General([*map(Formal, range(len(actual)))]))
+        general = table.general.get(key) or table.general.setdefault(key, _General([Formal() for _ in actual]))
         general.grew |= any([*map(Formal.cover, general.formals, actual)])
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
         while general.summary.end and (general.grew or general.summary.stale > Staleness.EXACT):
@@ -179,6 +178,9 @@ class Summaries:
         frame = Frame(namespace, function, (*state.frame.stack[-16:], site))
         with state.summarising(summary, frame):
             _bind(state, function, arguments)
+            summary.in_tool = any(each.origin.tool or is_tool_argument(each) for each in data_in(*arguments.values))
+            if summary.in_tool:
+                state.observed.tool_code.add(code)
             state.run(code.body or [])
             paths = frame.jumps["return"] + state.here(Const(code.site, None))
             is_abstract = len(state.raised) == 1 and vocabulary("abstract_errors").intersection(
@@ -203,7 +205,7 @@ class Summaries:
         state, caller = self.state, self.state.summary
         data = [each for each in arguments.values if each.tainted]
         edge = Application(
-            caller, summary, substitute.inward(state.known) if substitute else state.known, data, bool(substitute)
+            caller, summary, substitute.inward(state.known) if substitute else state.known, data, substitute
         )
         caller.callees.append(edge)
         summary.callers.append(edge)
@@ -259,7 +261,7 @@ def _constants(arguments: Arguments) -> Hashable:
 
     def kept(value: Value, depth: int = 2) -> Hashable:
         if value.tainted and (data := direct(value)):
-            return (data[0].origin, *data[0].path[:2]) if data[0].origin.tool or is_tool_argument(data[0]) else None
+            return (data[0].origin, *data[0].path[:2]) if data[0].origin.tool else is_tool_argument(data[0])
         if isinstance(value, Seq | Map | Text) and depth:
             return tuple(kept(each, depth - 1) for each in parts(value)[:_MAX_COMPARED])
         is_built = isinstance(value, External) and builds_agents(value.name)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import merge
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either, possible
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, either, possible
+from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Option, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, options, text, wording
 from agentlint.code.ir import Op
 from agentlint.code.taint import audit, gates, queries
 from agentlint.code.taint.data import ERROR, MATCH, direct
-from agentlint.code.taint.shapes import Fits, Shape, of_every_item, tested
+from agentlint.code.taint.shapes import Fits, Shape, Tested, of_every_item, tested
 
 POSITIVE = "?positive"
 _TYPES = {Seq: "array", Map: "object", Text: "string", str: "string", bool: "boolean", int: "integer", float: "number"}
@@ -49,10 +50,14 @@ def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
             false += [Option(each, given | option.given) for option in no]
             continue
         verdict = truth(each)
+        if verdict is None and given and isinstance(each, Opaque):  # It may have been tested on its way here.
+            verdict = next((e for e in (True, False) if NOTHING_KNOWN < gates.library_test(each, e) <= given), None)
         if verdict is not False:
             true.append(Option(each, given if verdict else given | _proved(each, each.site, True)))
         if verdict is not True:
-            false.append(Option(each, given | _when_empty(each) | _proved(each, each.site, False)))
+            false.append(
+                Option(each, given | _when_empty(each) | _proved(each, each.site, False) | _unset(state, each))
+            )
     return (true, false) if true or false else ([Option(value)], [Option(value)])
 
 
@@ -63,10 +68,32 @@ def _proved(value: Value, site: ir.Site, outcome: bool) -> Known:
     return audit.answered(value, site, outcome) | gates.library_test(value, outcome)
 
 
+def _unset(state: State, value: Value) -> Known:
+    """In a tool, a guard may apply only when some setting is there."""
+    is_setting = state.summary.in_tool and not value.tainted and isinstance(value, Opaque | Seq | Map | Const)
+    return frozenset({Unset(value.site)}) if is_setting and constant(value) is not False else NOTHING_KNOWN
+
+
 def _when_empty(value: Value) -> Known:
     if isinstance(value, Data):
         return frozenset({Fits(value.key, _EMPTY)})
-    return frozenset({Is(value, False)}) if isinstance(value, Seq) and value.items else NOTHING_KNOWN
+    return (
+        frozenset({Is(value, False)}) | _none_rejected(value)
+        if isinstance(value, Seq) and value.items
+        else NOTHING_KNOWN
+    )
+
+
+def _none_rejected(collected: Seq) -> Known:
+    """A list of the items that fail one test is empty when all of them pass it."""
+    facts = [fact for item in collected.items[:1] for each, given in options(item) if direct(each) for fact in given]
+    checks = [
+        each.subject for each in facts if isinstance(each, Is) and isinstance(each.subject, Gate) and not each.value
+    ]
+    if checks:
+        return checks[0].proves if len(checks) == 1 else NOTHING_KNOWN
+    tests = [each._replace(outcome=not each.outcome) for each in facts if isinstance(each, Tested)]
+    return frozenset(tests) if len(tests) == 1 else NOTHING_KNOWN
 
 
 def negate(state: State, site: ir.Site, value: Value) -> Value:
@@ -103,6 +130,9 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         present = [given for each, given in options(left) if _equal(each, right) is not True]
         missing = [given | absent for each, given in options(left) if _equal(each, right) is not False]
         return state.boolean(site, missing, present)
+    elif is_none(right) and state.summary.in_tool and not left.tainted:
+        missing = [given | _unset(state, each) for each, given in options(left) if _equal(each, right) is not False]
+        return state.boolean(site, missing, [given for each, given in options(left) if not is_none(each)])
     return decide(state, site, left, lambda each: _equal(each, right))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
-from agentlint.knowledge.code import Entry, vocabulary
+from agentlint.knowledge.code import Entry, has_role, vocabulary
 from agentlint.syntax.source import Span
 
 tick = count(1).__next__
@@ -172,6 +172,16 @@ class Function(Value):
         return self.code.name
 
     @property
+    def declared(self) -> "Function":
+        """The function whose name, parameters and documentation it has taken on, or else itself."""
+        wrapped = (
+            each.args[0]
+            for each in self.decorators
+            if isinstance(each, Opaque) and each.args and has_role(each.name, "wrappers")
+        )
+        return next((each.declared for each in wrapped if isinstance(each, Function)), self)
+
+    @property
     def doc(self) -> Const | None:
         return Const(self.code.doc.site, self.code.doc.value) if self.code.doc else None
 
@@ -238,6 +248,8 @@ class Opaque(Value):
     """The function or class that this call decorates."""
     held: Value | None = None
     """What was put in it, if it is a queue; the text, if it is a match."""
+    cases: Value | None = None
+    """The tainted values that it stands for, if it was made to keep a choice small."""
     only: list[str] | None = None
     """The names that it may have, if it is an item that was picked by name."""
 
@@ -302,6 +314,8 @@ class Origin:
     time: int = field(default_factory=tick)
     caught: bool = False
     """A handler that has ended would have caught the call's failure."""
+    picks_member: bool = False
+    """The name in its tool call is looked up among the members of an object, any of which it may then seem to reach."""
     stored: dict[tuple[Any, ...], Value] = field(default_factory=dict)
     """The fields that the program has overwritten, by their path."""
 

@@ -5,7 +5,8 @@ A model is found by being in this package. It may define:
 - `read(builder, tools)`, which finds its constructors with `builder.calls(package, *names)` and adds agents and links;
 - `read_tool(tools, value, at)`, which gives what a value in any agent's tool list holds, or None if it is not one of
   this framework's;
-- `WORKFLOW = True`, to be read after the others because its nodes may be their agents.
+- `WORKFLOW = True`, to be read after the others because its nodes may be their agents;
+- `LAST = True`, to be read after even those.
 """
 
 from importlib import import_module
@@ -21,7 +22,7 @@ from agentlint.code.frameworks.support.tools import Tools
 
 def read_frameworks(program: Program) -> None:
     models = [import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__) if not each.ispkg]
-    models.sort(key=lambda each: getattr(each, "WORKFLOW", False))
+    models.sort(key=lambda each: (getattr(each, "LAST", False), getattr(each, "WORKFLOW", False)))
     builder = Builder(program)
     readers = [mcp_clients.read_tool, *(each.read_tool for each in models if hasattr(each, "read_tool"))]
     tools = Tools(builder, Servers(builder, mcp_servers.own_servers(builder)), readers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from agentlint.code.engine.values import Const, Map, Opaque, Value
-from agentlint.code.engine.views import elements, last_name, text, wording
+from agentlint.code.engine.views import constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import class_body, define, hidden_tools
 from agentlint.code.frameworks.support.node_servers import node_servers
@@ -58,8 +58,8 @@ def _registered(
         if last_name(value) == "from_function":
             call, value = value, option(value, "fn", 0) or value
         if function := builder.program.function(value):
-            label = text(option(call, "name", 0)) or function.name
-            at = function.at if function.at.path == server.at.path else server.at
+            label = text(option(call, "name", 0)) or function.declared.name
+            at = function.declared.at if function.declared.at.path == server.at.path else server.at
             define(builder, name, label, function, option(call, "description"), at)
             yield label, class_body(builder, label, builder.program.run_tool(function, label))
         else:
@@ -82,8 +82,10 @@ def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[st
         [*(function for _, function in registrations(server, verb)), *elements(option(server, f"on_{verb}"))]
         for verb in ("list_tools", "call_tool")
     )
+    validates = all(constant(option(each, "validate_input")) is not False for each in methods(server, "call_tool"))
     results = [result for lister in listers for result in builder.program.returns(lister)]
-    for tool in (each for result in results for each in elements(option(result, "tools") or result)):
+    listed_tools = [each for result in results for each in elements(option(result, "tools") or result)]
+    for tool in listed_tools:
         label, description = text(option(tool, "name")), option(tool, "description")
         if not (label and handlers and (is_call(tool, "mcp", "Tool") or isinstance(tool, Map))):
             yield hidden_tools(builder, tool, name)
@@ -93,4 +95,9 @@ def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[st
         builder.model.add(
             ToolDefinition(name, label, tool.at, shown, builder.program.plain(schema) if schema else None)
         )
-        yield label, class_body(builder, label, builder.program.run_handler(handlers[0], label))
+        yield (
+            label,
+            class_body(builder, label, builder.program.run_handler(handlers[0], label, schema if validates else None)),
+        )
+    if handlers and not (listed_tools and all(text(option(each, "name")) for each in listed_tools)):
+        builder.program.run_handler(handlers[0], "")

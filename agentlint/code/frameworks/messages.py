@@ -27,9 +27,10 @@ def read(builder: Builder, tools: Tools) -> None:
     for call in builder.program.calls:
         is_ours = call.name.startswith("anthropic.") or (not isinstance(call, External) and "max_tokens" in call.kwargs)
         offered = [*items(call, "tools"), *items(call, "mcp_servers")] if is_ours and call.name.endswith(_CALLS) else []
-        if offered and (all(map(_is_passed_on, offered)) or _is_selection(option(call, "tools"))):
+        if offered and (all(map(_is_passed_on, offered)) or is_selection(option(call, "tools"))):
             # A wrapper around the API is no agent: whoever calls it is.
             builder.program.unresolved(call.at, "the tools that this call passes on")
+            builder.open_calls.append(call)
         elif offered:
             name = call.function if call.function not in ("", "main") else PurePosixPath(call.at.path).stem
             key = call.at.path, name, *map(shape, listed(call, "tools"))
@@ -65,7 +66,7 @@ def _is_passed_on(tool: Value) -> bool:
     return isinstance(tool, Unknown)
 
 
-def _is_selection(tools: Value | None) -> bool:
+def is_selection(tools: Value | None) -> bool:
     """Whether one comprehension converts tools that were picked at run time."""
     lists = [each for each in alternatives(tools) if isinstance(each, Seq)]
     entries = [item for each in lists for item in elements(each)]

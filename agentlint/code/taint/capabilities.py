@@ -55,6 +55,8 @@ def effect_of(visit: Visit, language: Language, parameters: tuple[str, ...] = ()
         return _message(call, does, parameters)
     if "runs" in entry:
         return _run(visit)
+    if "feeds" in entry and execution.fed_code(visit):
+        return Effect(call, _EXEC, on_host=True)
     if "sandbox" in entry and does:
         return _sandboxed(call)
     if "url" in entry:
@@ -169,7 +171,7 @@ def _query(visit: Visit, statement: Value) -> Effect:
             firm |= _READ | _WRITE
         else:
             firm, does = firm | _READ, does | _WRITE
-    if any(map(_opens_read_only, call.chain())):
+    if any(map(opens_read_only, call.chain())):
         return Effect(call, _READ)
     return Effect(call, firm | does, doubtful=does - firm)
 
@@ -180,7 +182,7 @@ def _sql(statement: Value) -> Value:
     return wrapped[0] if wrapped else statement
 
 
-def _opens_read_only(call: Opaque) -> bool:
+def opens_read_only(call: Opaque) -> bool:
     flagged = any(constant(call.kwargs.get(each)) is True for each in ("read_only", "readonly"))
     arguments = (*call.args, *call.kwargs.values()) if call.name.endswith(("connect()", "create_engine()")) else ()
     return flagged or any(_READ_ONLY.search(wording(each)) for each in arguments)

@@ -67,6 +67,16 @@ def is_structured(data: Data) -> bool:
     return PARSED in data.path or STRUCTURED in data.path
 
 
+def is_tool_argument(data: Data) -> bool:
+    """Whether it comes from the arguments of a tool call in a reply."""
+    return any(isinstance(step, str) and step in vocabulary("tool_arguments") for step in data.path)
+
+
+def is_tool_name(key: Any) -> bool:
+    """Whether it is the key of the name in a reply's tool call."""
+    return type(key) is tuple and key[-1] == "name" and STRUCTURED not in key and PARSED not in key
+
+
 def field(data: Data, name: Any, site: ir.Site) -> Value:
     if stored := data.origin.stored.get((*data.path, name)):
         return stored

@@ -7,11 +7,10 @@ from agentlint.code import ir
 from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.conditions import Is, entails, mentioned
 from agentlint.code.engine.observations import Event, Summary
-from agentlint.code.engine.values import Data, Origin
+from agentlint.code.engine.values import Origin
 from agentlint.code.taint.audit import last_asked
 from agentlint.code.taint.callgraph import CallGraph, Visit
-from agentlint.code.taint.data import PARSED, STRUCTURED
-from agentlint.knowledge.code import vocabulary
+from agentlint.code.taint.data import is_tool_argument, is_tool_name
 
 Dispatch = dict[ir.Site, dict[str, dict[Event, tuple[Visit, bool]]]]
 """For each model call and tool's name, or "" for any name: the calls made, each with whether a person approves it."""
@@ -24,14 +23,8 @@ def dispatched_names(known: Iterable[Hashable]) -> _Names:
     return frozenset((fact.subject[0], str(fact.value)) for fact in known if _names_a_tool(fact))  # type: ignore[attr-defined]
 
 
-def is_tool_argument(data: Data) -> bool:
-    """Whether it comes from the arguments of a tool call in a reply."""
-    return any(isinstance(step, str) and step in vocabulary("tool_arguments") for step in data.path)
-
-
 def _names_a_tool(fact: object) -> bool:
-    key = fact.subject if isinstance(fact, Is) else None
-    return type(key) is tuple and key[-1] == "name" and STRUCTURED not in key and PARSED not in key
+    return isinstance(fact, Is) and is_tool_name(fact.subject)
 
 
 def dispatch(graph: CallGraph) -> Dispatch:
@@ -41,7 +34,7 @@ def dispatch(graph: CallGraph) -> Dispatch:
     for summary, outer, asked in pending:
         for event in summary.events:
             names = dispatched_names(event.known) or outer
-            if not names and event.inputs and event.call.entry:
+            if not names and event.inputs and (event.call.entry or event.call.wraps):
                 arguments = filter(is_tool_argument, data_in(*event.call.values))
                 names = frozenset([(each.origin, "") for each in arguments][:1])
             for origin, name in sorted(names, key=_order):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, leaves
-from agentlint.code.engine.conditions import Known
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
 from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Seq, Value
 from agentlint.code.engine.views import alternatives, constant, options, text, wording
 from agentlint.code.taint import shapes
@@ -61,6 +61,9 @@ def run_of(visit: Visit) -> Run:
 
 def facts(visit: Visit) -> Iterator[Execution | SandboxCredential]:
     call, entry = visit.call, visit.entry
+    if "feeds" in entry:
+        yield from _fed(visit)
+        return
     run = run_of(visit) if "runs" in entry else Run([], isolated=True, interprets=entry["sandbox"] == "dedicated")
     for data, _, certain, *_ in sorted(run.code, key=lambda each: not each.certain)[:1]:
         runner = call.callee.removeprefix("builtins.")
@@ -69,6 +72,22 @@ def facts(visit: Visit) -> Iterator[Execution | SandboxCredential]:
     is_fed = any(data_in(*later.values) for later in call.calls)
     if run.interprets or (run.isolated and visit.event.inputs) or (is_fed and (run.isolated or starts_interpreter)):
         yield from credentials(call, visit.where)
+
+
+def _fed(visit: Visit) -> Iterator[Execution]:
+    """Untrusted data that is written to the input of a shell or an interpreter."""
+    call = visit.call
+    for data, _, certain, *_ in fed_code(visit)[:1]:
+        yield Execution(
+            call.at, visit.where, call.callee.replace("()", ""), flow(data, call.site, "it runs here"), certain
+        )
+
+
+def fed_code(visit: Visit) -> list[Flow]:
+    starts = [command_of(each)[0] for each in visit.call.chain() if "runs" in (each.entry or ())]
+    if not any(_reads_code(each) for start in starts for each in alternatives(start)):
+        return []
+    return [each for value in visit.call.values for each in _in_shell(visit, value, NOTHING_KNOWN)]
 
 
 def only_sums(visit: Visit) -> bool:
@@ -107,8 +126,8 @@ def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
 
 
 def _reads_code(command: Value) -> bool:
-    rest = command.items[1:] if isinstance(command, Seq) else []
-    return program_name(command) in vocabulary("interpreters") and all(wording(each).startswith("-") for each in rest)
+    rest = [*map(wording, command.items[1:])] if isinstance(command, Seq) else wording(command).split()[1:]
+    return program_name(command) in vocabulary("interpreters") and all(each.startswith("-") for each in rest)
 
 
 def script_commands(visit: Visit) -> Iterator[tuple[ir.Site, str, str, str]]:

@@ -15,7 +15,7 @@ from agentlint.code.taint.data import direct, field_name
 from agentlint.code.taint.shapes import Fits, Kind, Shape, is_fixed, tested
 from agentlint.knowledge.code import guard_tests, vocabulary
 from agentlint.model.schemas import ReplyCheck
-from agentlint.syntax.patterns import admits_prose
+from agentlint.syntax.patterns import admits_prose, as_searched
 
 _QUOTE = re.compile("quot|verbatim|excerpt|evidence", re.IGNORECASE)
 _SUMS = frozenset("0123456789+-*/%^.,() \teE")
@@ -27,7 +27,8 @@ def gate(state: State, site: ir.Site, subjects: list[Data], shape: Shape) -> tup
     check = Gate(site, subjects, state.context, shape.kind is Kind.LOOKUP)
     check.displayed = is_displayed(state.observed, subjects)
     state.seen |= {check}
-    return frozenset({Is(check, True), *(Fits(each.key, shape) for each in subjects)}), frozenset({Is(check, False)})
+    check.proves = frozenset(Fits(each.key, shape) for each in subjects)
+    return check.proves | {Is(check, True)}, frozenset({Is(check, False)})
 
 
 def require(state: State, site: ir.Site, subjects: list[Data], shape: Shape, errors: str) -> None:
@@ -51,8 +52,11 @@ def fixed_set(kind: Kind = Kind.TEST) -> Shape:
 def equality(state: State, site: ir.Site, subject: Value, other: Value) -> Value | None:
     """`subject == other`, when the subject may be untrusted data and the other is not."""
     subjects = direct(subject)
-    if not subjects or data_in(other):
+    if not subjects:
         return None
+    if others := data_in(other):
+        same = [*subjects, *others] if any(each.origin is subjects[0].origin for each in others) else []
+        return state.boolean(site, [tested(same, "same", [], True)], [NOTHING_KNOWN]) if same else None
     value = constant(other)
     passed, failed = gate(state, site, subjects, fixed_set(Kind.RUNTIME if value is None else Kind.TEST))
     if value is not None:
@@ -72,8 +76,9 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
         [data for each in subject.items for data in direct(each)] if isinstance(subject, Seq) else direct(subject)
     )
     if not subjects:
-        if text(subject) in vocabulary("tested_marks") and (texts := direct(container)):
-            true, false = (tested(texts, "contains", [text(subject)], outcome) for outcome in (True, False))
+        is_mark = text(subject).strip().lower() in vocabulary("tested_marks") or isinstance(subject, Opaque | Text)
+        if is_mark and not isinstance(container, Seq | Map) and (texts := data_in(container)):
+            true, false = (tested(texts, "contains", [wording(subject) or "{}"], outcome) for outcome in (True, False))
             return state.boolean(site, [true], [false])
         return None
     keys = [key for each in alternatives(container) for key in members(each)]
@@ -85,7 +90,8 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
     marks = [mark for mark in vocabulary("tested_marks") if any(mark in (text(key), *text(container)) for key in keys)]
     absent = tested(subjects, "in", sorted(marks), False) if marks else NOTHING_KNOWN
     if any(isinstance(each, Const | Text) and wording(each) for each in alternatives(container)):
-        return state.boolean(site, [NOTHING_KNOWN], [absent])
+        listed = tested(subjects if text(container) else [], "match", [f"[{re.escape(text(container))}]*$"], True)
+        return state.boolean(site, [listed], [absent])
     if any(isinstance(each, Opaque) for each in alternatives(container)) and not state.script:
         state.observed.unresolved(site.span, "the set that model output is tested against is only known at run time")
     named = [constant(key) for key in keys]
@@ -130,7 +136,7 @@ def is_quote_check(state: State, site: ir.Site, subjects: list[Data], source: Va
 
 def pattern_shape(site: ir.Site, pattern: str, method: str) -> Shape | None:
     """What a successful match proves: nothing, unless it spans the whole string."""
-    whole = f"^(?:{pattern})$" if method == "fullmatch" else f"^{pattern}" if method == "match" else pattern
+    whole = as_searched(pattern, method)
     return None if admits_prose(whole) else Shape({"type": "string", "pattern": whole}, site)
 
 

@@ -11,8 +11,8 @@ from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Value
 from agentlint.code.engine.views import constant, text, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import CallGraph, Visit
-from agentlint.code.taint.data import direct, field_name, flow
-from agentlint.code.taint.dispatch import dispatched_names, is_tool_argument
+from agentlint.code.taint.data import direct, field_name, flow, is_tool_argument
+from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.prompts import message_fields, messages
 from agentlint.code.taint.sources import named_arguments
 from agentlint.knowledge.code import vocabulary

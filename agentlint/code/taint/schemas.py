@@ -97,11 +97,11 @@ class Reader:
         if name in ("Optional", "Union") and inner:
             return {"anyOf": [self.of_type(each) for each in inner]}
         if name in ("Annotated", "Required", "NotRequired", "Final") and inner:
-            return self._constrained(self.of_type(inner[0]), inner[1:])
+            return self.constrained(self.of_type(inner[0]), inner[1:])
         if types.get(name) == "array":
             return {"type": "array", "items": self.of_type(inner[0]) if inner else True}
         if name in types:
-            return self._constrained({"type": types[name]}, [value])
+            return self.constrained({"type": types[name]}, [value])
         return True if name in ("Any", "object") else ...
 
     def _of_class(self, cls: Class) -> Any:
@@ -111,17 +111,17 @@ class Reader:
         properties = {}
         for name, (owner, annotation) in fields(cls).items():
             default = list(elements(cls.find(name)))
-            schema = self._constrained(self.of_type(self.state.eval_in(owner.closure, annotation)), default)
+            schema = self.constrained(self.of_type(self.state.eval_in(owner.closure, annotation)), default)
             properties[name] = self._placed(dict(schema), annotation.site) if isinstance(schema, dict) else schema
         self._open.pop()
         schema = {"type": "object", "properties": properties, "additionalProperties": _keeps_extras(cls)}
         return self._placed(schema, cls.site)
 
-    def _constrained(self, schema: Any, marks: list[Value]) -> Any:
+    def constrained(self, schema: Any, marks: list[Value]) -> Any:
         if not isinstance(schema, dict):
             return schema
         if "anyOf" in schema:
-            return {"anyOf": [self._constrained(each, marks) for each in schema["anyOf"]]}
+            return {"anyOf": [self.constrained(each, marks) for each in schema["anyOf"]]}
         given = {key: each for mark in marks if isinstance(mark, Opaque) for key, each in mark.kwargs.items()}
         return schema | {_CONSTRAINTS[key]: _pattern(each) for key, each in given.items() if key in _CONSTRAINTS}
 

@@ -53,6 +53,7 @@ def send_of(visit: Visit) -> Sent | None:
     if not choosers and not pieces and not (spec.get("session") and request):
         return None
     handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request if not is_mixed(each.data))
+    handoff &= not all(each.data.origin.picks_member for each in choosers + request)
     if handoff and not all(each.certain for each in choosers + request):
         observed.unresolved(call.at, "code that this handoff passes through, which is not in the repository")
     chosen = {each.data.key for each in choosers}
@@ -188,6 +189,8 @@ def _same_agent(origin: Origin, call: Opaque, identity: list[Value], prompt: lis
 def _serve_one_model(first: Opaque, second: Opaque) -> bool:
     """A wrapper that gives its `model` to the API of one maker or another holds one conversation, through either."""
     model = first.kwargs.get("model")
+    if first.function == second.function != "" and first.at.path != second.at.path:
+        return True  # Two implementations of one interface.
     makers = {each.name.partition(".")[0] for each in (first, second)}
     return model is not None and model is second.kwargs.get("model") and len(makers) == 2
 

@@ -134,10 +134,7 @@ def guard(data: Data, kind: str) -> Callable[[Any], bool]:
             fact.operands and quantifier(re.match(spec["operands"], e) for e in fact.operands)
         ):
             return False
-        if "after" not in spec:
-            return uncased(fact.key) == uncased(data.key)
-        steps = [n for n, step in enumerate(fact.key) if isinstance(step, Step) and re.search(spec["after"], step.name)]
-        return bool(steps) and fact.key[: steps[0]][: len(data.key)] == data.key[: steps[0]]
+        return uncased(fact.key) == uncased(data.key)
 
     return lambda fact: isinstance(fact, Tested) and any(counts(fact, spec) for spec in load("code_guards")[kind])
 
@@ -177,8 +174,8 @@ def has_schema(key: tuple[Any, ...], known: Known) -> bool:
 
 def member(shape: Shape, name: Any) -> Shape:
     """What the shape says of one field."""
-    reaches = _descend(shape.schema, shape.schema, (name,), True, _MAX_HOPS)
-    schema = {"anyOf": [each.schema if each.closed else True for each in reaches]}
+    found = _descend(shape.schema, shape.schema, (name,), True, _MAX_HOPS)
+    schema = {"anyOf": [each.schema if each.closed else True for each in found]}
     return Shape(schema, shape.site, shape.kind, shape.places)
 
 
@@ -194,7 +191,7 @@ def weakness(data: Data, known: Known, *, closure: bool) -> Annotation | None:
     found = []
     for fact in mentioned(known):
         if isinstance(fact, Fits) and fact.shape.kind is Kind.SCHEMA:
-            for reach in _reaches(data, fact):
+            for reach in reaches(data, fact):
                 if not reach.closed if closure else _survey(reach, fact.shape).free_text:
                     site = fact.shape.site if closure else fact.shape.places.get(id(reach.schema), fact.shape.site)
                     found.append((-len(fact.key), site.span))
@@ -212,8 +209,8 @@ def _proved(
     def wanted(fact: Any) -> bool:
         if not isinstance(fact, Fits):
             return other(fact)
-        reaches = list(_reaches(data, fact))
-        return bool(reaches) and all(test(reach, fact.shape) for reach in reaches)
+        found = list(reaches(data, fact))
+        return bool(found) and all(test(reach, fact.shape) for reach in found)
 
     declared = data.origin.schema
     start = next((index for index, step in enumerate(data.key) if step in (PARSED, STRUCTURED)), None)
@@ -222,7 +219,7 @@ def _proved(
     return entails(known, wanted)
 
 
-def _reaches(data: Data, fact: Fits) -> Iterator[Reach]:
+def reaches(data: Data, fact: Fits) -> Iterator[Reach]:
     if data.key[: len(fact.key)] == fact.key:
         root = fact.shape.schema
         yield from _descend(root, root, data.key[len(fact.key) :], True, _MAX_HOPS)

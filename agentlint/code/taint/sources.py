@@ -16,13 +16,16 @@ from agentlint.knowledge.code import Entry, vocabulary
 from agentlint.knowledge.hosts import is_loopback
 
 _OUTPUT_TYPES = ("output_format", "text_format", "response_format", "output_type", "response_model")
-_SINKS = frozenset({"sends", "runs", "sandbox", "cells", "url", "sql", "file", "sink"})
+_SINKS = frozenset({"sends", "runs", "feeds", "sandbox", "cells", "url", "sql", "file"})
 
 
 def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
     """Record the call, and give its result."""
     entries = state.language.entries(call.callee)
     entry = call.entry = next((each for each in entries if _fits(each, call)), None) if entries else None
+    if call.inputs and state.language.sinks(call.callee):
+        state.note(Trait.MATTERS)
+        entry = call.entry = None if entry and "logs" in entry else entry  # As `git log` is no record.
     if (entry and "logs" in entry) or _appends(call):
         audit.log(state, call.values)
     elif not call.callee.endswith(("Error", "Exception")):
@@ -104,9 +107,17 @@ def _fits(entry: Entry, call: Opaque) -> bool:
     written = [wording(each) for each in (*call.args[:2], call.kwargs.get("url"))] if "urls" in entry else []
     if "urls" in entry and not any(fnmatchcase(each, pattern) for each in written for pattern in entry["urls"]):
         return False
+    if "any_client" in entry and not any(map(_is_tool, elements(call.kwargs.get("tools")))):
+        return False
     if entry.get("with") == []:
         return not call.args and not call.kwargs
     return "with" not in entry or any(keyword in call.kwargs for keyword in entry["with"])
+
+
+def _is_tool(value: Value) -> bool:
+    """Whether it is a tool's definition, as a model's API takes one."""
+    keys = value.entries.keys() if isinstance(value, Map) else set()
+    return keys >= {"type", "function"} or ("name" in keys and not keys.isdisjoint(("parameters", "input_schema")))
 
 
 def _reply(state: State, call: Opaque, speaker: list[Value]) -> Data:

@@ -9,7 +9,7 @@ from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Choice, Class, Const, Data, Function, Map, Opaque, Option, Seq, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import (
     ERROR,
@@ -137,6 +137,17 @@ def validate_fields(state: State, site: ir.Site, cls: Class, given: dict[str, Va
                 gates.require(state, site, subjects, shape, "invalid_model")
 
 
+def run_declared(state: State, data: Data, annotation: Value) -> Value:
+    """The data, once the validators of its model and those in its annotation have run."""
+    result: Value = data
+    if data.model:
+        _run_validators(state, data.site, data)
+    for mark in elements(annotation.args[0]) if isinstance(annotation, Opaque) and annotation.args else ():
+        if isinstance(mark, Opaque) and last_name(mark).endswith("Validator") and mark.args:
+            result = state.call(mark.args[0], Arguments(data.site, [result]))
+    return result
+
+
 def _run_validators(state: State, site: ir.Site, data: Data) -> None:
     assert data.model
     mark = len(state.raised)
@@ -159,7 +170,8 @@ def regex(state: State, site: ir.Site, method: str, pattern: Value, rest: list[V
     text = constant(pattern) if isinstance(constant(pattern), str) else None
     step = Step(method, wording(pattern) or pattern)
     if method.startswith("sub"):
-        return transform(subject, _substitution(text or "", wording(rest[0])) or step, site)
+        changed, effect = transform(subject, step, site), _substitution(text or "", wording(rest[0]))
+        return transform(changed, effect, site) if effect else changed
     found = digest(subject, step, site)
     assert found
     if text and method != "split" and not admits_prose(text, anchored=True):

@@ -9,7 +9,7 @@ envelope:
    context_wrapper, interruptions, author, container, status, to_input_list, to_state, all_messages, new_messages]
 
 # Attributes of a reply that hold a structure which the model filled in.
-structured: [input, structured_output, parsed_output, output_parsed, parsed, final_output, structured_response, output]
+structured: [input, structured_output, parsed_output, output_parsed, parsed, final_output, structured_response, output, args]
 
 # Arguments that say whose data a tool works on, without a trailing `_id`, `_name` or the like.
 tenants: [tenant, department, dept, owner, org, organization, organisation]
@@ -44,13 +44,33 @@ isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runs
 credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]
 
 # Attributes of a reply that hold the arguments of a tool call.
-tool_arguments: [input]
+tool_arguments: [input, arguments, args]
 
-# Characters whose absence a guard may ask about.
-tested_marks: ["=", "-", "..", "/"]
+# Arguments that hold a whole statement, even where the tool wraps it in another.
+statement_arguments: [sql, query, statement, sql_query, sqlQuery, cypher, cypher_query, kql, stmt]
+
+# Patterns for calls that may run a query, and regular expressions for the text of one.
+query_calls:
+  ["*execute*", "*.exec", "*uery*", "*.run", "*sql", "*.fetch*", "*.command", "*.raw", "*.cypher", "*.search*", "*.jql", "*.cql",
+   "*.select", "*.find_element*", "*.xpath", "*.post", "*.get", "*.request", "*.evaluate", "*.prepare", "*.read", "*.write"]
+query_languages:
+  - '(?s)^[\s(]*(SELECT\s.+\bFROM|INSERT\s+INTO|UPDATE\s.+\bSET|DELETE\s+FROM|(CREATE|DROP|ALTER|TRUNCATE)\s+[A-Z]{4,}|DESCRIBE|PRAGMA|SHOW\s+[A-Z]{4,})\b'
+  - '(?s)^\s*(select\s+(\*|\S+,|count\().*\bfrom|insert\s+into|delete\s+from)\b'
+  - '\b(MATCH|MERGE|CREATE)\s*\(\w*[:)\s]'
+  - '\|\s*(where|project|take|summarize|getschema|sample)\b|^\.(show|create|drop)\s'
+  - '^\(?\.?//[\w*]+\[|\bfrom\(bucket:|^\(&?\(\w+='
+
+# Characters and words whose absence a guard may ask about.
+tested_marks: ["=", "-", "..", "../", "/", "'", '"', "`", drop, delete, insert, localhost, 127.0.0.1]
 
 # Patterns for calls that build or change an agent, a tool or a server. Such a call is never shared by two callers.
 builders:
   ["*Agent*", "*_agent*", "*.agents.*", "*Graph*", "*Crew*", "crewai.Task", "*Options*", "*MCP*", "*Mcp*", "*mcp_server*",
    "mcp.*Server*", "*Tool", "*Toolset*", "*Toolkit*", "*.tool", "*_tool", "*_tools", "*Tool.from_*", "*Workflow*",
-   "*.create_supervisor", "*.create_swarm", "*.handoff", "claude_*", "*.beta.*.create"]
+   "*GroupChat", "autogen*.register_*", "*.from_defaults", "*.create_supervisor",
+   "*.create_swarm", "*.handoff", "claude_*", "*.beta.*.create"]
+
+# Patterns for the calls of model APIs that take function tools.
+chat_apis: ["*.chat.completions.*()", "openai.ChatCompletion.*()", "litellm.*completion()", "ollama*.chat()", "mistralai.*.chat.*()", "huggingface_hub.*.chat_completion()"]
+responses_apis: ["*.responses.*()", "litellm.*responses()"]
+gemini_apis: ["*.generate_content*()", "google.genai.*.chats.create()", "*.GenerativeModel()"]

@@ -7,6 +7,9 @@
 #   eager_async         an asynchronous function runs even when it is not awaited
 #   runs_callbacks      an anonymous function that nothing is seen to call is an entry point
 
+# Members of libraries that are constants.
+constants: {os.sep: /, os.path.sep: /}
+
 functions:
   same:
     [asyncio.run, asyncio.create_task, asyncio.ensure_future, asyncio.wait_for, asyncio.shield, asyncio.as_completed,
@@ -14,12 +17,13 @@ functions:
      textwrap.dedent, inspect.cleandoc, builtins.staticmethod, tqdm.tqdm, contextlib.closing, contextlib.aclosing,
      contextlib.nullcontext]
   last: [typing.cast, unicodedata.normalize]
-  measure: [builtins.hash, builtins.id, builtins.type, builtins.hasattr, builtins.callable, builtins.sum, builtins.abs, builtins.range]
+  measure: [builtins.hash, builtins.id, builtins.type, builtins.callable, builtins.sum, builtins.abs, builtins.range]
   exit: [sys.exit, builtins.exit, builtins.quit, os._exit]
   text: [builtins.str, builtins.repr, builtins.format, json.dumps, yaml.dump, yaml.safe_dump, pprint.pformat, orjson.dumps]
   parse:
-    [json.loads, json.load, ast.literal_eval, yaml.safe_load, yaml.load, orjson.loads, json5.loads, json_repair.loads,
+    [json.loads, json.load, ast.literal_eval, yaml.safe_load, orjson.loads, json5.loads, json_repair.loads,
      tomllib.loads, xml.etree.ElementTree.fromstring, pydantic_core.from_json]
+  parse by loader: [yaml.load]
   sanitize escaped: [html.escape, xml.sax.saxutils.escape, xml.sax.saxutils.quoteattr, markupsafe.escape]
   sanitize quoted: [shlex.quote, shlex.join]
   sanitize number: [builtins.int, builtins.float, builtins.round, decimal.Decimal, uuid.UUID, datetime.date.fromisoformat]
@@ -39,10 +43,13 @@ functions:
   map function first: [builtins.map]
   filter function first: [builtins.filter]
   get_member: [builtins.getattr]
+  has_member: [builtins.hasattr]
+  all_members: [inspect.getmembers]
+  all_members names: [builtins.dir]
   set_member: [builtins.setattr, builtins.object.__setattr__]
   fields: [dataclasses.asdict, builtins.vars]
   partial: [functools.partial]
-  call anything: [asyncio.to_thread, anyio.to_thread.run_sync, anyio.run]
+  call anything: [asyncio.to_thread, anyio.to_thread.run_sync, anyio.run, "fastapi.concurrency.run_in_threadpool", starlette.concurrency.run_in_threadpool]
   gather: [asyncio.gather]
   regex match: [re.match]
   regex fullmatch: [re.fullmatch]
@@ -80,7 +87,9 @@ library_methods:
   test endswith: ["*.endswith"]
   is_word: ["*.isalnum", "*.isalpha", "*.isdigit", "*.isdecimal", "*.isnumeric", "*.isidentifier"]
   search: ["*.find", "*.index", "*.count"]
-  call: ["*.submit", "*.run_in_executor", "*.start_soon"]
+  call: ["*.submit", "*.start_soon"]
+  call third: ["*.run_in_executor"]
+  call_partial: [functools.partial()]
   pool_map: ["*.map"]
   task: [asyncio*.create_task, "?*.create_task", "*.run_until_complete", "*.enter_context", "*.enter_async_context"]
 

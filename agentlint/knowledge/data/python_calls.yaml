@@ -7,6 +7,8 @@
 #   replies     its result is model output; the value lists the arguments that say whose
 #   sends       it makes a model work: `target` names the agent, `setup` configures it, `prompt` is what it reads
 #   runs        it runs an argument: as `code`, through a `shell`, or as a `process`
+#   feeds       it writes to the input of the process that it is called on
+#   any_client  it fits only when its `tools` are the definitions that a model takes
 #   sandbox     it runs code elsewhere; `dedicated` when that is always generated code
 #   cells       it writes its arguments to a spreadsheet; `receiver` when it writes the object it is called on
 #   does        the capabilities that it gives a tool
@@ -38,14 +40,23 @@
 - {of: ["*.beta.sessions", "*.agents.sessions"], calls: [create], picks: [agent, agent_id], does: []}
 
 # Model APIs
-- of: ["*.messages", "*.chat.completions"]
+- of: ["*.messages", "*.chat.completions", "*.messages.with_*_response", "*.chat.completions.with_*_response"]
   calls: [create, stream, parse, tool_runner]
   with: [model, messages, max_tokens, "**"]
   replies: [system, tools, messages]
   sends: {target: [model], setup: [system, tools, mcp_servers], prompt: [messages], bare: true}
-- of: ["*.responses"]
-  calls: [create, stream, parse]
-  with: [model, input]
+- calls: [openai.ChatCompletion.*create, "litellm*.*completion", "ollama*.chat", "mistralai.*.chat.complete*", "huggingface_hub.*.chat_completion"]
+  replies: [tools, messages]
+  sends: {target: [model], setup: [tools, functions], prompt: [messages], bare: true}
+- {calls: [openai.Completion.*create, "openai.*().completions.create", "ollama*.generate"], replies: [prompt], sends: {target: [model], prompt: [prompt], bare: true}}
+- of: ["*"]
+  calls: [generate_content, generate_content_stream, generate_content_async]
+  replies: [config, contents]
+  sends: {target: [model], setup: [config], prompt: [contents@0], bare: true}
+- {of: ["google.*.chats.create()", "*.start_chat()"], calls: ["send_message*"], replies: [self], sends: {setup: [self], prompt: [message@0], bare: true}}
+- of: ["*.responses", "*.responses.with_*_response", litellm]
+  calls: [create, stream, parse, responses, aresponses]
+  with: [model, input, "**"]
   replies: [instructions, tools, input]
   sends: {target: [model], setup: [instructions, tools], prompt: [input], bare: true}
 
@@ -75,8 +86,18 @@
   replies: [self]
   sends: {setup: [self], prompt: [input@0], bare: true}
 - {of: ["crewai.Crew()", "crewai.Agent()"], calls: [kickoff, kickoff_async], replies: [self], sends: {setup: [self], prompt: [inputs@0]}}
+- {of: ["smolagents*Agent()", "autogen*Agent()", "autogen*GroupChat()", "llama_index*Agent*()"], calls: [run, run_stream, chat, achat], replies: [self], sends: {setup: [self], prompt: [task@0, user_msg, message]}}
+
+# A model behind a wrapper: one of a library, or one that cannot be seen and is given tools or is named as a model.
+- of: ["langchain*.Base*Model()", "langchain*.BaseLLM()", "langchain*.LLMChain()", "langchain*.OpenAI()", "langchain*.bind_tools()", "llama_index*.llm*()", "llama_index*.llm", "crewai*LLM()", "?*llm", "?*llm_chain"]
+  calls: [invoke, ainvoke, predict, apredict, run, arun, complete, acomplete, chat, achat, call, acall, generate, agenerate, ask]
+  replies: [self]
+  does: []
+- {calls: ["?*"], with: [tools], any_client: true, replies: [tools, messages], does: []}
 
 # Running code
+- {calls: [sympy.sympify, "sympy*.parse_expr"], runs: code}
+- {of: ["subprocess.Popen()", "asyncio*.create_subprocess_*()", "anyio.open_process()", "pexpect.spawn()"], calls: [communicate, stdin.write, stdin.send, send, sendline], feeds: true, does: []}
 - {of: [builtins], calls: [eval, exec], runs: code}
 - {of: [runpy], calls: [run_path], runs: code}
 - {of: ["code.Interactive*()"], calls: [runsource, runcode, push], runs: code}

@@ -47,13 +47,15 @@
 - {calls: ["yfinance.*", "polygon.*", "finnhub.*", "newsapi.*", "youtube_transcript_api.*", "geopy.*", "wikipediaapi.*", "googlesearch.*", "pyowm.*", "pycoingecko.*", "alpha_vantage.*", "fredapi.*", "semanticscholar.*", "scholarly.*", "pytrends.*", "googlemaps.*", "gnews.*", "Bio.Entrez.*"], does: [ingest]}
 
 # Files
+- {of: ["*"], calls: [relative_to], checks: true, passes: true, does: []}
 - {calls: [builtins.open, io.open, codecs.open, gzip.open, bz2.open, lzma.open, tarfile.open, "zipfile.*.open", aiofiles.open, fsspec.open, smart_open.open], mode: mode@1, file: file@0}
 - {of: [PIL.Image, pdfplumber, fitz, pymupdf], calls: [open], file: fp@0, does: [read]}
 - {of: ["pathlib.*", "anyio.Path*", "?*"], calls: [open], mode: mode@0, file: self}
 - {calls: [os.open, shelve.open, dbm.open], does: [read, write]}
 - {of: ["*"], calls: [read_text, read_bytes, iterdir, rglob], file: self, does: [read]}
-- {calls: ["pandas.read_sql*"], rows: true, does: [read]}
-- {calls: [os.listdir, os.walk, os.scandir, "glob.*glob", "pathlib.*.glob", "pandas.read_*", "polars.read_*", "polars.scan_*", "*.PdfReader", openpyxl.load_workbook], file: path@0, does: [read]}
+- {calls: [pandas.read_sql, pandas.read_sql_query, pandas.read_sql_table, pandas.read_gbq, polars.read_database], rows: true, does: [read]}
+- {calls: [os.listdir, os.walk, os.scandir, "glob.*glob", "pathlib.*.glob", "*.PdfReader", openpyxl.load_workbook], file: path@0, does: [read]}
+- {of: [pandas, polars], calls: [read_csv, read_table, read_excel, read_json, read_parquet, read_feather, read_pickle, read_html, read_xml, read_hdf, read_fwf, read_orc, read_sas, read_spss, read_stata, read_ipc, read_ndjson, read_avro, read_delta, scan_csv, scan_parquet, scan_ndjson, scan_ipc], file: path@0, does: [read]}
 - {calls: [docx.Document], with: [], does: []}
 - {calls: [docx.Document], file: docx@0, does: [read]}
 - {of: [os], calls: [remove, unlink, rmdir, chmod], file: path@0, does: [write]}
@@ -90,7 +92,8 @@
 - {of: *stores, calls: [add, add_episode, insert, upsert, update, delete], does: [write]}
 - {calls: [sqlite_rag.SQLiteRag.create], does: []}
 - {of: *stores, calls: [get_collection, get_or_create_collection, open_table, connect, from_config], does: []}
-- {calls: [sqlalchemy.text, sqlalchemy.create_engine, "sqlalchemy.*.connect", "sqlalchemy.*.begin", "sqlalchemy.*sessionmaker*", "psycopg*.connect", "psycopg*.SQL", asyncpg.connect, asyncpg.create_pool, "asyncpg.*.acquire", duckdb.connect, aiosqlite.connect, pymysql.connect, mysql.connector.connect, pyodbc.connect, snowflake.connector.connect, docker.from_env, boto3.client, boto3.resource], does: []}
+- {calls: [sqlalchemy.text, "sqlalchemy.sql*.text", sqlmodel.text, "psycopg*.SQL"], passes: true, does: []}
+- {calls: [sqlalchemy.create_engine, "sqlalchemy.*.connect", "sqlalchemy.*.begin", "sqlalchemy.*sessionmaker*", "psycopg*.connect", asyncpg.connect, asyncpg.create_pool, "asyncpg.*.acquire", duckdb.connect, aiosqlite.connect, pymysql.connect, mysql.connector.connect, pyodbc.connect, snowflake.connector.connect, docker.from_env, boto3.client, boto3.resource], does: []}
 - {of: [sqlalchemy, sqlmodel, "sqlalchemy.select()*", "sqlmodel.select()*"], calls: [select, where, filter, order_by, limit, offset, join, and_, or_, desc], does: []}
 # osquery reads the local machine, and its `curl` table reaches any URL.
 - {of: ["osquery.*"], calls: [query], does: [read, egress]}
@@ -117,8 +120,8 @@
 # A framework's own run state, and models that are asked without tools
 - {calls: ["google.adk.*Context().state.*", "google.adk.*Context().*_artifact*", "?*context.state.*", "?*context.*_artifact*"], does: []}
 - {of: ["mcp.*Context()", "fastmcp.*Context()", "agents.*ContextWrapper()", "langgraph.config", "langgraph.types"], calls: ["*"], does: []}
-- {calls: ["google.genai.types.*", "*.generate_content*", "*.generate_images", "*.embeddings.create", "*.embed_query", "*.embed_content", "*.embed_documents", vertexai.init], does: []}
-- {calls: [agents.gen_trace_id, agents.trace, agents.custom_span, "openai.*.images.generate", "langchain*.bind_tools", "langchain*.with_structured_output", "litellm.*completion", ollama.chat, ollama.generate], does: []}
+- {calls: ["google.genai.types.*", "*.generate_images", "*.embeddings.create", "*.embed_query", "*.embed_content", "*.embed_documents", vertexai.init], does: []}
+- {calls: [agents.gen_trace_id, agents.trace, agents.custom_span, "openai.*.images.generate", "langchain*.bind_tools", "langchain*.with_structured_output"], does: []}
 - {calls: [google.generativeai.configure, "google.generativeai.*.start_chat", "openai.*.audio.*", "openai.*.moderations.create", "langchain*Template().*", "langchain*Template.from_*", "langchain*Splitter().*", "langchain*Parser().*", "tldextract.*", "tree_sitter*"], does: []}
 - {calls: ["regex.*", "sendgrid.helpers.*", "google.oauth2.*", "google.auth.*", googleapiclient.discovery.build, "*.extract_text"], does: []}
 - {calls: ["logfire.*", "opentelemetry.*", "unstructured.partition.*", "diff_match_patch.*"], does: []}

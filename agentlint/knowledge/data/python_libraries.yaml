@@ -1,7 +1,8 @@
 # A Python file that imports one of these is harness code.
 libraries:
   [anthropic, claude_agent_sdk, claude_code_sdk, mcp, fastmcp, agents, openai, langchain*, langgraph*, deepagents,
-   crewai*, google.adk, pydantic_ai]
+   crewai*, google.adk, pydantic_ai, litellm, google.genai, google.generativeai, ollama, groq, mistralai, smolagents,
+   autogen*, llama_index, strands, agno, semantic_kernel]
 
 # Parameters of a tool that the framework fills in.
 context_parameters: [self, cls, ctx, context, tool_context, run_context, wrapper, runtime]
@@ -41,7 +42,8 @@ plain_methods:
 distributions:
   {anthropic: anthropic, claude-agent-sdk: claude_agent_sdk, mcp: mcp, fastmcp: fastmcp, openai: openai,
    openai-agents: agents, crewai: crewai, crewai-tools: crewai_tools, google-adk: google/adk, deepagents: deepagents,
-   pydantic-ai-slim: pydantic_ai, langchain: langchain, langchain-core: langchain_core, langgraph: langgraph}
+   pydantic-ai-slim: pydantic_ai, langchain: langchain, langchain-core: langchain_core, langgraph: langgraph,
+   smolagents: smolagents, litellm: litellm, autogen-agentchat: autogen_agentchat, llama-index-core: llama_index/core}
 
 # Libraries that are often used for work in which no model writes text. A script is not analysed when it imports no
 # other agent library and no local module, nothing imports it, and it holds a `media` string and no `text` one.
@@ -54,6 +56,20 @@ script_signs:
   ['\b(exec|eval)\b(?![-.:/\w` ])', 'shell\s*=(?!\s*False)', '\b(system|popen|getoutput|getstatusoutput|create_subprocess_shell)\s*\(',
    'import.*\b(system|popen|getoutput)\b', '["'']-l?c["'']']
 
+# Where there is a harness, a file that matches one of these may declare tools, even if no import leads to it.
+tool_signs:
+  ['\n[ \t]*@[\w.]*(?:tool|kernel_function)\b', '\nclass \w+\([^)]*Tool', '["'']input_?[sS]chema["'']\s*:', '[(,]\s*tools=\w[\w.]*\(',
+   '["'']type["'']:\s*["'']function["'']', '\.(?:add_tool|register_tool)\(']
+
+# A regular expression whose group is the name of a method that a file defines.
+method_definitions: '\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b'
+
+# The methods in which a tool's class does its work, the members that describe its arguments, and the parameters that
+# hold them all.
+tool_bodies: [execute, aexecute, _execute, run, arun, _run, _arun, run_async, run_tool, forward, call, _call, invoke, _invoke, ainvoke, apply, handle]
+schema_members: [parameters, input_schema, args_schema, schema, inputs, params, parameters_schema]
+packed_parameters: [arguments, args, params, parameters, tool_input, tool_parameters, input_data, inputs, payload, request]
+
 # The last names of bases and decorators that make a class one of these kinds.
 enums: [Enum, StrEnum, IntEnum]
 models: [BaseModel, RootModel, Struct, SQLModel]
@@ -61,6 +77,7 @@ records: [dataclass, define, NamedTuple, TypedDict, BaseSettings]
 tuples: [NamedTuple]
 tables: [TypedDict, dict, UserDict, defaultdict]
 interfaces: [Protocol, ABC]
+toolkits: [Toolkit]
 
 # The last names of exceptions, and of methods.
 base_errors: [Exception, BaseException]
@@ -83,6 +100,14 @@ plain_types: [typing*, builtins.*, collections.*]
 empty_bases: [typing*, abc.*, builtins.object, pydantic.Base*, enum.*]
 model_decorators: [pydantic.*]
 field_declarations: ["*.field()", "*.Field()"]
+servers: [mcp.*, fastmcp.*]
+server_contexts: [mcp.*Context(), fastmcp.*Context()]
+held_for_the_program: ["*lifespan_context*", "*.deps.*", "*.state.*", "*.context.*", "*.get_state()*", "*ContextVar().get().*"]
+wrappers: [functools.wraps()]
+tool_makers:
+  ["*.tool", "?tool", "*.tool_plain", "*.function_tool", "*.add_tool", "*.register_tool", "*.kernel_function", "*.FunctionTool",
+   "*Tool.from_function", "*.FunctionTool.from_defaults", "*.StructuredTool", "langchain*.Tool", "anthropic.beta_*tool"]
+tool_bases: ["*.BaseTool", "smolagents*.Tool", "*.BaseToolSpec", "agno.*.Toolkit", "dify_plugin*.Tool"]
 transparent_decorators: [functools.*, contextlib.*, typing*, tenacity.*, backoff.*, abc.*]
 context_managers: ["*contextmanager"]
 suppressors: [contextlib.suppress()]
@@ -104,6 +129,9 @@ requests: ["*Request()"]
 url_joins: [urllib.parse.urljoin()]
 query_builders: [sqlalchemy.*, sqlmodel.*]
 query_texts: ["*.text()", "*.SQL()"]
+single_statements: [sqlite3.*.execute, aiosqlite.*.execute]
+contents: ["*.write()", "*.write_text()", "*.writelines()"]
+text_keepers: ["*.joinpath", "*.resolve", sqlalchemy.*text, sqlmodel.text, "psycopg*.SQL*", yarl.*, "*.with_stem", "*.unicode_string"]
 temporary_files: [tempfile.*]
 buffers: [io.BytesIO(), io.StringIO(), sys.stdout, sys.stderr]
 file_wrappers: [csv.*]

@@ -259,6 +259,43 @@ families:
       shell: [bash, local_shell, shell]
       isolated: [code_execution, code_interpreter]
 
+  - roots: [smolagents]
+    tools:
+      inert: {FinalAnswerTool: final_answer, UserInputTool: user_input, PythonInterpreterTool: python_interpreter, SpeechToTextTool: transcriber}
+      search: {DuckDuckGoSearchTool: web_search, GoogleSearchTool: web_search, WebSearchTool: web_search, ApiWebSearchTool: web_search, WikipediaSearchTool: wikipedia_search}
+      fetch: {VisitWebpageTool: visit_webpage}
+      shell: {LocalPythonExecutor: python_interpreter}
+
+  - roots: [autogen]
+    tools:
+      fetch: [HttpTool]
+      browse: {MultimodalWebSurfer: web_surfer}
+      documents: [AzureAISearchTool, GlobalSearchTool, LocalSearchTool]
+      read_files: {FileSurfer: file_surfer}
+      shell: {LocalCommandLineCodeExecutor: code_executor}
+      isolated: {DockerCommandLineCodeExecutor: code_executor}
+
+  - roots: [llama_index]
+    tools:
+      search: [ArxivToolSpec, BraveSearchToolSpec, DuckDuckGoSearchToolSpec, ExaToolSpec, GoogleSearchToolSpec, TavilyToolSpec, WikipediaToolSpec, YahooFinanceToolSpec]
+      browse: [PlaywrightToolSpec, RequestsToolSpec]
+      documents: [QueryEngineTool, RetrieverTool]
+      database: [DatabaseToolSpec]
+      workspace: [GmailToolSpec, SlackToolSpec]
+      shell: {CodeInterpreterToolSpec: code_interpreter}
+
+  # The tools that OpenAI's and Google's APIs run or define themselves.
+  - roots: [hosted]
+    tools:
+      inert: [image_generation, tool_search]
+      search: [web_search, web_search_preview, google_search, google_search_retrieval, google_maps]
+      fetch: [url_context]
+      documents: [file_search]
+      write_files: [apply_patch]
+      workspace: [computer, computer_use, computer_use_preview]
+      shell: [local_shell, shell]
+      isolated: [code_interpreter, code_execution]
+
   # The `type` of a Messages API tool, less its date.
   - roots: [anthropic]
     tools:

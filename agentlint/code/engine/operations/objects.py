@@ -8,10 +8,10 @@ from agentlint.code.engine.choices import data_in, picked_by
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Const, Function, Instance, Map, Module, Seq, Unknown, Value
+from agentlint.code.engine.values import Class, Const, Function, Instance, Map, Module, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, is_a, text, wording
 from agentlint.code.taint import gates
-from agentlint.code.taint.data import EXIT
+from agentlint.code.taint.data import EXIT, is_tool_name
 from agentlint.model.code import FragileGather
 
 
@@ -43,14 +43,48 @@ def get_member(use: Use) -> Value:
     """A member under a computed name. Untrusted data may pick any whose name has the right start."""
     state, site, owner, name = use.state, use.site, use.first, use.arguments.get(1)
     if text(name):
-        return state.attribute(owner, text(name), site)
+        is_absent = isinstance(owner, Function) and text(name) not in owner.attributes and text(name)[:2] != "__"
+        return (is_absent and use.arguments.get(2)) or state.attribute(owner, text(name), site)
     if not (name and isinstance(owner, Instance | Module) and (chosen := data_in(name))):
         return Unknown(site, "?getattr()", inputs=picked_by(name) if name else ())
     prefix = wording(name).partition("{}")[0]
     tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
     names = [each for table in tables for each in table if each.startswith(prefix) and not each.startswith(("__", "<"))]
     found = {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
+    if isinstance(owner, Instance):  # A base class may look up what only its subclasses define.
+        heirs = (each for each in state.observed.classes if owner.cls in each.lineage[1:])
+        added = {name: each for cls in heirs for name, each in cls.attributes.items() if isinstance(each, Function)}
+        wanted = [each for each in added if each.startswith(prefix) and each[0] not in "_<"]
+        found = {each[len(prefix) :]: members.bind(state, added[each], owner, site) for each in wanted} | found
+    if is_tool_name(chosen[0].key):
+        chosen[0].origin.picks_member, running = True, state.frame.function and state.frame.function.code
+        found = {name: each for name, each in found.items() if getattr(each, "code", ...) is not running}
     return gates.look_up(state, site, Map(site, found, literal=False), chosen[0], None)
+
+
+@operation
+def all_members(use: Use) -> Value | None:
+    """An object's members with their names, or with the detail `names` only those."""
+    owner, site = use.first, use.site
+    if not isinstance(owner, Instance | Class | Module):
+        return None
+    cls = owner.cls if isinstance(owner, Instance) else owner
+    tables = [cls.names] if isinstance(cls, Module) else [each.attributes for each in cls.lineage]
+    kept = (name for table in tables for name, each in table.items() if isinstance(each, Function | Class | Opaque))
+    names = [Const(site, name) for name in dict.fromkeys(kept) if not name.startswith(("__", "<"))]
+    if use.detail:
+        return Seq(site, [*names])
+    return Seq(site, [Seq(site, [each, use.state.attribute(owner, each.value, site)], frozen=True) for each in names])
+
+
+@operation
+def has_member(use: Use) -> Value:
+    """Of a function, all the members that the program adds are known."""
+    name = text(use.arguments.get(1))
+    is_known = isinstance(use.first, Function) and name and not name.startswith("__")
+    return (
+        Const(use.site, name in use.first.attributes) if is_known and isinstance(use.first, Function) else use.unknown
+    )
 
 
 @operation
@@ -89,12 +123,25 @@ def partial(use: Use) -> Value | None:
 
 @operation
 def call(use: Use) -> Value | None:
-    """Call the first function among the arguments with those that follow it."""
+    """Call the first function among the arguments with those that follow it.
+
+    If none is the program's, a detail says which argument is called: `anything` for the first, or `third`.
+    """
     args = use.arguments.args
     at = next((n for n, each in enumerate(args[:3]) if any(isinstance(e, Function) for e in alternatives(each))), None)
     if at is None and not use.detail:
         return None
+    at = min(2, len(args) - 1) if at is None and use.detail == "third" else at
     return use.state.call(args[at or 0], Arguments(use.site, args[(at or 0) + 1 :], use.arguments.kwargs))
+
+
+@operation
+def call_partial(use: Use) -> Value | None:
+    """Call what a partial application of a library's function stands for."""
+    if not (isinstance(made := use.first, Opaque) and made.args):
+        return None
+    given = Arguments(made.args[0].site, [*made.args[1:], *use.rest.args], made.kwargs | use.arguments.kwargs)
+    return use.state.call(made.args[0], given)
 
 
 @operation

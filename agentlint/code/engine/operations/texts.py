@@ -8,10 +8,10 @@ from agentlint.code.engine.choices import data_in, inputs_of
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments
-from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Unknown, Value
-from agentlint.code.engine.views import constant, is_a, wording
+from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Text, Unknown, Value
+from agentlint.code.engine.views import constant, is_a, last_name, wording
 from agentlint.code.taint import gates, validators
-from agentlint.code.taint.data import ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
+from agentlint.code.taint.data import EACH, ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
 
 _QUOTES_IN_QUOTES = ("'\\''", "'\"'\"'")
 _COMPUTED = frozenset({"strip", "lstrip", "rstrip", "lower", "upper", "title", "removeprefix", "removesuffix"})
@@ -55,13 +55,31 @@ def derive(use: Use) -> Value:
     """Something new that is made from a string. It is what a method that is not listed does."""
     if isinstance(use.first, Const):
         return computed(use, use.detail) or Unknown(use.site, "?", inputs=inputs_of(*use.rest.values))
+    is_line = use.detail == "split" and isinstance(use.first, Text) and not "".join(map(wording, use.rest.args)).strip()
+    if is_line and use.state.summary.in_tool and (found := words(use)):
+        return found
     return digest(use.first, Step(use.detail, tuple(map(wording, use.rest.args))), use.site) or use.unknown
 
 
 @operation
 def words(use: Use) -> Value | None:
-    """A command line, split as a shell would."""
-    return digest(use.first, Step("split", ()), use.site) if direct(use.first) else None
+    """A command line, split as a shell would. Untrusted data that is not quoted may be any number of words."""
+    if not isinstance(use.first, Text):
+        return digest(use.first, Step("split", ()), use.site) if direct(use.first) else None
+    found: list[list[Value]] = [[]]
+    for part in use.first.parts:
+        if isinstance(part, Const):
+            first, *others = (Const(part.site, each.strip("'\"")) for each in re.split(r"\s+", str(part.value)))
+            found[-1].append(first)
+            found += [[each] for each in others]
+        elif all(QUOTED in each.path for each in data_in(part)):
+            found[-1].append(part)
+        else:
+            word = transform(transform(part, Step("split", ()), use.site), EACH, use.site)
+            found += [[word]] if any(map(wording, found[-1])) else []
+            found[-1].append(word)
+    joined = [concatenate(use.site, each) for each in found]
+    return Seq(use.site, [each for each in joined if constant(each) != ""], exact=not use.first.tainted)
 
 
 @operation
@@ -134,7 +152,12 @@ def search(use: Use) -> Value | None:
 
 @operation
 def parse(use: Use) -> Value | None:
-    """Text becomes a structure. With the detail `prefix`, it comes with where it ends."""
+    """Text becomes a structure. With the detail `prefix`, it comes with where it ends.
+
+    With `by loader`, it does so only under a loader that builds no objects.
+    """
+    if use.detail == "by loader" and not re.search("Safe|Base|Full", last_name(use.arguments.get(1, "Loader"))):
+        return None
     use.state.note(Trait.FAILS)
     subject = use.arguments.values[-1] if is_a(use.first, "parsers") else use.first
     if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:

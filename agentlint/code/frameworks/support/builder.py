@@ -59,6 +59,8 @@ class Builder:
             if isinstance(call, External):
                 self._calls.setdefault(last_name(call), []).append(call)
         self._ids: dict[Hashable, str] = {}
+        self.open_calls: list[Opaque] = []
+        """The model calls whose tools are decided at run time."""
         self._named: dict[str, list[Agent]] = {}
         self._taken: dict[str, int] = {}
         self._parts: dict[Hashable, Part] = {}

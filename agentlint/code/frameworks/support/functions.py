@@ -170,10 +170,11 @@ def asks_first(run: ToolRun) -> bool:
 
 def define(builder: Builder, server: str, name: str, function: Function, description: Value | None, at: Span) -> None:
     """Record the text of a tool that the model is shown."""
+    skipped, function = len(function.bound), function.declared
     shown = description if wording(description) else function.doc
     schema = tuple(
         " ".join([each.name, *(part.site.text for part in parts if part)])
-        for each in function.code.parameters[len(function.bound) :]
+        for each in function.code.parameters[skipped:]
         for parts in [(each.annotation, each.default)]
     )
     builder.note(ToolDefinition(server, name, at, Word(wording(shown), (shown or function).at), schema))

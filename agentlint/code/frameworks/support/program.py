@@ -13,8 +13,20 @@ from agentlint.code.engine.conditions import Is, mentioned
 from agentlint.code.engine.entries import Entries
 from agentlint.code.engine.interpreter import Interpreter
 from agentlint.code.engine.observations import Summary
-from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Module, Opaque, Origin, Seq, Value
-from agentlint.code.engine.views import alternatives, elements, type_name
+from agentlint.code.engine.values import (
+    Class,
+    Const,
+    Data,
+    Function,
+    Instance,
+    Module,
+    Opaque,
+    Origin,
+    Seq,
+    Unknown,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, elements, text, type_name
 from agentlint.code.taint import queries
 from agentlint.code.taint.callgraph import CallGraph
 from agentlint.code.taint.capabilities import Effect, effect_of
@@ -60,6 +72,9 @@ class Program:
         self.modules: dict[str, Module] = state.modules.loaded
         self.agents: dict[Value, list[str]] = {}
         """The ids of the agents that each value stands for."""
+        self.functions: list[Function] = list(state.observed.functions.values())
+        self.handed = state.observed.handed
+        self.described_tables = state.observed.described_tables
         self.language = state.language
         self.front = state.front
         self._state = state
@@ -85,6 +100,24 @@ class Program:
             if isinstance(found, Function):
                 return found
         return None
+
+    def annotation(self, function: Function, parameter: ir.Parameter) -> Value | None:
+        with self._state.root(function.closure):
+            return self._state.eval(parameter.annotation) if parameter.annotation else None
+
+    @cached_property
+    def offers_tools(self) -> bool:
+        """Whether it may offer tools to a model, or serve them."""
+        return any(
+            "tools" in call.kwargs
+            or call.name.startswith(("mcp.", "fastmcp."))
+            or ("sends" in (call.entry or ()) and not {"functions", "**"}.isdisjoint(call.kwargs))
+            for call in self.calls
+        )
+
+    def is_dispatched(self, function: Function) -> bool:
+        """Whether a tool's arguments have reached it."""
+        return function.declared.code in self._state.observed.tool_code
 
     def returns(self, value: Value, *args: Value) -> list[Value]:
         """What calling it may give. Parameters beyond `args` are unknown."""
@@ -130,18 +163,22 @@ class Program:
             return ToolRun([], [])
         key = (function.code, function.closure, *function.bound)
         if key not in self._tools:
+            self._bodies.add(function.declared.code)
             self._tools[key] = self._run_tool(
-                self._entries.bound(function), name or function.name, {}, packed, skip, schema
+                self._entries.bound(function), name or function.declared.name, {}, packed, skip, schema
             )
         return self._tools[key]
 
     def run_handler(self, value: Value, name: str, schema: Value | None = None) -> ToolRun:
-        """Run a function that serves every tool: it takes the tool's name, then a table of arguments."""
+        """Run a function that serves every tool: it takes the tool's name, if known, then a table of arguments."""
         if not (function := self.function(value)):
             return ToolRun([], [])
         function = self._entries.bound(function)
-        own = [each for each in function.code.parameters if each.name not in vocabulary("context_parameters")]
-        return self._run_tool(function, name, {each.name: Const(each.site, name) for each in own[:1]}, True, (), schema)
+        own = [each for each in function.declared.code.parameters if each.name not in vocabulary("context_parameters")]
+        fixed: dict[str, Value] = {
+            each.name: Const(each.site, name) if name else Unknown(each.site, "?name") for each in own[:1]
+        }
+        return self._run_tool(function, name or function.declared.name, fixed, True, (), schema)
 
     def _run_tool(
         self,
@@ -153,7 +190,7 @@ class Program:
         schema: Value | None,
     ) -> ToolRun:
         state = self._state
-        origin = Origin(function.site, tool=name)
+        origin = Origin(function.declared.site, tool=name)
         given = self._tool_arguments(function, origin, packed, skip) | fixed
         if schema:
             origin.schema = shape_of(state, schema)
@@ -183,7 +220,7 @@ class Program:
         return self._tools[key]
 
     def has_run(self, function: Function) -> bool:
-        return function.code in self._bodies
+        return function.declared.code in self._bodies
 
     def names_tested(self, function: Function, wrap: Callable[[Value], Value]) -> list[str]:
         """The constants with which the function compares a name that `wrap` puts in its first parameter."""
@@ -208,8 +245,8 @@ class Program:
     ) -> dict[str, Value]:
         state, declared = self._state, {}
         given: dict[str, Value] = {}
-        with state.root(function.closure):
-            for each in function.code.parameters[len(function.bound) :]:
+        with state.root(function.declared.closure):
+            for each in function.declared.code.parameters[len(function.bound) :]:
                 marks = [state.eval(part) for part in (each.annotation, each.default) if part]
                 if each.name in skip or each.name in vocabulary("context_parameters") or _is_injected(marks):
                     continue
@@ -220,7 +257,10 @@ class Program:
                 given[each.name] = Data(
                     each.site, origin, path, ((each.site, f"the model chooses `{each.name}`"),), model
                 )
-                declared[each.name] = Reader(state).of_type(marks[0]) if each.annotation else True
+                reader = Reader(state)
+                declared[each.name] = (
+                    reader.constrained(reader.of_type(marks[0]), marks[1:]) if each.annotation else True
+                )
         if not packed:
             schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
             origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
@@ -241,11 +281,23 @@ class Program:
                 effects = [
                     effect_of(each, self._state.language)._replace(asked=asked) for each, asked in visits.values()
                 ]
+                handed = {each.call.wraps: each.asked for each in effects if each.call.name == "?tool()"}
+                effects = [each for each in effects if each.call.name != "?tool()"]
                 if name or any(each.capabilities for each in effects):
                     runs.setdefault(name, ToolRun([], [])).effects.extend(
                         each for each in effects if name or each.capabilities
                     )
+                for function, asked in handed.items():
+                    label, run = self.run_handed(function)
+                    runs[label] = ToolRun([each._replace(asked=asked) for each in run.effects], run.returns)
         return runs
+
+    def run_handed(self, method: Value | None) -> tuple[str, ToolRun]:
+        """The name of the object whose method was handed a tool call, and what the method does."""
+        assert isinstance(method, Function)
+        owner = method.bound[0]
+        name = text(self.attribute(owner, "name")) or (owner.cls.name if isinstance(owner, Instance) else "")
+        return name, self.run_tool(method, name, packed=takes_one_table(method, ()))
 
     @cached_property
     def blanket_confirmations(self) -> list[AutoApproval]:
@@ -290,6 +342,12 @@ class Program:
 
     def unresolved(self, at: Span, what: str) -> None:
         self._state.observed.unresolved(at, what)
+
+
+def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
+    """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
+    own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
+    return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
 
 
 def _is_receipt(result: Value) -> bool:

@@ -23,7 +23,7 @@ Held = Grant | Link
 Reader = Callable[["Tools", Value, Span], list[Held] | None]
 """Reads the tools that are particular to one framework, and gives None for any other value."""
 
-_FRAMEWORKS = ("agents", "langchain", "crewai", "google.adk", "pydantic_ai", "anthropic")
+_FRAMEWORKS = ("agents", "langchain", "crewai", "google.adk", "pydantic_ai", "anthropic", "smolagents", "autogen")
 _WRAPPERS = frozenset(
     {"tool", "function_tool", "beta_tool", "beta_async_tool", "from_function", "from_langchain", "tool_from_langchain"}
     | {"Tool", "StructuredTool", "FunctionTool", "LongRunningFunctionTool", "AuthenticatedFunctionTool", "CustomTool"}
@@ -31,7 +31,7 @@ _WRAPPERS = frozenset(
 )
 _WRAPPED = ("func", "function", "coroutine", "on_invoke_tool", "tool")
 _APPROVALS = ("needs_approval", "requires_approval", "require_confirmation")
-_BODIES = ("_run", "_arun", "run_async", "call", ir.CALL)
+_BODIES = ("_run", "_arun", "run_async", "call", "forward", ir.CALL)
 _CONTENTS = ("get_tools", "tools")
 _DEEPEST = 12
 
@@ -82,14 +82,14 @@ class Tools:
         return Grant.of(name, self.servers.mcp.overridden(tool, name, *aliases), at, unattended=True)
 
     def function(self, function: Function, at: Span, options: Value | None = None, name: str = "") -> list[Held]:
-        name = name or function.name
+        name = name or function.declared.name
         first = [each.name for each in function.code.parameters[:1]]
         if function.owner and not function.bound and first not in (["self"], ["cls"]):
             function = replace(function, owner=None)  # Its class is only a namespace.
         run = self.program.run_tool(function, name)
         description = option(options, "description_override") or option(options, "description")
-        define(self.builder, "", name, function, description, function.at)
-        held: list[Held] = [self.grant(name, class_body(self.builder, name, run), at, function.name)]
+        define(self.builder, "", name, function, description, function.declared.at)
+        held: list[Held] = [self.grant(name, class_body(self.builder, name, run), at, function.declared.name)]
         held += delegations(run, at)
         for result in (each for value in run.returns for each in elements(value) if last_name(each) == "Command"):
             held += self.read(result, at)
@@ -147,9 +147,9 @@ class Tools:
         self.program.unresolved(grant.at, f"the tools of the MCP server `{grant.server}`")
         return grant._replace(guessed=grant.capabilities)
 
-    def _perhaps(self, grant: Grant) -> Grant:
+    def perhaps(self, grant: Grant, table: Span) -> Grant:
         """Each agent that picks from a catalogue may hold any of it, and none is likely to hold it all."""
-        self.program.unresolved(grant.at, "which tools are picked from this table at run time")
+        self.program.unresolved(table, "which tools are picked from this table at run time")
         assumed = f"`{grant.tool}` is one of a table's tools, which are picked at run time."
         return grant._replace(assumed=grant.assumed or assumed, guessed=grant.capabilities)
 
@@ -160,7 +160,7 @@ class Tools:
         if isinstance(value, Seq | Choice):
             picks = self.program.picks(value)
             return [
-                self._perhaps(held) if each in picks and isinstance(held, Grant) else held
+                self.perhaps(held, held.at) if each in picks and isinstance(held, Grant) else held
                 for each in elements(value)
                 for held in self.read(each, self.program.place(value, each))
             ]

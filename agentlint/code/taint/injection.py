@@ -1,0 +1,216 @@
+"""A tool's arguments that reach query text, a path, a URL's host or a command's options with no guard that holds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.conditions import GUESSED
+from agentlint.code.engine.observations import Key
+from agentlint.code.engine.values import Data, Map, Opaque, Seq, Value
+from agentlint.code.engine.views import alternatives, elements, is_a, last_name, wording
+from agentlint.code.taint import options
+from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
+from agentlint.code.taint.capabilities import opens_read_only
+from agentlint.code.taint.data import Step, field_name, flow, is_tool_argument
+from agentlint.code.taint.dispatch import dispatched_names
+from agentlint.code.taint.execution import command_of, run_of
+from agentlint.code.taint.guards import Guards, argument_of
+from agentlint.code.taint.placements import JOIN, Placement, Placements
+from agentlint.code.taint.sources import named_arguments
+from agentlint.knowledge.code import Language, has_role, vocabulary
+from agentlint.model.code import Injection, Sink
+from agentlint.model.findings import Annotation
+
+_ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
+_PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}[^:@.{GAP}]")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
+
+
+class Reached(NamedTuple):
+    sink: Sink
+    place: Placement
+    program: str = ""
+
+
+class Injections:
+    def __init__(self, graph: CallGraph, language: Language) -> None:
+        self._visits = [each for each in graph.visits() if each.event.inputs]
+        self._language = language
+        self._placements = Placements(graph)
+
+    def facts(self) -> Iterator[Injection]:
+        """Also those that are guarded, since they show what the program means to allow."""
+        for visit in self._visits:
+            reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
+            whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
+            for each in reached:
+                data, known = each.place.data, each.place.known
+                guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
+                if guards.is_fixed():
+                    continue
+                named = min((name for _, name in dispatched_names(known)), default=visit.where)
+                yield Injection(
+                    at=visit.call.at,
+                    sink=each.sink,
+                    callee=each.program or _short(visit.call),
+                    language=self._language.name,
+                    tool=data.origin.tool or named,
+                    defined=data.origin.site.span,
+                    argument=field_name(data),
+                    flow=_flow(visit, each.place),
+                    guarded=_is_guarded(visit, each, guards),
+                    confined=argument_of(data.key) not in whole,
+                    checked=guards.tried(f"weak {each.sink}"),
+                    certain=self._keeps_text(data),
+                    guessed=GUESSED in known,
+                )
+
+    def _reached(self, visit: Visit) -> Iterator[Reached]:
+        call, entry, known = visit.call, visit.entry, visit.event.known | {visit.summary}
+        named = [(sink, [entry[key]]) for key, sink in _ENTRY_KEYS.items() if key in entry]
+        commands = []
+        for row in self._language.sinks(call.callee):
+            named += [(sink, row[sink]) for sink in Sink if sink in row and sink is not Sink.OPTIONS]
+            if "options" in row:
+                commands.append((Seq(call.site, [e for each in call.args for e in _spread(each)]), row["options"]))
+        values = [(sink, value) for sink, names in named for value in _arguments(call, names)]
+        if not values and "runs" not in entry and has_role(call.callee, "query_calls"):
+            values = [(Sink.QUERY, each) for each in _operands(call) if self._reads_as_query(each)]
+        for sink, value in dict.fromkeys(values):
+            for place in self._placements.within(_target(sink, value), known):
+                if sink is not Sink.URL or _may_pick_host(place):
+                    yield Reached(sink, place)
+        words = [
+            each for command, start in commands for each in options.in_words(self._placements, command, known, start)
+        ]
+        if entry.get("runs") in ("process", "shell") and not run_of(visit).code:
+            command, style = command_of(call)
+            find = options.in_line if style == "shell" else options.in_words
+            words += find(self._placements, command, known) if command else ()
+        yield from (Reached(Sink.OPTIONS, place, program) for program, place in words)
+
+    def _reads_as_query(self, value: Value) -> bool:
+        texts = [self._placements.text(each) for each in alternatives(value) if each.tainted]
+        return any(re.search(pattern, text) for text in texts for pattern in vocabulary("query_languages"))
+
+    def _keeps_text(self, data: Data) -> bool:
+        """Whether all the libraries that it went through are known to give back text that they were given."""
+        names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
+        calls = [each.removesuffix("()") for each in names if each.endswith("()")]
+        return ... not in data.path and all(
+            self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls
+        )
+
+    @cached_property
+    def _given_to(self) -> defaultdict[Key, set[str]]:
+        """The library calls that each argument is given to."""
+        found = defaultdict(set)
+        for visit in self._visits:
+            for data in data_in(*visit.event.inputs):
+                found[argument_of(data.key)[:2]].add(visit.call.callee)
+        return found
+
+
+def _is_chosen(data: Data) -> bool:
+    is_content = any(isinstance(step, Step) and has_role(step.name, "contents") for step in data.path)
+    return (bool(data.origin.tool) or is_tool_argument(data)) and not is_content
+
+
+def _arguments(call: Opaque, names: list[str]) -> list[Value]:
+    """For `self`, the method: unlike its receiver, it does not take on what the call writes."""
+    method = [call.parent] if "self" in names and call.parent else []
+    return [*method, *named_arguments(call, (each for each in names if each != "self"))]
+
+
+def _spread(value: Value) -> list[Value]:
+    return value.items if isinstance(value, Seq) else [] if isinstance(value, Map) else [value]
+
+
+def _operands(call: Opaque) -> list[Value]:
+    """A call's arguments, and the entries of those that are tables, such as a request's body."""
+    tables = [each for value in call.values for each in alternatives(value) if isinstance(each, Map)]
+    return [*call.values, *(each for table in tables for each in table.entries.values())]
+
+
+def _target(sink: Sink, value: Value) -> Value:
+    if sink is Sink.URL and is_a(value, "requests"):
+        return value.argument("url", 0) or value
+    if isinstance(value, Map):
+        return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
+    return value
+
+
+def _may_pick_host(place: Placement) -> bool:
+    return not _PAST_THE_HOST.search(place.before.rpartition(JOIN)[2]) and place.before != "/"
+
+
+def _is_confined(visit: Visit, reached: Reached) -> bool:
+    """Whether the code puts the argument in a statement, under a folder or after a host of its own."""
+    before, after = reached.place.before, reached.place.after
+    if reached.sink is Sink.URL:
+        has_base = any("base_url" in link.kwargs or "baseURL" in link.kwargs for link in visit.call.chain())
+        return has_base or bool(re.sub(r"^https?://|^\0://", "", before) or after.startswith("."))
+    if reached.sink is Sink.PATH:
+        is_name = after.startswith(".") and not re.search("(?i)path|file|dir|out", field_name(reached.place.data))
+        return bool(before.strip("/" + JOIN)) or is_name
+    if reached.sink is Sink.QUERY:
+        wraps = field_name(reached.place.data) in vocabulary("statement_arguments") and not _open_quote(before)
+        return bool(before.strip() or after.strip(" ;")) and not wraps
+    return True
+
+
+def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
+    before = reached.place.before
+    match reached.sink:
+        case Sink.QUERY if guards.hold("query"):
+            return True
+        case Sink.QUERY if quote := _open_quote(before):
+            return guards.exclude(quote, escaped=True)
+        case Sink.QUERY if not _is_confined(visit, reached):
+            is_single = has_role(visit.call.callee, "single_statements") and guards.hold("only select")
+            return is_single or _is_read_only(visit) or guards.hold("parsed query")
+        case Sink.QUERY:
+            return guards.exclude("(") and guards.exclude(" ")
+        case Sink.PATH:
+            is_relative = not before.endswith(JOIN) or guards.exclude_first("/", "relative")
+            climbs = not (guards.exclude("..") or guards.hold("no parents"))
+            return guards.hold("path") or guards.exclude("/") or (is_relative and bool(before) and not climbs)
+        case Sink.URL:
+            return guards.hold("url") or (guards.exclude("/") and (guards.exclude("@") or guards.exclude(":")))
+        case Sink.OPTIONS:
+            return guards.exclude_first("-", "options") or (guards.exclude("=") and guards.exclude("/"))
+        case Sink.EXPRESSION:
+            return guards.hold("expression") or guards.exclude("(")
+        case Sink.TEMPLATE:
+            return guards.exclude("{")
+    return guards.hold("object")
+
+
+def _open_quote(before: str) -> str:
+    """The quote that is open at the end of the text."""
+    found = re.search(r"""['"`]""", _QUOTED.sub("", before))
+    return found[0] if found else ""
+
+
+def _is_read_only(visit: Visit) -> bool:
+    """Whether the connection is, or a statement of the same function makes its transaction so."""
+    earlier = (each.call for each in visit.summary.events if each.time < visit.event.time)
+    return any(map(opens_read_only, visit.call.chain())) or any(
+        opens_read_only(call) or re.search(r"(?i)read[ _]only|query_only", " ".join(map(wording, elements(each))))
+        for call in earlier
+        for each in call.values[:1]
+    )
+
+
+def _short(call: Opaque) -> str:
+    """The callee as it is written, if that is short."""
+    written = call.site.text
+    return written if re.fullmatch(r"[\w.]{1,40}", written) else last_name(call)
+
+
+def _flow(visit: Visit, place: Placement) -> tuple[Annotation, ...]:
+    *steps, last = flow(place.data, visit.call.site, "it is used here")
+    return (*steps, *([Annotation(place.site.span, "it is put in place here")] if place.site else []), last)

@@ -1,0 +1,162 @@
+"""Where each piece of untrusted data stands in the text that a sink is given."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from agentlint.code import ir
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible
+from agentlint.code.engine.observations import Application, Key
+from agentlint.code.engine.substitution import renamed
+from agentlint.code.engine.values import Choice, Const, Data, Opaque, Seq, Text, Value, parts
+from agentlint.code.engine.views import alternatives, is_a, is_none, last_name, options
+from agentlint.code.taint.callgraph import GAP, CallGraph
+from agentlint.code.taint.data import Step
+
+JOIN = "\1"
+"""Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
+WORD = "\2"
+"""Stands between the items of a list."""
+_MAX_VISITS = 6
+_MAX_PASSED = 1000
+_COMPARED = 10
+_NEARBY = 2000
+
+
+class Placement(NamedTuple):
+    data: Data
+    known: Known = NOTHING_KNOWN
+    before: str = ""
+    after: str = ""
+    """The text on each side of it, with GAP for what is not constant."""
+    site: ir.Site | None = None
+    """Where it is first put together with other text."""
+
+
+class Placements:
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
+        self._texts: dict[Value, str] = {}
+        self._passed: dict[Key, list[Placement]] = {}
+        self._actuals: defaultdict[Key, list[tuple[Application, Value]]] = defaultdict(list)
+        for edge in (edge for summary in graph.summaries for edge in summary.callees):
+            for placeholder, actual in edge.widened.pairs if edge.widened else ():
+                self._actuals[placeholder.key].append((edge, actual))
+
+    def within(self, value: Value, known: Known) -> Iterator[Placement]:
+        """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
+        for found in self._walk(value, Placement(None, known), Counter()):  # type: ignore[arg-type]
+            settled, ends = self._graph.settled(found.known), _placeholders(found.data.key)
+            if not ends and possible(settled):
+                yield found._replace(known=settled)
+            for outer in self._passed_as(found.data.key[: ends[-1]]) if ends else ():
+                data = replace(outer.data, path=(*outer.data.path, *found.data.key[ends[-1] :]))
+                inner = renamed(settled, [(found.data.key[: ends[-1]], outer.data.key)])
+                before, after = found.before + outer.before, outer.after + found.after
+                yield Placement(data, outer.known | inner, before, after, outer.site or found.site)
+
+    def _passed_as(self, placeholder: Key) -> list[Placement]:
+        """What the callers pass for a placeholder: one placement for each argument of each call."""
+        if placeholder not in self._passed:
+            self._passed[placeholder] = []
+            found = {
+                (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
+                for edge, actual in self._actuals[placeholder]
+                for each in self.within(actual, edge.known | {edge.caller})
+            }
+            self._passed[placeholder] = list(found.values())[:_MAX_PASSED]
+        return self._passed[placeholder]
+
+    def text(self, value: Value) -> str:
+        """How the value reads, or the first thing that it may be."""
+        if value not in self._texts:
+            self._texts[value] = GAP
+            if isinstance(value, Const):
+                self._texts[value] = str(value.value)
+            elif isinstance(value, Choice):
+                cases = (self.text(each) for each in alternatives(value) if not is_none(each))
+                self._texts[value] = next(filter(None, cases), "")
+            elif (
+                len(pieces := _pieces(value)) > 1
+                or (pieces and is_a(value, "query_texts"))
+                or getattr(value, "cases", None)
+            ):
+                self._texts[value] = "".join(map(self.text, pieces))[-_NEARBY:]
+        return self._texts[value]
+
+    def _walk(self, value: Value, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+        if isinstance(value, Data):
+            yield place._replace(data=value)
+            return
+        visits[value] += 1
+        if not value.tainted or visits[value] > _MAX_VISITS:
+            return
+        if isinstance(value, Choice):
+            for each, given in value.options:
+                yield from self._walk(each, place._replace(known=place.known | given), visits)
+        elif isinstance(value, Opaque):
+            yield from self._through(value, place, visits)
+        elif isinstance(value, Text | Seq):
+            yield from self._joined(value, place, visits)
+        else:
+            for each in parts(value):
+                yield from self._walk(each, place, visits)
+
+    def _joined(self, value: Value, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+        pieces = _pieces(value)
+        texts = [self.text(each) for each in pieces]
+        for at, piece in enumerate(pieces):
+            if piece.tainted:
+                before, after = place.before + "".join(texts[:at]), "".join(texts[at + 1 :]) + place.after
+                site = value.site if len(pieces) > 1 else place.site
+                yield from self._walk(piece, place._replace(before=before, after=after, site=site), visits)
+
+    def _through(self, call: Opaque, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+        """A library's result knows what was done to its data, and its operands know the text around that."""
+        inner = list(self._joined(call, place, visits))
+        if call.cases and not any(_placeholders(each.data.key) for each in inner):
+            yield from inner
+            return
+        for data, given in (option for each in call.inputs for option in options(each)):
+            if isinstance(data, Data):
+                sources = [each for each in inner if data.key[: len(each.data.key)] == each.data.key]
+                for each in sources or [other._replace(known=place.known) for other in inner[:1]] or [place]:
+                    yield each._replace(data=data, known=each.known | given)
+
+
+def _placeholders(key: Key) -> list[int]:
+    """The length of each start of the key that stands for an argument of a widened summary."""
+    return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
+
+
+def _pieces(value: Value) -> list[Value]:
+    """What a text, a path or a URL is made of, in order."""
+    if isinstance(value, Text):
+        return list(value.parts)
+    if isinstance(value, Seq):
+        return [piece for each in value.items for piece in (Const(value.site, WORD), each)][1:]
+    if not isinstance(value, Opaque):
+        return []
+    if value.cases:
+        return [value.cases]
+    receiver = receiver_of(value)
+    if is_a(value, "method_joins") and receiver:
+        operands = [receiver, *value.args]
+    elif is_a(value, "path_joins") or is_a(value, "url_joins"):
+        operands = list(value.args)
+    elif is_a(value, "urls"):
+        operands = list(value.args[::-1])
+    elif last_name(value) == "format" and receiver:
+        return [receiver, *value.values]
+    else:
+        tainted = [each for each in (receiver, *value.values) if each and each.tainted]
+        return tainted[:1] or list(value.args[:1])
+    separator = Const(value.site, "/" if is_a(value, "path_appends") else JOIN)
+    return [piece for each in operands for piece in (separator, each)][1:]
+
+
+def receiver_of(value: Opaque) -> Opaque | None:
+    """What it is a member of, or a method's result from."""
+    parent = value.parent
+    return parent.parent if parent and value.name == f"{parent.name}()" else parent

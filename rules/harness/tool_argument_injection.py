@@ -1,0 +1,91 @@
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from agentlint.api import Confidence, Finding, Graph, Level, rule
+from agentlint.knowledge.servers import words
+from agentlint.model.code import Injection, Sink
+from agentlint.model.facts import Reason
+from agentlint.model.servers import ToolDefinition
+from agentlint.model.wording import joined
+from agentlint.syntax.source import Span
+
+from .._tables import Table
+
+_TABLE = Table(__file__)
+_PROMISES = {
+    Sink.QUERY: r"read[- ]only|only (\w+ )?select|select (\w+ )?only|\b(run|execute)s? an? select\b",
+    Sink.PATH: r"\b(restricted|limited|confined|sandboxed) to\b"
+    r"|\b(within|inside|under) the (\w+ )?(workspace|sandbox|root|vault)\b",
+    Sink.URL: r"\b(only|public|allowed|trusted|approved) (\w+ )?(urls?|hosts?|domains?|sites?|web)\b",
+}
+"""What a description says when the tool promises less than the whole sink."""
+_FETCHES = (
+    r"fetch|brows|visit|navigat|scrap|crawl|download|request|http|curl|\burls?\b|\bweb|\bpages?\b|\blinks?\b|site"
+)
+_GUESS = "A method on the way was found by its name. Annotating the object that it is called on would settle it."
+_OPTION_LISTS = {"args", "arguments", "argv", "flags", "options", "opts", "command", "cmd", "subcommand", "params"}
+
+
+@rule(
+    "tool-argument-injection",
+    "A tool's argument escapes into a query, a path, a URL's host or a command's options",
+    level=Level.ERROR,
+    owasp=("ASI02",),
+    cwe=(89, 22, 918, 88, 1336, 502),
+)
+def check(graph: Graph) -> Iterator[Finding]:
+    facts = list(graph.facts(Injection))
+    described = {each.name: each.description.text for each in graph.facts(ToolDefinition)} if facts else {}
+    guarded = {(each.defined.path, each.sink) for each in facts if each.guarded and each.checked}
+    gravest: dict[tuple[str, ...], tuple[Level, Injection]] = {}
+    for each in (each for each in facts if not each.guarded):
+        level = _level(each, described.get(each.tool, ""), (each.defined.path, each.sink) in guarded)
+        key = each.defined.path, each.tool, each.sink, each.argument
+        if key not in gravest or level > gravest[key][0]:
+            gravest[key] = level, each
+    together: defaultdict[tuple[Level, str, str, Sink, Span], list[Injection]] = defaultdict(list)
+    for level, each in gravest.values():
+        together[level, each.defined.path, each.tool, each.sink, each.at].append(each)
+    for (level, *_), group in together.items():
+        yield _finding(level, group)
+
+
+def _level(found: Injection, description: str, others_guard: bool) -> Level:
+    """An error when the code shows what the tool is meant to stay within, a warning when only its words do."""
+    if not found.certain:
+        return Level.NOTE
+    if found.sink is Sink.OPTIONS:
+        return Level.NOTE if _OPTION_LISTS.intersection(words(found.argument)[-1:]) else Level.WARNING
+    if found.confined:
+        return Level.WARNING if found.guessed else Level.ERROR
+    if found.checked or re.search(_PROMISES[found.sink], description, re.IGNORECASE):
+        return Level.WARNING
+    if found.sink is Sink.QUERY:
+        return Level.NOTE
+    said = " ".join([*words(found.tool), description.strip().partition("\n")[0].lower()])
+    return Level.WARNING if others_guard or (found.sink is Sink.URL and not re.search(_FETCHES, said)) else Level.NOTE
+
+
+def _finding(level: Level, group: list[Injection]) -> Finding:
+    first = group[0]
+    arguments = joined([f"`{each.argument}`" if each.argument else "its arguments" for each in group])
+    is_statement = first.sink is Sink.QUERY and not first.confined and level > Level.NOTE
+    reason = Reason(f"injection.{'statement' if is_statement else first.sink}")
+    said = _TABLE.word(reason, tool=first.tool, arguments=arguments, callee=first.callee)
+    message = said.message + " Its check does not rule that out." * (first.checked and not is_statement)
+    if not first.certain:
+        message = f"{said.message.partition('. ')[0]}, unless a library that it passes through makes it safe."
+    elif level is Level.NOTE:
+        message = f"Tool `{first.tool}` {said.extra['job']}. That is its declared job."
+    return Finding(
+        level=level,
+        message=message,
+        at=first.at,
+        label=said.extra["label"],
+        fix=said.extra.get(f"fix.{first.language}", said.fix),
+        identity=(first.tool, first.sink, first.argument),
+        flow=first.flow,
+        confidence=Confidence.LOW if not first.certain else Confidence.MEDIUM if first.guessed else Confidence.HIGH,
+        assumptions=(_GUESS,) * first.guessed,
+    )

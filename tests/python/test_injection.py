@@ -1,0 +1,406 @@
+"""Each body is that of a tool with the argument `x`. What follows `---` is at the top level of the server."""
+
+from textwrap import dedent, indent
+
+import pytest
+
+from tests.support import check, text_at
+
+HEADER = """
+import asyncio, functools, ipaddress, os, pickle, re, shlex, shutil, socket, sqlite3, subprocess
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import quote, urljoin, urlparse
+
+import asyncpg, git, httpx, jinja2, pandas as pd, psycopg, pydantic, requests, sqlalchemy as sa, yaml
+from mcp.server.fastmcp import Context, FastMCP
+
+server = FastMCP("desk")
+ROOT = Path("/srv/desk").resolve()
+BASE = os.environ["DESK_FOLDER"]
+db = psycopg.connect("dbname=desk")
+"""
+
+
+def findings(root, body, about="Look something up.", rule="tool-argument-injection"):
+    inside, _, outside = body.partition("\n---\n") if "\n---\n" in body else dedent(body).partition("\n---\n")
+    signature, _, inside = inside.strip("\n").rpartition(" =>\n")
+    tool = f'@server.tool()\nasync def look_up({signature or "x: str"}):\n    """{about}"""\n{indent(inside, "    ")}\n'
+    return [each for each in check(root, {"server.py": f"{HEADER}\n{outside}\n\n{tool}"}) if each.rule == rule]
+
+
+def levels(root, body, about="Look something up."):
+    return [str(each.level) for each in findings(root, body, about)]
+
+
+ESCAPES = {
+    "percent": "db.execute(\"SELECT a FROM t WHERE b = '%s'\" % x)",
+    "format": 'db.cursor().execute("SELECT a FROM {}".format(x))',
+    "clauses": """
+        clauses = ["1 = 1"]
+        if x:
+            clauses.append(f"b = '{x}'")
+        db.execute("SELECT a FROM t WHERE " + " AND ".join(clauses))""",
+    "appended": 'sql = "SELECT a FROM t"\nif x:\n    sql += f" ORDER BY {x}"\ndb.execute(sql, [])',
+    "sqlalchemy": 'with sa.create_engine(BASE).connect() as c:\n    c.execute(sa.text(f"SELECT a FROM {x}"))',
+    "asyncpg": """
+        pool = await asyncpg.create_pool()
+        async with pool.acquire() as c:
+            await c.fetchrow(f"SELECT {x}")""",
+    "read_sql": 'pd.read_sql_query(f"SELECT a FROM {x}", db)',
+    "lifespan": 'x: str, ctx: Context =>\nawait ctx.request_context.lifespan_context.db.query(f"SELECT * FROM {x}")',
+    "cypher": 'graph.session().run(f"MATCH (n:{x}) RETURN n")\n---\nfrom storage import graph',
+    "kusto": 'KustoClient(BASE).execute("db", f"{x} | getschema")\n---\nfrom azure.kusto.data import KustoClient',
+    "xpath": """
+        driver.find_elements('xpath', f"//a[text()='{x}']")
+        ---
+        driver = None
+        def start():
+            global driver
+            driver = make()""",
+    "wrong quote escaped": "db.execute(f'SELECT a FROM \"{x.replace(chr(39), chr(39) * 2)}\"')",
+    "escaped but not quoted": "y = x.replace(\"'\", \"''\")\ndb.execute(f'SELECT a FROM t WHERE b = {y}')",
+    "unanchored pattern": "if re.match(r'\\w+', x):\n    db.execute(f'SELECT a FROM {x}')",
+    "thread": 'await asyncio.to_thread(db.execute, f"SELECT a FROM {x}")',
+    "executor": 'await asyncio.get_event_loop().run_in_executor(None, lambda: db.execute(f"SELECT a FROM {x}"))',
+    "executor and partial": """
+        job = functools.partial(db.execute, f"SELECT a FROM {x}")
+        await asyncio.get_running_loop().run_in_executor(None, job)""",
+    "model": """
+        ask: Ask =>
+        db.execute(f"SELECT a FROM {ask.table}")
+        ---
+        class Ask(pydantic.BaseModel):
+            table: str""",
+    "singleton": """
+        store().rows(x)
+        ---
+        class Store:
+            def __init__(self):
+                self.link = None
+            def rows(self, table):
+                if self.link is None:
+                    self.link = sqlite3.connect("a.db")
+                return self.link.execute(f"SELECT a FROM {table}")
+        _store = None
+        def store():
+            global _store
+            if _store is None:
+                _store = Store()
+            return _store""",
+    "set in main": """
+        service.rows(x)
+        ---
+        class Service:
+            def rows(self, table):
+                return db.execute(f"SELECT a FROM {table}")
+        service: Service | None = None
+        def main():
+            global service
+            service = Service()""",
+    "typed lifespan": """
+        x: str, ctx: Context =>
+        ctx.request_context.lifespan_context.store.rows(x)
+        ---
+        import contextlib, dataclasses
+        class Store:
+            def rows(self, table):
+                return db.execute(f"SELECT a FROM {table}")
+        @dataclasses.dataclass
+        class State:
+            store: Store
+        @contextlib.asynccontextmanager
+        async def life(app):
+            yield State(Store())
+        server = FastMCP("desk", lifespan=life)""",
+    "join": "open(os.path.join(BASE, x)).read()",
+    "concatenation": 'open(f"{BASE}/{x}.md", "w").write("")',
+    "joinpath": "ROOT.joinpath('notes', x).unlink()",
+    "two parts": "Path(BASE, x).write_text('')",
+    "typed path": "x: Path =>\n(ROOT / x).read_bytes()",
+    "copy": "shutil.copy('/srv/blank', ROOT / x)",
+    "check before resolving": "p = ROOT / x\nif p.is_relative_to(ROOT):\n    p.resolve().read_text()",
+    "absolute is not resolved": "p = (ROOT / x).absolute()\np.relative_to(ROOT)\np.read_text()",
+    "no separator": "p = os.path.realpath(os.path.join(BASE, x))\nif p.startswith(BASE):\n    open(p)",
+    "commonprefix": """
+        p = os.path.realpath(os.path.join(BASE, x))
+        if os.path.commonprefix([p, BASE]) == BASE:
+            open(p)""",
+    "dots but not absolute": "if '..' not in x:\n    (ROOT / x).read_text()",
+    "removed once": "open(BASE + '/' + x.replace('../', ''))",
+    "only logged": "p = (ROOT / x).resolve()\nif not p.is_relative_to(ROOT):\n    print('outside')\np.read_text()",
+    "model skips the check": """
+        x: str, strict: bool =>
+        p = (ROOT / x).resolve()
+        if strict and not p.is_relative_to(ROOT):
+            return
+        p.read_text()""",
+    "other argument checked": "x: str, y: str =>\n(ROOT / y).resolve().relative_to(ROOT)\n(ROOT / x).read_text()",
+    "pattern with dots and slashes": "if re.fullmatch(r'[\\w./-]+', x):\n    (ROOT / x).read_text()",
+    "suffix checked": "if Path(x).suffix in ('.md',):\n    (ROOT / x).read_text()",
+    "subdomain": 'requests.get(f"https://{x}.example.com/status")',
+    "no slash after the host": 'requests.get("https://example.com" + x)',
+    "base_url": 'await httpx.AsyncClient(base_url="https://example.com").get(x)',
+    "pandas query": "pd.read_csv('a.csv').query(x)",
+    "pandas eval": "pd.eval(f'frame.{x}')",
+    "template": "jinja2.Template(x).render()",
+    "environment": "jinja2.Environment().from_string(f'Dear {x}').render()",
+    "pickle": "import base64\npickle.loads(base64.b64decode(x))",
+    "yaml": "yaml.load(x, Loader=yaml.Loader)",
+}
+WARNED = {
+    "unresolved receiver": """
+        x: str, ctx: Context =>
+        ctx.fastmcp.state.store.rows_of_table(x)
+        ---
+        class Store:
+            def rows_of_table(self, table):
+                return db.execute(f"SELECT a FROM {table}")""",
+    "host prefix": 'if x.startswith("https://example.com"):\n    requests.get(x)',
+    "host denylist": 'if urlparse(x).hostname in ("localhost", "127.0.0.1"):\n    return\nrequests.get(x)',
+    "host suffix": 'if urlparse(x).hostname.endswith("example.com"):\n    requests.get(x)',
+    "whole path with a prefix": "if os.path.abspath(x).startswith(BASE):\n    open(x)",
+    "select prefix": "if not x.strip().upper().startswith('SELECT'):\n    return\ndb.execute(x)",
+    "forbidden words": "for word in ('DROP', 'DELETE'):\n    if word in x.upper():\n        return\ndb.execute(x)",
+    "forbidden pattern": "if re.search(r'\\b(insert|drop)\\b', x, re.I):\n    return\ndb.execute(x)",
+    "gitpython": "git.Repo('.').git.diff('--stat', x)",
+    "git log": "git.Repo('.').git.log(x)",
+    "appended word": "words = ['rg', '-n']\nwords.append(x)\nsubprocess.run(words)",
+    "separator too late": "subprocess.run(['git', 'diff', x, '--'])",
+    "spread": "await asyncio.create_subprocess_exec('git', *['show', x])",
+    "words after an option": "subprocess.run(['dbt', 'run', '--select', *x.split()])",
+    "first word checked": "if not x.startswith('-'):\n    subprocess.run(['dbt', 'run', *x.split()])",
+    "split line": "subprocess.run(shlex.split(f'git log {x}'))",
+    "quoted for a shell": "subprocess.run(f'git log {shlex.quote(x)}', shell=True)",
+    "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
+}
+SAFE = {
+    "bound": 'db.execute("SELECT a FROM t WHERE b = %s", (f"%{x}%",))',
+    "bound by name": 'db.execute(sa.text("SELECT a FROM t WHERE b = :b"), {"b": x})',
+    "placeholders": """
+        x: list[str] =>
+        marks = ",".join("?" for _ in x)
+        db.execute(f"SELECT a FROM t WHERE b IN ({marks})", x)""",
+    "builder": "db.execute(sa.select(t).where(t.c.b == x).order_by(x))\n---\nfrom tables import t",
+    "identifier": 'db.execute(psycopg.sql.SQL("SELECT a FROM {}").format(psycopg.sql.Identifier(x)))',
+    "number": 'x: int =>\ndb.execute(f"SELECT a FROM t LIMIT {x}")',
+    "optional number": 'x: int | None = None =>\ndb.execute(f"SELECT a FROM t LIMIT {min(x or 5, 50)}")',
+    "literal": 'x: Literal["a", "b"] =>\ndb.execute(f"SELECT {x} FROM t")',
+    "field pattern": 'x: str = pydantic.Field(pattern=r"^\\w+$") =>\ndb.execute(f"SELECT {x} FROM t")',
+    "validator": """
+        ask: Ask =>
+        db.execute(f"SELECT a FROM {ask.table}")
+        ---
+        class Ask(pydantic.BaseModel):
+            table: str
+            @pydantic.field_validator("table")
+            @classmethod
+            def plain(cls, value):
+                if not value.isidentifier():
+                    raise ValueError(value)
+                return value""",
+    "annotated validator": """
+        x: Annotated[str, pydantic.AfterValidator(plain)] =>
+        db.execute(f"SELECT a FROM {x}")
+        ---
+        def plain(value):
+            assert value.isalnum()
+            return value""",
+    "allowlist": 'if x.lower() not in {"a", "b"}:\n    return\ndb.execute(f"SELECT {x} FROM t")',
+    "known tables": """
+        if x in [row[0] for row in db.execute("SELECT name FROM tables")]:
+            db.execute(f"SELECT a FROM {x}")""",
+    "table lookup": 'db.execute(f"SELECT a FROM t ORDER BY {dict(new=1).get(x, 2)}")',
+    "each part": """
+        for part in x.split("."):
+            if not re.match(r"^\\w+$", part):
+                raise ValueError(x)
+        db.execute(f"SELECT a FROM {x}")""",
+    "underscores aside": 'if x.replace("_", "").isalnum():\n    db.execute(f"SELECT a FROM {x}")',
+    "doubled quote": 'y = x.replace("\'", "\'\'")\ndb.execute(f"SELECT a FROM t WHERE b = \'{y}\'")',
+    "quoted identifier": "y = '\"' + x.replace('\"', '\"\"') + '\"'\ndb.execute(f'SELECT a FROM {y}')",
+    "words in quotes": "if re.fullmatch(r'[\\w ]+', x):\n    db.execute(f\"SELECT a FROM t WHERE b = '{x}'\")",
+    "bad characters": "if re.search(r'[^\\w.]', x):\n    return\ndb.execute(f'SELECT a FROM {x}')",
+    "stripped": "db.execute('SELECT a FROM ' + re.sub(r'\\W', '', x))",
+    "kept characters": "y = ''.join(c for c in x if c.isalnum() or c in '_-')\n(ROOT / y).read_text()",
+    "all characters": "if all(c.isalnum() or c == '_' for c in x):\n    db.execute(f'SELECT a FROM {x}')",
+    "read-only connection": "if x.startswith('SELECT'):\n    sqlite3.connect('file:a.db?mode=ro', uri=True).execute(x)",
+    "read-only transaction": "db.execute('BEGIN READ ONLY')\nif x.startswith('SELECT'):\n    db.execute(x)",
+    "relative_to": """
+        p = (ROOT / x).resolve()
+        try:
+            p.relative_to(ROOT)
+        except ValueError:
+            return
+        p.read_text()""",
+    "separator": """
+        p = os.path.realpath(os.path.join(BASE, x))
+        if p != BASE and not p.startswith(BASE + os.sep):
+            return
+        open(p)""",
+    "commonpath": """
+        p = os.path.abspath(os.path.join(BASE, x))
+        if os.path.commonpath([BASE, p]) != BASE:
+            return
+        open(p)""",
+    "parents": "p = (ROOT / x).resolve()\nif ROOT not in p.parents and p != ROOT:\n    return\np.read_text()",
+    "parent": "p = (ROOT / f'{x}.md').resolve()\nif p.parent == ROOT:\n    p.read_text()",
+    "relpath": "p = os.path.join(BASE, x)\nif not os.path.relpath(p, BASE).startswith('..'):\n    open(p)",
+    "any root": "p = Path(x).resolve()\nif any(p.is_relative_to(each) for each in BASE.split(':')):\n    p.read_text()",
+    "predicate": """
+        if not is_inside(ROOT / x):
+            return
+        (ROOT / x).read_text()
+        ---
+        def is_inside(path):
+            for root in BASE.split(":"):
+                try:
+                    path.resolve().relative_to(root)
+                    return True
+                except Exception:
+                    continue
+            return False""",
+    "error in a pair": """
+        path, error = locate(x)
+        if error:
+            return error
+        path.read_text()
+        ---
+        def locate(name):
+            path = (ROOT / name).resolve()
+            if not path.is_relative_to(ROOT):
+                return None, f"{name} is outside"
+            return path, None""",
+    "when configured": "p = (ROOT / x).resolve()\nif BASE and not p.is_relative_to(BASE):\n    return\np.read_text()",
+    "unless unset": """
+        locate(x).read_text()
+        ---
+        def locate(name):
+            if os.getenv("LIMIT") is None:
+                return ROOT / name
+            path = (ROOT / name).resolve()
+            path.relative_to(ROOT)
+            return path""",
+    "basename": "open(os.path.join(BASE, os.path.basename(x)))",
+    "name": "(ROOT / Path(x).name).read_text()",
+    "own name": "if Path(x).name != x:\n    return\n(ROOT / x).read_text()",
+    "no slash": "if '/' in x or '..' in x:\n    return\n(ROOT / x).read_text()",
+    "no marks": "if any(mark in x for mark in ('/', '..')):\n    return\n(ROOT / x).read_text()",
+    "slash replaced": "(ROOT / x.replace('/', '_')).read_text()",
+    "relative without dots": "p = Path(x)\nif p.is_absolute() or '..' in p.parts:\n    return\n(ROOT / p).read_text()",
+    "digest": "import hashlib\n(ROOT / hashlib.md5(x.encode()).hexdigest()).read_text()",
+    "content": "(ROOT / 'notes.md').write_text(x)",
+    "in the path": 'requests.get(f"https://example.com/items/{x}")',
+    "after a setting": 'requests.get(f"{BASE}/items?q={x}")',
+    "relative to base_url": 'await httpx.AsyncClient(base_url=BASE).get(f"/items/{x}")',
+    "joined after a folder": 'requests.get(urljoin(BASE, f"items/{x}"))',
+    "prefix with a slash": 'if x.startswith("https://example.com/"):\n    requests.get(x)',
+    "label": 'if re.fullmatch("[a-z]+", x):\n    requests.get(f"https://{x}.example.com/")',
+    "addresses": """
+        for *_, address in socket.getaddrinfo(urlparse(x).hostname, None):
+            if not ipaddress.ip_address(address[0]).is_global:
+                return
+        requests.get(x)""",
+    "end of options": "subprocess.run(['git', 'log', '--', x])",
+    "value of an option": "subprocess.run(['git', 'commit', '-m', x])",
+    "inside a word": "subprocess.run(['git', 'log', f'--author={x}'])",
+    "keyword": "git.Repo('.').git.log(author=x)",
+    "first character": "if x[0] == '-':\n    return\nsubprocess.run(['git', 'log', x])",
+    "pattern without a dash": "if re.match(r'^\\w[\\w./-]*$', x):\n    subprocess.run(['git', 'log', x])",
+    "lookahead": "if re.match(r'^(?!-)[\\w./-]+$', x):\n    subprocess.run(['git', 'log', x])",
+    "every word": """
+        words = x.split()
+        if any(w.startswith('-') for w in words):
+            return
+        subprocess.run(['dbt', 'run'] + words)""",
+    "every item": """
+        x: list[str] =>
+        for each in x:
+            if each.startswith('-'):
+                return
+        subprocess.run(['git', 'add', *x])""",
+    "none invalid": """
+        x: list[str] =>
+        if bad := [e for e in x if e not in ('a', 'b')]:
+            return bad
+        subprocess.run(['dbt', 'ls'] + x)""",
+    "optional word": "if x and x.startswith('-'):\n    return\nsubprocess.run(['git', 'log'] + ([x] if x else []))",
+    "harmless program": "subprocess.run(['wc', '-l', x])",
+    "sandboxed template": "import jinja2.sandbox\njinja2.sandbox.SandboxedEnvironment().from_string(x)",
+    "template variable": "jinja2.Template('Dear {{ name }}').render(name=x)",
+    "safe loader": "yaml.load(x, Loader=yaml.SafeLoader)",
+}
+
+
+@pytest.mark.parametrize("name", ESCAPES)
+def test_an_argument_that_escapes_what_the_code_fixes_is_an_error(tmp_path, name):
+    assert levels(tmp_path, ESCAPES[name]) == ["error"]
+
+
+@pytest.mark.parametrize("name", WARNED)
+def test_an_option_or_a_guard_that_fails_is_a_warning(tmp_path, name):
+    assert levels(tmp_path, WARNED[name], "Fetch a URL, or do something else.") == ["warning"]
+
+
+@pytest.mark.parametrize("name", SAFE)
+def test_a_guard_that_holds_leaves_nothing(tmp_path, name):
+    assert levels(tmp_path, SAFE[name]) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "job", "promise"),
+    [
+        ("db.execute(x)", "Run SQL.", "Run a read-only query."),
+        ("sql: str =>\ndb.execute(f'EXPLAIN {sql}')", "Explain a statement.", "Only SELECT statements."),
+        ("open(x).read()", "Read a file.", "Read a file inside the workspace."),
+        ("if x.startswith('https://'):\n    requests.get(x)", "Fetch a web page.", "Describe a picture."),
+    ],
+)
+def test_the_description_tells_a_job_from_a_promise(tmp_path, body, job, promise):
+    assert levels(tmp_path, body, job) == ["note"]
+    assert levels(tmp_path, body, promise) == ["warning"]
+
+
+def test_a_guard_in_a_neighbour_is_a_promise(tmp_path):
+    neighbour = "@server.tool()\ndef save(path: str):\n    Path(path).resolve().relative_to(ROOT)\n    open(path, 'w')"
+    assert levels(tmp_path, f"open(x).read()\n---\n{neighbour}", "Read a file.") == ["warning"]
+
+
+def test_an_unknown_library_on_the_way_leaves_a_note(tmp_path):
+    [found] = findings(tmp_path, "import scrub\n(ROOT / scrub.tidy(x)).read_text()")
+    assert (str(found.level), str(found.confidence)) == ("note", "low")
+
+
+def test_the_flow_leads_through_the_place_that_builds_the_text(tmp_path):
+    [found] = findings(tmp_path, "rows(f'SELECT a FROM {x}')\n---\ndef rows(sql):\n    return db.execute(sql)")
+    assert [text_at(tmp_path, each.at) for each in found.flow] == ["x", "f'SELECT a FROM {x}'", "db.execute"]
+    assert "bound parameters" in found.fix
+
+
+def test_a_helper_with_many_callers_is_judged_for_each(tmp_path):
+    helper = "def rows(sql):\n" + "    print(1, 2, 3, 4, 5, 6, 7, 8)\n" * 60 + "    return db.execute(sql)\n"
+    tools = "".join(
+        f"@server.tool()\ndef tool_{n}(x: {'int' if n % 2 else 'str'}):\n    rows(f'SELECT a{n} FROM {{x}}')\n"
+        for n in range(30)
+    )
+    found = findings(tmp_path, f"pass\n---\n{helper}{tools}")
+    assert sorted((each.identity[0], str(each.level)) for each in found) == sorted(
+        (f"tool_{n}", "error") for n in range(0, 30, 2)
+    )
+
+
+RUNS = {
+    "stdin": "subprocess.Popen('/bin/sh', stdin=subprocess.PIPE).stdin.write(f'ls {x}'.encode())",
+    "async stdin": "shell = await asyncio.create_subprocess_shell('/bin/bash')\nshell.stdin.write(x.encode() + b'\\n')",
+    "sympy": "import sympy\nsympy.sympify(x)",
+}
+RUNS_NOTHING = {
+    "input of a filter": "subprocess.Popen(['sort'], stdin=subprocess.PIPE).communicate(x)",
+    "input of a script": "subprocess.Popen(['bash', 'tidy.sh'], stdin=subprocess.PIPE).communicate(x)",
+    "split line": "subprocess.run(shlex.split(f'wc -l {x}'))",
+}
+
+
+@pytest.mark.parametrize("name", [*RUNS, *RUNS_NOTHING])
+def test_code_stays_with_unsandboxed_execution(tmp_path, name):
+    assert len(findings(tmp_path, (RUNS | RUNS_NOTHING)[name], rule="unsandboxed-execution")) == (name in RUNS)
