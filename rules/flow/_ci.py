@@ -116,14 +116,14 @@ def _within_reach(exposure: Exposure) -> str:
 def started_by_writers(graph: Graph) -> Iterator[Finding]:
     """Agents that only writers or the clock start, on outsiders' text.
 
-    Posting is what such an agent is for. It counts only where nobody picks the text and a secret is there to post.
+    Posting is what such an agent is for. It counts only on a schedule, where nobody picks the text.
     """
     for exposure in exposures(graph):
         agent, run = exposure.agent, exposure.run
         scheduled = next((each for each in run.triggers if each.event == "schedule"), None)
         kinds = {HarmKind.SHELL, HarmKind.CONFIG, HarmKind.SEND}
         if scheduled:
-            kinds |= {HarmKind.PUSH, HarmKind.POST} if run.reads_environment and run.credentials else {HarmKind.PUSH}
+            kinds |= {HarmKind.PUSH, HarmKind.POST}
         harm = next((each for each in exposure.harms if each.certain and each.kind in kinds), None)
         if exposure.open_to_outsiders or not (harm and run.outside_text):
             continue

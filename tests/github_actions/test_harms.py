@@ -235,3 +235,23 @@ def test_what_is_not_shown_gets_a_notice(tmp_path, files):
 )
 def test_other_commands_start_no_agent(tmp_path, command):
     assert not graph_of(tmp_path, workflow(script(command))).agents
+
+
+@pytest.mark.parametrize(("trust", "expected"), [("true", OPEN), ("false", DOUBTFUL), ("", DOUBTFUL)])
+def test_gemini_starts_only_in_a_trusted_folder(tmp_path, trust, expected):
+    assert reported(tmp_path, workflow(gemini(step={"env": {"GEMINI_CLI_TRUST_WORKSPACE": trust}}))) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "permissions", "expected"),
+    [
+        ("", {}, []),
+        ("--force", {}, OPEN),
+        ("-f", {"deny": ["Shell(*)", "WebFetch(*)"]}, []),
+        ("", {"allow": ["Shell(curl)"]}, OPEN),
+    ],
+)
+def test_cursors_command_line(tmp_path, flags, permissions, expected):
+    files = workflow(CHECKOUT, script(f'cursor-agent -p "$BODY" {flags}'))
+    found = reported(tmp_path, files | {".cursor/cli.json": json.dumps({"permissions": permissions})})
+    assert [each for each in found if "trigger" in each] == expected

@@ -6,6 +6,7 @@ import pytest
 
 from tests.github_actions.workflows import (
     BODY,
+    DOUBTFUL,
     KEY,
     OPEN,
     PATH,
@@ -113,6 +114,33 @@ def test_the_reply_of_a_command_line_client(tmp_path):
     assert reported(tmp_path, workflow(ask, {"run": "echo '${{ steps.a.outputs.r }}'"})) == PASTED_PERHAPS
 
 
+FILE = "${{ steps.a.outputs.response-file }}"
+
+
+@pytest.mark.parametrize(
+    ("scripts", "expected"),
+    [
+        ([f'bash "{FILE}"'], PASTED),
+        ([f'eval "$(cat {FILE})"'], PASTED),
+        (['source "${F}"'], PASTED),
+        (['cat "$F" > fix.sh', "./fix.sh"], PASTED),
+        (['echo "t=$(cat "$F")" >> "$GITHUB_ENV"', "echo ${{ env.T }}"], PASTED_PERHAPS),
+        (['echo "T=$(cat "$F")" >> "$GITHUB_ENV"', 'eval "$T"'], PASTED),
+        (['echo "T=$(cat "$F")" >> "$GITHUB_ENV"', 'echo "$T" ${{ env.OTHER }}'], []),
+        ([f'python3 post.py "$F" {FILE}', 'bash -c "wc $F"'], []),
+        ([f"cat {FILE}; bash ${{{{ vars.SCRIPT }}}}"], []),
+    ],
+)
+def test_a_reply_in_a_file_or_an_exported_variable(tmp_path, scripts, expected):
+    ask = {"id": "a", "uses": "actions/ai-inference@v2", "with": {"prompt": BODY}}
+    assert reported(tmp_path, workflow(ask, *({"run": each, "env": {"F": FILE}} for each in scripts))) == expected
+
+
+def test_an_exported_variable_stays_in_its_job(tmp_path):
+    first = {"steps": [script('echo "T=$(claude -p "$BODY")" >> "$GITHUB_ENV"')]}
+    assert reported(tmp_path, workflow({"run": 'eval "$T"'}, jobs={"first": first}, needs="first")) == []
+
+
 def test_a_posted_reply_is_a_way_out(tmp_path):
     post = {"run": 'gh issue comment 1 --body "$R"', "env": {"R": "${{ steps.a.outputs.structured_output }}"}}
     ask = claude("--allowedTools Read", step={"id": "a"})
@@ -125,6 +153,7 @@ def test_a_posted_reply_is_a_way_out(tmp_path):
     [
         ({}, []),
         ({"network": {"allowed": ["defaults", "*"]}}, OPEN),
+        ({"network": {"allowed": ["defaults", "*"]}, "strict": True}, DOUBTFUL),
         ({"sandbox": {"agent": False}, "tools": {"bash": ["ls", "git status"]}}, []),
         ({"sandbox": {"agent": False}, "imports": ["shared/shell.md"]}, OPEN),
         ({"sandbox": False, "tools": {"bash": True}, "on": {"slash_command": "go"}}, ["warning read-write-egress"]),
@@ -134,8 +163,9 @@ def test_a_posted_reply_is_a_way_out(tmp_path):
     ],
 )
 def test_agentic_workflows(tmp_path, fields, expected):
+    usual = {"on": {"issues": None, "roles": "all"}, "strict": False}
     files = {
-        ".github/workflows/aw.md": f"---\n{dump({'on': {'issues': None, 'roles': 'all'}} | fields)}---\nHelp.\n",
+        ".github/workflows/aw.md": f"---\n{dump(usual | fields)}---\nHelp.\n",
         ".github/workflows/aw.lock.yml": "# gh-aw-metadata: {}\n" + workflow(script("copilot -p x --yolo"))[PATH],
         ".github/workflows/shared/shell.md": "---\ntools:\n  bash: ['*']\n---\n",
     }

@@ -179,6 +179,10 @@ def test_an_issue_template_applies_labels_for_outsiders(tmp_path, label, expecte
         ([{"run": "gh issue list --json body > open.json"}, gemini(prompt="Sort open.json")], "schedule", BY_WRITERS),
         ([claude("--allowedTools Bash", prompt="Run gh issue list, and fix one.")], "schedule", BY_WRITERS),
         ([gemini(prompt="Tidy the docs.")], "schedule", []),
+        ([gemini(prompt="Go through the open issues.")], "schedule", BY_WRITERS),
+        ([gemini(prompt="Scan the docs, and open issues for dead links.")], "schedule", []),
+        ([claude("--allowedTools 'Bash(gh issue:*)'", prompt="Go", github_token=None)], "schedule", BY_WRITERS),
+        ([claude("--allowedTools 'Bash(gh issue create:*)'", prompt="Go", github_token=None)], "schedule", []),
         (
             [{"run": "gh pr diff 1"}, codex(allow_users=None, prompt="Go", codex_args="--yolo")],
             "issue_comment",

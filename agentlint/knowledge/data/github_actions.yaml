@@ -48,6 +48,9 @@ actor_checks:
 
 # Text in a script or a prompt that fetches issues or discussions, and that fetches the event's own subject.
 fetches: (?i)\b(issue (view|list) +[-"$\d…]|gh issue (view|list)|search issues|gh discussion)|issues\.(get|list)(ForRepo|Comments)?\b|search\.issues|/issues[?"' ]
+# A prompt that sends the agent to them in plain words.
+asks_to_fetch: >-
+  (?i)\bgh pr list|\b(all|the|each|every|any|through|triage|review) (open|new|recent|stale|unlabell?ed|untriaged) (github )?(issue|pull request|PR|discussion)s?\b
 fetches_subject: gh pr (view|diff|checkout)|GITHUB_EVENT_PATH
 fetching_tools: "*_issue*"
 # A step that matches posts what it is given.
@@ -134,6 +137,10 @@ clients:
     packages: [opencode-ai]
     config: opencode.json
     command: [run, github]
+  cursor-agent:
+    packages: [cursor-agent]
+    inert: [help, login, logout, status, whoami, about, models, mcp, update, upgrade, ls]
+    aliases: {-f: --force, --yolo: --force}
   copilot:
     packages: ["@github/copilot"]
     inert: [help, login, mcp, plugin, update, version, init, app, svc, env, job, deploy, pipeline, task]

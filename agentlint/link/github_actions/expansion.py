@@ -13,7 +13,7 @@ from agentlint.platforms.github_actions.expressions import (
     parse_value,
 )
 from agentlint.platforms.github_actions.values import JOB_TOKEN, walk
-from agentlint.platforms.github_actions.workflows import Job, JobStep, Output, Workflow, read_events
+from agentlint.platforms.github_actions.workflows import Exported, Job, JobStep, Output, Workflow, read_events
 from agentlint.syntax.limits import MAX_DEPTH, MAX_VALUES
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import LimitError, ReadError
@@ -191,7 +191,7 @@ class _Expansion:
             given = context.inputs if space == "inputs" else context.secrets
             return reference if given is None else given.get(name, Literal(node, None))
         if space == "env":
-            return next((each for key, each in context.env.items() if key.lower() == name), Expression(node))
+            return next((each for key, each in context.env.items() if key.lower() == name), Exported(node, name))
         if space == "matrix" and context.matrix and not rest:
             rows = (context.matrix, *context.matrix["include"])
             cells = [cell for row in rows for key, cell in row.mapping.items() if key.lower() == name]

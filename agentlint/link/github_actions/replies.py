@@ -3,17 +3,21 @@
 import re
 from typing import NamedTuple
 
+from agentlint.code.shell.calls import Call as ShellCall
 from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
-from agentlint.link.github_actions.scripts import calls
+from agentlint.link.github_actions.scripts import calls_in
 from agentlint.model.ci import ReplyAsCode
 from agentlint.platforms.github_actions.expressions import Call, Expression, Literal
 from agentlint.platforms.github_actions.invocations import Invocation
 from agentlint.platforms.github_actions.values import embedded, operands, walk
-from agentlint.platforms.github_actions.workflows import JobStep, Output
+from agentlint.platforms.github_actions.workflows import Exported, JobStep, Output
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Command, Token
 from agentlint.syntax.source import ReadError, Span
+
+_REPLY_FILE = "§"
+"""Stands in a script for the path of a file that holds the reply."""
 
 
 class Uses(NamedTuple):
@@ -39,15 +43,24 @@ class _Flow:
         self.outputs = {(invocation.step, name): True for name in invocation.action.get("replies", ())}
         """Those that hold the reply, and whether it is as the model wrote it."""
         self.file_outputs = {(invocation.step, name) for name in invocation.action.get("reply_files", ())}
-        self.files = {invocation.step.input("output-file").text} - {""}
+        self.files = {invocation.step.input("output-file").text.removeprefix("./")} - {""}
+        self.job = invocation.step.job
+        self.exported: set[str] = set()
+        """The variables that hold it in the later steps of this job."""
         self.schema = _schema(invocation)
         self.as_code: list[ReplyAsCode] = []
 
-    def carried(self, value: Expression | None) -> Output | None:
-        return next(
-            (e for e in walk(value, into=self._free) if isinstance(e, Output) and (e.step, e.name) in self.outputs),
-            None,
-        )
+    def carried(self, value: Expression | None) -> bool | None:
+        """Whether a value holds the reply as the model wrote it; None when it does not hold it."""
+        for each in walk(value, into=self._free):
+            if isinstance(each, Output) and (each.step, each.name) in self.outputs:
+                return self.outputs[each.step, each.name]
+            if isinstance(each, Exported) and each.name in map(str.lower, self.exported):
+                return False
+        return None
+
+    def _names_file(self, value: Expression) -> bool:
+        return any(isinstance(each, Output) and (each.step, each.name) in self.file_outputs for each in walk(value))
 
     def _free(self, call: Call) -> tuple[Expression, ...]:
         """A field that the schema holds to a number, a boolean or a choice carries no text."""
@@ -61,51 +74,68 @@ class _Flow:
 
     def enter(self, step: JobStep, source: Command | None) -> bool:
         """Record what the step does with the reply. Whether it has the reply at all."""
+        if step.job is not self.job:
+            self.job, self.exported = step.job, set()
         script = step.script or (step.inputs.get("script") if step.action == "actions/github-script" else None)
-        pieces = script.arguments if isinstance(script, Call) and script.name == "text" else [script]
+        pieces = script.arguments if isinstance(script, Call) and script.name == "text" else [script] if script else []
         language = "shell" if step.script else "JavaScript"
         for piece in pieces:
-            if piece and (output := self.carried(piece)) and (step.script or not _is_json(piece)):
-                self.as_code.append(
-                    ReplyAsCode(piece.at, self.agent, language, True, self.outputs[output.step, output.name])
-                )
-        variables = {name for name, value in step.env.items() if self.carried(value)}
-        paths = any(isinstance(e, Output) and (e.step, e.name) in self.file_outputs for e in walk(*step.values))
-        has_it = bool(source) or paths or any(name in step.code for name in (*variables, *self.files))
+            if (direct := self.carried(piece)) is not None and (step.script or not _is_json(piece)):
+                self.as_code.append(ReplyAsCode(piece.at, self.agent, language, True, direct))
+        variables = self.exported - step.env.keys()
+        variables |= {name for name, value in step.env.items() if self.carried(value) is not None}
+        named = any(name in step.code for name in (*variables, *self.files))
+        has_it = bool(source) or named or any(map(self._names_file, step.values))
         if has_it and step.script:
-            self._shell(step, variables, source)
-        return has_it or any(map(self.carried, (*step.inputs.values(), step.script)))
+            marked = tuple(Literal(each.node, _REPLY_FILE) if self._names_file(each) else each for each in pieces)
+            self._shell(step, calls_in(Call(step.script.node, "text", marked)), variables, source)
+        return has_it or any(self.carried(each) is not None for each in (*step.inputs.values(), step.script))
 
-    def _shell(self, step: JobStep, variables: set[str], source: Command | None) -> None:
+    def _shell(self, step: JobStep, calls: list[ShellCall], variables: set[str], source: Command | None) -> None:
         """Follows the reply through variables, files and the commands that pass text on."""
         printing: set[tuple[int, ...]] = {_place(source)} if source else set()
+        paths = {_REPLY_FILE, *(f"${name}" for name, value in step.env.items() if self._names_file(value))}
+
+        def is_file(token: Token | None) -> bool:
+            path = re.sub(r"^\./|[{}]", "", token.text) if token else ""
+            return path in self.files or path in paths
 
         def holds(token: Token | None) -> bool:
-            named = token and (variables.intersection(token.variables) or token.text in self.files)
+            named = token and (variables.intersection(token.variables) or is_file(token))
             return bool(token and (named or any(_place(each) in printing for each in token.commands)))
 
-        open_output = ""
-        for call in calls(step):
+        open_name = ""
+        for call in calls:
             command = call.command
             variables.update(name for name, value in command.assignments if holds(value))
             fed = bool(command.piped_from and _place(command.piped_from) in printing)
             fed = fed or holds(command.stdin) or holds(command.stdin_file)
-            if any(map(holds, call.code)) or (fed and call.runs_stdin):
+            if any(map(holds, call.code)) or (fed and call.runs_stdin) or is_file(_file_run(call)):
                 self.as_code.append(ReplyAsCode(call.words[0].at, self.agent, "shell", False, True))
-            if (
-                is_one_of(call.program, "filters")
-                and call.program != "grep"
-                and (fed or any(map(holds, call.arguments)))
-            ):
+            passes_on = is_one_of(call.program, "filters") and call.program != "grep"
+            if passes_on and (fed or any(map(holds, call.arguments))):
                 printing.add(_place(command))
             named = re.match(r"([\w-]+)(=|<<)", call.operands[0].text) if call.operands else None
-            output = named[1] if named else open_output
-            open_output = output if not named or named[2] == "<<" else ""
+            name = named[1] if named else open_name
+            open_name = name if not named or named[2] == "<<" else ""
             if _place(command) in printing:
-                if output and "GITHUB_OUTPUT" in step.code:
-                    self.outputs[step, output.lower()] = False
-                if command.stdout_file and not re.search(r"GITHUB_|/dev/", command.stdout_file.text):
-                    self.files.add(command.stdout_file.text)
+                self._keep(step, name, command.stdout_file.text if command.stdout_file else "")
+
+    def _keep(self, step: JobStep, name: str, target: str) -> None:
+        """Record where a command prints the reply. Without a target of its own, that of a group around it counts."""
+        if name and "GITHUB_OUTPUT" in step.code:
+            self.outputs[step, name.lower()] = False
+        if name and "GITHUB_ENV" in (target or step.code):
+            self.exported.add(name)
+        if target and not re.search(r"GITHUB_|/dev/", target):
+            self.files.add(target.removeprefix("./"))
+
+
+def _file_run(call: ShellCall) -> Token | None:
+    """The word that names the file whose code a call runs."""
+    if call.program in ("source", ".") or (call.interprets and not call.code):
+        return call.script
+    return next(iter(call.words), None)
 
 
 def _place(command: Command) -> tuple[int, ...]:

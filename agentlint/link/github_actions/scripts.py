@@ -9,6 +9,7 @@ from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
 from agentlint.platforms.github_actions.access import CHECKOUT
 from agentlint.platforms.github_actions.arguments import split_words
+from agentlint.platforms.github_actions.expressions import Expression
 from agentlint.platforms.github_actions.invocations import Invocation, read_command
 from agentlint.platforms.github_actions.values import UNKNOWN, written
 from agentlint.platforms.github_actions.workflows import JobStep
@@ -27,7 +28,12 @@ def mentions_client(text: str) -> bool:
 @lru_cache(maxsize=32)
 def calls(step: JobStep) -> list[Call]:
     """Raises `LimitError`."""
-    return [unwrap(command) for command in parse_shell(written(step.script)).commands] if step.script else []
+    return calls_in(step.script) if step.script else []
+
+
+def calls_in(script: Expression) -> list[Call]:
+    """Raises `LimitError`."""
+    return [unwrap(command) for command in parse_shell(written(script)).commands]
 
 
 def workspace_run_at(agent: JobStep) -> Span | None:

@@ -18,6 +18,7 @@ from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _UNLISTED = "Assumed that it has every command without its sandbox too, as `tools.bash` does not say."
+_STRICT = "Assumed that it was compiled without strict mode, which refuses an open network unless `strict` is false."
 
 
 def events(fields: Node) -> list[Event]:
@@ -87,6 +88,8 @@ def grants(invocation: Invocation, imports: Sequence[Node], checkout: Checkout) 
     found = unattended(Granter(Policy("copilot", rules), catalog, scope).everything(invocation.at), invocation)
     if not opened:
         found = [each if each.server else _firewalled(each) for each in found]
+    elif fields["strict"].value is not False:
+        found = [each._replace(assumed=each.assumed or _STRICT) for each in found]
     if tools["github"].value is not False:
         github = catalog.grants(
             scope, "github", "*", tools.key_at("github") if "github" in tools else invocation.at, unattended=True

@@ -1,4 +1,4 @@
-"""What the flags and settings of Gemini CLI, Codex, opencode and Copilot CLI allow when nobody can be asked."""
+"""What the flags and settings of Gemini CLI, Codex, opencode, Cursor and Copilot CLI allow when nobody can be asked."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -8,8 +8,9 @@ from agentlint.model.grants import Approval, Capability, Grant, GrantOrigin, Too
 from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.policy import MCP, Action, Policy, Rule, mcp_pattern, prefix_pattern, written
-from agentlint.platforms.clients.settings import merged
+from agentlint.platforms.clients.settings import NO_SETTINGS, merged
 from agentlint.platforms.codex import permissions as codex
+from agentlint.platforms.cursor import permissions as cursor
 from agentlint.platforms.gemini import permissions as gemini
 from agentlint.platforms.github_actions import claude
 from agentlint.platforms.github_actions.checkout import Checkout, unattended
@@ -47,11 +48,10 @@ def needs_trust(invocation: Invocation) -> bool:
     """Whether the client stops at once, because nothing tells it to trust the folder."""
     since = load("github_actions")["clients"][invocation.client].get("asks_for_trust_since")
     step = invocation.step
-    told = step.variable("GEMINI_CLI_TRUST_WORKSPACE") or "--skip-trust" in invocation.flags
-    told = told or any(
-        re.search(r"TRUST_WORKSPACE|[tT]rustedFolders|folderTrust", each.code) for each in (step, *step.earlier())
-    )
-    told = told or "folderTrust" in step.input("settings").text
+    variable = step.variable("GEMINI_CLI_TRUST_WORKSPACE")
+    texts = (step.input("settings").text, *(each.code for each in (step, *step.earlier())))
+    told = (variable.text and variable.flag is not False) or "--skip-trust" in invocation.flags
+    told = told or any(re.search(r"TRUST_WORKSPACE|[tT]rustedFolders|folderTrust", text) for text in texts)
     return bool(since) and not told and not is_before(invocation.version, since)
 
 
@@ -96,19 +96,20 @@ def _gemini(invocation: Invocation, checkout: Checkout) -> list[Grant]:
     # `tools.core` is documented to list built-in tools only. That some versions drop MCP tools with it is no limit.
     unlisted = (rule for rule in policy.rules if not (rule.setting and rule.setting.setting == "tools.core"))
     servers = _under(policy._replace(rules=list(unlisted)), invocation, checkout, settings["mcpServers"])
-    first, fixed = known["prefixes_unenforced"]
-    if (
-        mode
-        and mode.setting == "yolo"
-        and is_before(invocation.version, fixed)
-        and not is_before(invocation.version, first)
-    ):
-        shell = [rule for rule in policy.rules if rule.tool == gemini.SHELL and rule.owner == "`tools.core`"]
-        if shell and shell[0].setting and all(rule.pattern != "*" for rule in shell):
-            invocation.ignore(shell[0].setting.at, "unenforced-prefix", first=first, fixed=fixed)
-            policy = policy.then(shell[0]._replace(pattern="*"))
+    if mode and mode.setting == "yolo":
+        policy = policy.then(*_unenforced_prefixes(invocation, policy))
     built_in = _under(policy, invocation, checkout, settings["mcpServers"])
     return [grant for grant in built_in if not grant.server] + [grant for grant in servers if grant.server]
+
+
+def _unenforced_prefixes(invocation: Invocation, policy: Policy) -> Iterator[Rule]:
+    """Under `--yolo`, some versions run any command if `tools.core` lists one."""
+    first, fixed = load("github_actions")["clients"]["gemini"]["prefixes_unenforced"]
+    shell = [rule for rule in policy.rules if rule.tool == gemini.SHELL and rule.owner == "`tools.core`"]
+    affected = is_before(invocation.version, fixed) and not is_before(invocation.version, first)
+    if affected and shell and shell[0].setting and all(rule.pattern != "*" for rule in shell):
+        invocation.ignore(shell[0].setting.at, "unenforced-prefix", first=first, fixed=fixed)
+        yield shell[0]._replace(pattern="*")
 
 
 def _codex(invocation: Invocation, checkout: Checkout) -> list[Grant]:
@@ -146,6 +147,16 @@ def _opencode(invocation: Invocation, checkout: Checkout) -> list[Grant]:
     files = (f".opencode/{folder}/{name}.md" for folder in ("agent", "agents"))
     definition = merged([config["agent"][name], *map(checkout.config, files)])
     return _under(opencode.policy(config, name, definition), invocation, checkout, config["mcp"])
+
+
+def _cursor(invocation: Invocation, checkout: Checkout) -> list[Grant]:
+    """`--force` allows whatever is not denied. Without it, no file is written."""
+    policy = cursor.cli_policy([checkout.config(".cursor/cli.json")])
+    if force := invocation.flags.written.get("--force"):
+        rules = [*(Rule(tool, Action.ALLOW, written(force)) for tool in ("Shell", "WebFetch")), *policy.rules]
+    else:
+        rules = [*policy.rules, Rule("Write", Action.DENY)]
+    return _under(policy._replace(rules=rules), invocation, checkout, NO_SETTINGS)
 
 
 def _copilot(invocation: Invocation, checkout: Checkout) -> list[Grant]:
@@ -188,5 +199,6 @@ _CLIENTS: dict[str, Callable[[Invocation, Checkout], list[Grant]]] = {
     "gemini": _gemini,
     "codex": _codex,
     "opencode": _opencode,
+    "cursor-agent": _cursor,
     "copilot": _copilot,
 }

@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from agentlint.knowledge import load
+from agentlint.knowledge.commands import command_tools
 from agentlint.model.ci import Audience, Trigger
-from agentlint.model.grants import Capability, Grant
+from agentlint.model.grants import Capability, Grant, ToolKind
 from agentlint.platforms.github_actions.conditions import Evaluator, Situation
 from agentlint.platforms.github_actions.invocations import Invocation
 from agentlint.platforms.github_actions.values import references
@@ -113,6 +114,9 @@ class Starts:
         """The event that brings an outsider's issue or pull request, or else what fetches issues."""
         fired = {trigger.event for trigger in triggers}
         fetched = self._fetch(invocation, grants, self.facts["fetches"])
+        if not fetched and any(Capability.INGEST in grant.capabilities for grant in grants):
+            asking = (each for each in invocation.prompts if re.search(self.facts["asks_to_fetch"], each.text))
+            fetched = next((each.head for each in asking), None)
         if fetched or self._reads_subject(invocation, grants):
             for event in (each for each in self.events if each.name in fired):
                 kinds = self._types(event, "writers")
@@ -129,7 +133,8 @@ class Starts:
         """The prompt, script or tool that fetches outsiders' text."""
         texts = [(each.text, each.head) for each in invocation.prompts]
         texts += ((each.code, each.at) for each in (invocation.step, *invocation.step.earlier()))
-        texts += ((limit, grant.at) for grant in grants for limit in grant.limits)
+        limits = [(limit, grant.at) for grant in grants if grant.kind is ToolKind.SHELL for limit in grant.limits]
+        texts += (*limits, *((tool.phrase, at) for limit, at in limits for tool in command_tools(limit)))
         tools = (each for each in grants if fnmatchcase(each.tool, self.facts["fetching_tools"]))
         by_tool = next((each.at for each in tools if Capability.INGEST in each.capabilities), None)
         return next((at for text, at in texts if re.search(pattern, text)), by_tool)

@@ -123,6 +123,13 @@ class JobStep:
 
 
 @dataclass(frozen=True, eq=False)
+class Exported(Expression):
+    """A variable that no `env:` sets, so an earlier step may have, through `GITHUB_ENV`."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
 class Output(Expression):
     """An output of a step that runs a script or a remote action."""
 
