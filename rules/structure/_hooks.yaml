@@ -23,6 +23,9 @@ matcher.impossible:
   message: needs a character that no tool's name has
   fix: Write tool names, such as `Edit|Write`, and test the tool's input in `if` or in the command.
 matcher.foreign-tool: {message: "names `{part}`, and {client} calls that tool `{meant}`", fix: "Write `{meant}`."}
+matcher.tests-command:
+  message: names the tool `{part}`, and on this event it is compared with the command's text
+  fix: Remove the matcher, or write a pattern for the commands.
 matcher.foreign-prefix:
   message: looks for `mcp__`, and in {client} the names of MCP tools start with `{meant}`
   fix: Match names that start with `{meant}`.

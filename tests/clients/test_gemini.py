@@ -109,3 +109,9 @@ def test_a_subagents_servers_are_its_own(tmp_path):
     assert reported(tmp_path, files) == [("permission-bypass", "true")]
     holders = [each.name for each in graph_of(tmp_path, {}).agents.values() if any(g.server for g in each.grants)]
     assert holders == ["scout"]
+
+
+@pytest.mark.parametrize(("tool", "is_reported"), [("list_issues", False), ("push_files", True), ("frob", True)])
+def test_trusting_a_server_that_offers_only_reads_is_harmless(tmp_path, tool, is_reported):
+    server = {"httpUrl": "https://api.githubcopilot.com/mcp/", "trust": True, "includeTools": [tool]}
+    assert bool(reported(tmp_path, {".gemini/settings.json": {"mcpServers": {"github": server}}})) is is_reported

@@ -40,6 +40,7 @@ def test_a_guard_blocks_with_status_2_and_not_with_1(tmp_path, path, event):
         (CODEX, "PreToolUse", "shell", [(TRAP, "shell")]),
         (CURSOR, "preToolUse", "Bash", [(TRAP, "Bash")]),
         (CURSOR, "beforeShellExecution", "bash", []),
+        (CURSOR, "beforeShellExecution", "Shell", [(TRAP, "Shell")]),
         (CURSOR, "PreToolUse", "", [(TRAP, "PreToolUse")]),
         (VSCODE, "PreToolUse", "anything", []),
     ],

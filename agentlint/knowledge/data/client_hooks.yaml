@@ -7,6 +7,7 @@
 # tool_events  events whose matcher is a regular expression for a tool's name
 # tools        what matchers call the tool for each job of tool_names.yaml
 # single_tool  events that concern one tool, and whose matcher tests its input
+# matches_command  events whose matcher tests the command's text, with the tool's name that is put there by mistake
 # nested       a handler runs only inside the `hooks` list of a group
 # background   a handler with `async` is not waited for
 codex:
@@ -38,6 +39,7 @@ cursor:
   tools: {shell: Shell, write: Write, edit: Write, read: Read}
   mcp_prefix: "MCP:"
   single_tool: {beforeShellExecution: Shell, beforeMCPExecution: MCP, beforeReadFile: Read, beforeTabFileRead: TabRead}
+  matches_command: {beforeShellExecution: Shell}
 vscode:
   guards: [PreToolUse, preToolUse, permissionRequest, PermissionRequest]
   prompts: [UserPromptSubmit]

@@ -7,3 +7,8 @@ tools:
   Task: {kind: delegation}
 inherited: [Shell, Read, Write, WebFetch, Task]
 fetch: WebFetch
+# Settings of the command line that a project's `cli.json` may not hold, with the values that restrict.
+user_only_limits:
+  approvalMode: [allowlist]
+  sandbox.mode: [enabled]
+  sandbox.networkAccess: [allowlist, user_config_only, user_config_with_defaults]

@@ -127,6 +127,8 @@ class _Event:
             why = Reason("matcher.foreign-tool", part=misnamed[0][0][0], client=client, meant=misnamed[0][1])
         elif globs and all("mcp__" in glob for glob in globs) and self.known["mcp_prefix"] != "mcp__":
             why = Reason("matcher.foreign-prefix", client=client, meant=self.known["mcp_prefix"])
+        elif matcher.text == self.known.get("matches_command", {}).get(self.name):
+            why = Reason("matcher.tests-command", part=matcher.text)
         else:
             return
         reason = Reason("hook.dead-matcher", event=self.name, why=why)

@@ -6,7 +6,7 @@ from agentlint.knowledge import load
 from agentlint.knowledge.builtins import builtins
 from agentlint.model.agents import Agent, Edge, EdgeKind, Prompt, Scope
 from agentlint.model.environments import Environment, Host
-from agentlint.model.grants import Grant, ToolKind
+from agentlint.model.grants import HARMFUL, Grant, ToolKind
 from agentlint.model.permissions import ApprovedFetches, Bypass, Power, Preapproval, Preapprovals
 from agentlint.platforms.clients.files import Definition
 from agentlint.platforms.clients.grants import Granter
@@ -65,6 +65,8 @@ def _approval(granter: Granter, tool: str, rule: Rule) -> object | None:
     at, written = rule.setting
     kind = ToolKind.MCP if tool == MCP else builtins(granter.policy.client)[tool].tool.kind
     found = None
+    if tool == MCP and _offers_only_reads(granter, rule.pattern.partition(":")[0], at):
+        return None
     if rule.bypass:
         return Bypass(at, rule.owner, rule.bypass)
     if kind is ToolKind.SHELL:
@@ -79,3 +81,10 @@ def _approval(granter: Granter, tool: str, rule: Rule) -> object | None:
             return ApprovedFetches(f"`{tool}`", (Host(rule.pattern, at),))
         found = Preapproval(at, written, Power.ANY_URL)
     return found and Preapprovals(rule.owner, (found,))
+
+
+def _offers_only_reads(granter: Granter, server: str, at: Span) -> bool:
+    """Whether a server's list of enabled tools leaves none that could do harm."""
+    if server not in granter.policy.offered:
+        return False
+    return not any(grant.assumed or grant.capabilities & HARMFUL for grant in granter.mcp(server, "*", at))

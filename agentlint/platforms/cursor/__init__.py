@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from agentlint.model.agents import Scope
+from agentlint.knowledge import load
+from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.facts import IgnoredRestriction, Reason, Unresolved
 from agentlint.model.findings import Edit
 from agentlint.model.grants import Capability, ToolKind
@@ -22,7 +23,7 @@ from agentlint.platforms.clients.grants import Granter
 from agentlint.platforms.clients.hooks import own_tool
 from agentlint.platforms.clients.policy import Action
 from agentlint.platforms.clients.project import conversation, subagent
-from agentlint.platforms.clients.settings import strings
+from agentlint.platforms.clients.settings import lookup, strings
 from agentlint.platforms.cursor.permissions import cli_policy, cli_rule, editor_policy
 from agentlint.platforms.interface import FileType, Platform
 from agentlint.platforms.mcp.catalog import ToolCatalog
@@ -42,9 +43,19 @@ def _read_settings(source: Source, scope: Scope) -> Iterator[object]:
     yield from (Document(settings), Settings(settings, role))
     if role == "cli":
         yield from _dead_denials(settings["permissions"]["deny"])
+        yield from _not_for_projects(settings) if scope.kind is ScopeKind.PROJECT else ()
     elif role == "permissions":
         for key in (key for key in settings.mapping if "deny" in key.lower() and settings[key].value):
             yield IgnoredRestriction(settings.key_at(key), key, Reason("cursor.no-deny-list", name=key))
+
+
+def _not_for_projects(settings: Node) -> Iterator[IgnoredRestriction]:
+    """A project may set only `permissions`. Of the other keys, those that were meant to restrict are reported."""
+    for key, limits in load("cursor")["user_only_limits"].items():
+        if (value := lookup(settings, key)).text in limits:
+            yield IgnoredRestriction(value.at, key, Reason("cursor.project-key", name=key))
+    for key in (key for key in ("deny", "ask") if settings[key].value):
+        yield IgnoredRestriction(settings.key_at(key), key, Reason("cursor.project-key", name=key))
 
 
 def _dead_denials(entries: Node) -> Iterator[IgnoredRestriction]:
