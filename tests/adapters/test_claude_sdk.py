@@ -179,3 +179,16 @@ def test_a_callback_is_not_asked_about_approved_tools(app, refused, allowed, tok
         ClaudeAgentOptions(tools=["Bash", "Write"], allowed_tools={allowed}, can_use_tool=screen)
     """)
     assert [token for _, token in built.found("ineffective-restriction")] == tokens
+
+
+@pytest.mark.parametrize(("setting", "held"), [("on_failure='block'", {"Read"}), ("", {"Read", "Bash"})])
+def test_a_hook_refuses_by_raising_only_when_its_failure_blocks(app, setting, held):
+    code = f"""
+    from claude_agent_sdk import HookMatcher
+    async def guard(event, *_):
+        if event["tool_name"] == "Bash":
+            raise PermissionError
+        return {{}}
+    a = ClaudeAgentOptions(tools=["Read", "Bash"], hooks={{"PreToolUse": [HookMatcher(hooks=[guard], {setting})]}})
+    """
+    assert set(app(code).tools("a")) == held

@@ -112,9 +112,10 @@ def test_a_file(tmp_path, body, expected):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("e2b.Sandbox().run_code(text)", "ingest ~read ~write egress exec"),
+        ("e2b.Sandbox().run_code(text)", "~ingest ~read ~write ~egress exec"),
         ("docker.from_env().containers.run('py', text, network_disabled=True)", "~read ~write exec"),
-        ("docker.from_env().containers.run('py', text, volumes=['/srv:/srv'])", "ingest read write egress exec"),
+        ("docker.from_env().containers.run('py', text, volumes=['/srv:/srv'])", "~ingest read write ~egress exec"),
+        ("e2b.Sandbox(allow_internet_access=True).run_code(text)", "ingest ~read ~write egress exec"),
         ("subprocess.run(['docker', 'run', '--network', 'none', '-v', '.:/w', 'py', text])", "read write exec"),
         ("e2b.Sandbox(allow_internet_access=False).run_code(text)\neval(text)", "ingest read write egress exec"),
     ],

@@ -69,6 +69,7 @@ class Entries:
             arguments = self._arguments(bound, given or {})
             state.alive = True
             result = state.call(bound, arguments)
+            result = result if state.alive else one_of(function.site, ())
         return result, root
 
     def bound(self, function: Function) -> Function:

@@ -4,6 +4,7 @@ from agentlint.code.engine.values import External, Instance, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, constant, is_none, last_name, text
 from agentlint.code.frameworks.support.builder import Builder, Link
 from agentlint.code.frameworks.support.reading import is_call, methods, option, strings
+from agentlint.code.frameworks.support.sandboxes import Sandboxes
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held, Tools, gated
 from agentlint.model.agents import Agent, EdgeKind
@@ -17,7 +18,10 @@ _TOOL_LISTS = ("tools", "mcp_servers", "capabilities")
 
 
 def read(builder: Builder, tools: Tools) -> None:
-    for call in builder.calls("agents", "Agent", "SandboxAgent", "RealtimeAgent", "clone", "create"):
+    calls = builder.calls("agents", "Agent", "SandboxAgent", "RealtimeAgent", "clone", "create")
+    sandboxed = [call for call in calls if ".SandboxAgent()" in call.name]
+    sandboxes = Sandboxes(builder, sandboxed)
+    for call in calls:
         if last_name(call) == "create" and not call.callee.endswith("Agent.create"):
             continue
         if not call.variable and methods(call, "clone"):
@@ -26,10 +30,11 @@ def read(builder: Builder, tools: Tools) -> None:
         reply = option(_setter(call, "output_type"), "output_type")
         reply = option(reply, "output_type", 0) if is_call(reply, "agents", "AgentOutputSchema") else reply
         builder.describe(agent, [option(_setter(call, "instructions"), "instructions")], reply)
-        held = [each for keyword in _TOOL_LISTS for each in tools.under(_setter(call, keyword), keyword)]
-        if ".SandboxAgent()" in call.name and not option(_setter(call, "capabilities"), "capabilities"):
-            held += _default_capabilities(tools, call.at)
-        tools.give(agent, held)
+        own, served, inside = (tools.under(_setter(call, keyword), keyword) for keyword in _TOOL_LISTS)
+        if call in sandboxed:
+            is_default = not option(_setter(call, "capabilities"), "capabilities")
+            inside = sandboxes.confine(call, _default_capabilities(tools, call.at) if is_default else inside)
+        tools.give(agent, [*own, *served, *inside])
         for target, at in builder.placed(_setter(call, "handoffs"), "handoffs"):
             wrapped = is_call(target, "agents", "handoff", "realtime_handoff")
             if not (wrapped and constant(option(target, "is_enabled")) is False):

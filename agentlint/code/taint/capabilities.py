@@ -1,6 +1,7 @@
 """What one call of a library lets a tool do, by its entry in the knowledge files and by its arguments."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import data_in
@@ -24,6 +25,7 @@ _SQL_PREPARES = re.compile(
 )
 _READ_ONLY = re.compile(r"mode=ro\b|read_only=(on|true)", re.IGNORECASE)
 _NO_NETWORK = re.compile(r"--net(work)?[= ]none|--unshare-(net|all)")
+_NETWORK = re.compile(r"--net(work)?[= ](host|bridge)|--share-net")
 _MOUNTS = re.compile(r" (-v|--volume|--mount|--(ro-)?bind)\b")
 
 
@@ -89,14 +91,19 @@ def _run(visit: Visit) -> Effect:
     return Effect(visit.call, NOTHING if visit.entry["runs"] == "code" and execution.only_sums(visit) else None)
 
 
+def has_setting(calls: Iterable[Opaque], kind: str) -> bool:
+    """Whether one of the calls has a `keyword=value` that is listed under `kind`."""
+    return any(f"{key}={constant(value)}" in vocabulary(kind) for each in calls for key, value in each.kwargs.items())
+
+
 def _sandboxed(call: Opaque) -> Effect:
-    """Code in a sandbox reaches the application's files only if some are put there."""
-    settings = {key: constant(value) for link in call.chain() for key, value in link.kwargs.items()}
+    """Code in a sandbox reaches the application's files only if some are put there, and may have no network."""
     command = " ".join(wording(word) for each in call.args[:1] for word in elements(each))
-    closed = vocabulary("offline_settings").intersection(f"{key}={value}" for key, value in settings.items())
-    mounted = _MOUNTS.search(command) or vocabulary("mount_settings").intersection(settings)
-    offline = bool(closed or _NO_NETWORK.search(command))
-    return Effect(call, _EXEC, doubtful=NOTHING if mounted else _READ | _WRITE, lacks=NETWORK if offline else NOTHING)
+    mounted = _MOUNTS.search(command) or any(vocabulary("mount_settings").intersection(e.kwargs) for e in call.chain())
+    lacks = NETWORK if has_setting(call.chain(), "offline_settings") or _NO_NETWORK.search(command) else NOTHING
+    is_online = has_setting(call.chain(), "online_settings") or _NETWORK.search(command)
+    doubtful = (NOTHING if mounted else _READ | _WRITE) | (NOTHING if is_online else NETWORK - lacks)
+    return Effect(call, _EXEC, doubtful=doubtful, lacks=lacks)
 
 
 def _request(visit: Visit, language: Language, does: Capabilities, parameters: tuple[str, ...]) -> Effect:

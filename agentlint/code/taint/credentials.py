@@ -18,6 +18,7 @@ _ENVIRONMENTS = ("env", "envs", "environment", "env_vars", "secrets")
 def credentials(call: Opaque, function: str) -> Iterator[SandboxCredential]:
     """The secrets among the variables that a sandbox is given."""
     given = [call.kwargs[key] for key in _ENVIRONMENTS if key in call.kwargs]
+    given = [each.argument("value", 0) or each if is_a(each, "environments") else each for each in given]
     for command in alternatives(call.args[0]) if call.args else ():
         if isinstance(command, Seq) and program_name(command) in vocabulary("isolators"):
             given = [

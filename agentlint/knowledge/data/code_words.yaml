@@ -32,9 +32,15 @@ addresses: ['(.*_)?(emails?|phone|channel|address|number|user|contact|repo|desti
 # Patterns for the paths of a program's own caches and logs.
 scratch_files: ['\.log$', '(^|[/._-])cache([/._-]|$)']
 
-# Settings of a sandbox that cut off its network, and those that put the application's files in it.
-offline_settings: [network_disabled=True, network_mode=none, network=none, block_network=True, allow_internet_access=False]
+# Settings of a sandbox that cut off its network, those that switch it on, and those that put the application's files in it.
+offline_settings: [network_disabled=True, network_mode=none, network=none, block_network=True, allow_internet_access=False,
+  network_policy=deny-all, network_block_all=True]
+online_settings: [network_disabled=False, network_mode=host, network_mode=bridge, network=host, network=bridge,
+  block_network=False, allow_internet_access=True, network_policy=allow-all, network_block_all=False]
 mount_settings: [volumes, mounts, network_file_systems]
+# Patterns for the entries of a sandbox's manifest that bring in private files, and for what holds its variables.
+private_entries: [agents.*.LocalDir(), agents.*.LocalFile(), agents.*Mount(), agents.*.SandboxPathGrant()]
+environments: [agents.*.Environment()]
 
 # Programs that run the code they are given, and programs that run it somewhere else.
 interpreters: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh, python, python3, node, deno, ruby, perl, php, Rscript, osascript]

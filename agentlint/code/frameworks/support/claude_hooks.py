@@ -26,8 +26,8 @@ def approving_hook(tools: Tools, options: Value) -> Value | None:
 
 def behind_hooks(program: Program, options: Value, held: list[Held]) -> list[Held]:
     """Hooks see every call, in every mode, and a refusal beats any approval."""
-    for hook, pattern in _hooks(program, options):
-        held = guarded(held, hook.name, partial(_judge, program, hook, pattern), full_names=True)
+    for hook, pattern, fails_closed in _hooks(program, options):
+        held = guarded(held, hook.name, partial(_judge, program, hook, pattern, fails_closed), full_names=True)
     return held
 
 
@@ -68,20 +68,23 @@ def _pattern(matcher: Value) -> object:
     return "" if pattern is None or is_none(pattern) else constant(pattern)
 
 
-def _hooks(program: Program, options: Value) -> list[tuple[Function, str]]:
+def _hooks(program: Program, options: Value) -> list[tuple[Function, str, bool]]:
+    """Each hook with its pattern, and whether its failure blocks the call."""
     return [
-        (hook, pattern)
+        (hook, pattern, text(option(matcher, "on_failure")) == "block")
         for matcher in _matchers(options)
         if isinstance(pattern := _pattern(matcher), str)
         for hook in filter(None, map(program.function, items(matcher, "hooks", 1)))
     ]
 
 
-def _judge(program: Program, hook: Function, pattern: str, tool: str) -> Verdict:
+def _judge(program: Program, hook: Function, pattern: str, fails_closed: bool, tool: str) -> Verdict:
     # The repository's pattern is not run as a regular expression: only its alternatives and `.*` are read.
     globs = [each.strip().replace(".*", "*") for each in re.split(r"[|,]", pattern.strip("^$()"))]
     if pattern not in _EVERY_TOOL and not any(fnmatchcase(tool, each) for each in globs):
         return Verdict.PASSES
     run = program.trial(hook, record(hook.site, tool_name=tool, hook_event_name="PreToolUse"))
+    if fails_closed and run.raises:
+        run = run._replace(returns=[*run.returns, record(hook.site, decision="block")])
     answers = {"deny" if denies(each) else _decision(each) for each in run.returns}
     return Verdict.ASKS if answers - {"deny"} == {"ask"} else verdict(run, denies)

@@ -51,6 +51,7 @@ class ToolRun(NamedTuple):
 
     effects: list[Effect]
     returns: list[Value]
+    raises: bool = False
 
     @property
     def calls(self) -> list[Opaque]:
@@ -129,7 +130,7 @@ class Program:
     def trial(self, value: Value, *args: Value) -> ToolRun:
         """Like `returns`, with all that the call does."""
         result, root = self._call(value, args)
-        return ToolRun(self._effects(root), alternatives(result))
+        return ToolRun(self._effects(root), alternatives(result), bool(root.raised))
 
     def _call(self, value: Value, args: tuple[Value, ...]) -> tuple[Value | None, Summary]:
         if not (function := self.function(value)):
