@@ -23,7 +23,7 @@ def check(graph: Graph) -> Iterator[Finding]:
             label="the request is not validated",
             fix="Declare each field and set `additionalProperties` to false at every level of the schema."
             if open_schemas
-            else "Validate the request with jsonschema or pydantic, and stop when that fails.",
+            else "Validate the request with jsonschema, pydantic or Zod, and stop when that fails.",
             identity=(send.function,),
             related=open_schemas,
             flow=send.unvalidated[0].flow,
