@@ -306,6 +306,11 @@ class Unit:
     """The variables that make up the module when it is used as a table."""
 
 
+def written_name(variable: str) -> str:
+    """A variable's name in the source. A front end that renames one, or makes one up, adds `#` and a number."""
+    return variable.partition("#")[0]
+
+
 def statements(body: list[Stmt]) -> Iterator[Stmt]:
     """The statements at any depth, but not those inside functions and classes."""
     pending = body[::-1]

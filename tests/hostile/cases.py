@@ -20,6 +20,7 @@ DEEP = 100_000
 RISKY = "tools: Read, Write, WebFetch"
 FIXABLE = ".claude/agents/plain.md"
 IMPORT = "import anthropic\n"
+SERVER, REQUIRE = "server.ts", 'const { tool } = require("ai");\n'
 
 
 class Case(NamedTuple):
@@ -150,6 +151,31 @@ CASES = {
         }
     ),
     "Python of 7 MB": Case(lambda: {HARNESS: IMPORT + "x = f(1, [2])\n" * 500_000}, "parse-error"),
+    "deep TypeScript brackets": Case(lambda: {SERVER: f"{REQUIRE}x = {nested()}\n"}, "parse-error"),
+    "unclosed TypeScript": Case(lambda: {SERVER: REQUIRE + "f(<a, {b: `${\n" * 30_000}, "parse-error"),
+    "long TypeScript sum": Case(lambda: {SERVER: f"{REQUIRE}x = 1{' + 1' * DEEP}\n"}, "parse-error"),
+    "deep TypeScript pattern": Case(lambda: {SERVER: f"{REQUIRE}const {nested()} = a\n"}, "parse-error"),
+    "long TypeScript switch": Case(
+        lambda: {SERVER: REQUIRE + "switch (a) {" + "case 1: b\n" * 20_000 + "}"}, "parse-error"
+    ),
+    "TypeScript cases that fall through": Case(
+        lambda: {SERVER: REQUIRE + ("switch (a) {" + "case b: c\n" * 30) * 8 + "}" * 8}
+    ),
+    "dense TypeScript": Case(lambda: {SERVER: REQUIRE + "x = f(1, [2])\n" * 60_000}, "parse-error"),
+    "Zod schema that doubles": Case(
+        lambda: {
+            SERVER: f'{REQUIRE}const z = require("zod"); let a = z.string();\n'
+            + "a = z.object({ b: a, c: a }).or(a);\n" * 200
+            + "tool({ inputSchema: a, execute: ({ b }) => b });"
+        }
+    ),
+    "odd tsconfig": Case(
+        lambda: {
+            SERVER: REQUIRE + 'require("#a"); require("b/c"); require("../../d")',
+            "tsconfig.json": '{"extends": ["./tsconfig", 1], "compilerOptions": {"baseUrl": "/", "paths": {"*": 1}}}',
+            "package.json": '{"name": "b", "imports": [], "exports": {"./*": ["../*", null]}}',
+        }
+    ),
     "dense Python": Case(lambda: {HARNESS: IMPORT + "x = f(1, [2])\n" * 200_000}, "parse-error"),
     "deep notebook": Case(lambda: {NOTEBOOK: f'{{"x": "import anthropic", "cells": {nested()}}}'}, "parse-error"),
     "file past the size limit": Case(lambda: {AGENT: agent(body="x" * MAX_FILE_BYTES)}, "parse-error"),

@@ -144,6 +144,7 @@ class Entries:
         return stand_in if value.value is None else one_of(site, [value, stand_in])
 
     def _stand_in(self, namespace: Namespace, name: str, site: ir.Site, annotation: ir.Expr | None) -> Value:
+        name = ir.written_name(name)
         kinds = list(elements(self.state.eval_in(namespace, annotation))) if annotation else []
         if kinds and isinstance(kinds[0], External) and type_name(kinds[0]) == "Optional" and kinds[0].args:
             kinds = alternatives(kinds[0].args[0])

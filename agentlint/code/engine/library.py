@@ -5,7 +5,7 @@ from agentlint.code.engine.choices import data_in, inputs_of, one_of, picked_by
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, wording
+from agentlint.code.engine.views import alternatives, constant, last_name, wording
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, is_tool_argument, transform
 from agentlint.knowledge.code import builds_agents, vocabulary
@@ -129,4 +129,5 @@ def _call_back(state: State, call: Opaque, result: Value) -> Value:
             results.append(state.call(function, Arguments(call.site, [given] * len(function.code.parameters))))
         del state.raised[raised:]
         state.resume(start)
-    return one_of(call.site, [result, *(each for each in results[1:] if each.tainted and not call.entry)])
+    is_passed_on = not (call.entry or state.language.is_harmless(f"?.{last_name(call)}"))
+    return one_of(call.site, [result, *(each for each in results[1:] if each.tainted and is_passed_on)])

@@ -36,6 +36,8 @@ class Super(Value):
 
 def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     match owner:
+        case Opaque() if owner.inputs and state.language.members.get(name) == "length":
+            return Unknown(site, "?")
         case Opaque():
             if known := state.language.constants.get(f"{owner.name}.{name}"):
                 return Const(site, known)

@@ -26,7 +26,7 @@ def assign(state: State, target: ir.Expr, value: Value) -> None:
     if isinstance(target, ir.Name | ir.Member):
         made = value.base if isinstance(value, Instance) else value.origin.call if isinstance(value, Data) else value
         if isinstance(made, Opaque) and not made.variable:
-            made.variable = target.name
+            made.variable = ir.written_name(target.name)
     match target:
         case ir.Name():
             _set_name(state, target.name, value)

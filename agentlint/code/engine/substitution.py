@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import lru_cache
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
@@ -10,12 +11,13 @@ from agentlint.code.engine.observations import Key
 from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
 from agentlint.code.engine.values import Choice, Class, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
 from agentlint.code.engine.views import alternatives
-from agentlint.code.taint.data import Step, extend, transform_by
+from agentlint.code.taint.data import Step, direct, extend, transform_by
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits, Tested
 
 _DEPTH = 4
 _MAX_SHAPES = 3
+_MAX_ALTERNATIVES = 8
 
 
 class Formal:
@@ -70,6 +72,10 @@ class Substitution:
         self.pairs = pairs
         self._affected = affected
         self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
+        self._others = [
+            (each.key, data.key) for each, actual in pairs if not isinstance(actual, Data) for data in direct(actual)
+        ][:_MAX_ALTERNATIVES]
+        """What is proved of an argument that may be one of several pieces of data is proved of whichever it is."""
         self._values: dict[Value, Value] = {}
         self._known: dict[Known, Known] = {}
         self._contents: dict[Value, Value] = {}
@@ -81,7 +87,8 @@ class Substitution:
 
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
-            self._known[known] = renamed(known, self._keys)
+            each_way = [renamed(known, [*self._keys, other]) for other in self._others] or [renamed(known, self._keys)]
+            self._known[known] = frozenset().union(*each_way)
         return self._known.get(known, known)
 
     def __call__(self, value: Value, depth: int = _DEPTH) -> Value:
@@ -148,6 +155,21 @@ class Substitution:
         return data
 
 
+@lru_cache(1 << 12)
+def _starts(fact: Either) -> frozenset[Key]:
+    """The keys that a disjunction speaks of, with all that those are made from."""
+    parts = [each for case in fact.cases for each in case]
+    keys = [each.key for each in parts if isinstance(each, Fits | Tested)]
+    keys += [each.subject for each in parts if isinstance(each, Is) and isinstance(each.subject, tuple)]
+    inner = (_starts(each) for each in parts if isinstance(each, Either))
+    return frozenset(key[:size] for key in keys for size in range(1, len(key) + 1)).union(*inner)
+
+
+@lru_cache(1 << 12)
+def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
+    return either(renamed(case, [*pairs] or [((), ())]) for case in fact.cases)
+
+
 def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
     def rename(key: Key) -> Key:
         return next(((*new, *key[len(old) :]) for old, new in pairs if key[: len(old)] == old), key)
@@ -155,7 +177,8 @@ def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
     facts: set[Hashable] = set()
     for fact in known if pairs else ():
         if isinstance(fact, Either):
-            facts |= either(renamed(case, pairs) for case in fact.cases)
+            starts = _starts(fact)
+            facts |= _renamed_cases(fact, tuple(each for each in pairs if each[0] in starts))
         elif isinstance(fact, Fits | Tested):
             facts.add(fact._replace(key=rename(fact.key)))
         elif isinstance(fact, Is) and isinstance(fact.subject, tuple):

@@ -67,12 +67,17 @@ class _Table:
     steps: int = 0
     constants: set[Hashable] | None = None
     """The sets of constant arguments that it has been summarised for, if those matter."""
+    given_code: set[Hashable] = field(default_factory=set)
     running: int = 0
     recurses_on_data: bool = False
 
     def admits(self, arguments: Arguments) -> bool:
         """Whether another exact summary is worth its cost."""
         if self.steps < _EXACT_STEPS:
+            return True
+        # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
+        if any(code := tuple(map(callables, arguments.values))) and code not in self.given_code:
+            self.given_code.add(code)
             return True
         is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER
         return self.constants is not None and is_affordable and _constants(arguments) not in self.constants
@@ -176,11 +181,14 @@ class Summaries:
         state, code, site = self.state, function.code, arguments.site
         namespace = Namespace({}, function.closure.module, function.closure, _known_as(state, function))
         frame = Frame(namespace, function, (*state.frame.stack[-16:], site))
+        # A callback works on the data of the call that made it.
+        is_callback = state.summary.in_tool and any(each.tainted for each in function.closure.names.values())
         with state.summarising(summary, frame):
             _bind(state, function, arguments)
             summary.in_tool = any(each.origin.tool or is_tool_argument(each) for each in data_in(*arguments.values))
             if summary.in_tool:
                 state.observed.tool_code.add(code)
+            summary.in_tool |= is_callback
             state.run(code.body or [])
             paths = frame.jumps["return"] + state.here(Const(code.site, None))
             is_abstract = len(state.raised) == 1 and vocabulary("abstract_errors").intersection(
@@ -195,7 +203,7 @@ class Summaries:
                 result = one_of(site, frame.yields) if is_manager else Seq(site, frame.yields, exact=False)
             if any(isinstance(each, Instance) and each.born > summary.start for each in alternatives(result)):
                 state.note(Trait.CREATES)
-            is_visible = result.tainted or any(each.tainted for each in arguments.values)
+            is_visible = is_callback or result.tainted or any(each.tainted for each in arguments.values)
             summary.result, summary.exit = result, next((_exported(each, is_visible) for each in state.here()), None)
             state.raised = _by_class(state.raised, is_visible)
 

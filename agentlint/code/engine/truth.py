@@ -130,6 +130,8 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         present = [given for each, given in options(left) if _equal(each, right) is not True]
         missing = [given | absent for each, given in options(left) if _equal(each, right) is not False]
         return state.boolean(site, missing, present)
+    elif constant(right) == "/" and state.summary.in_tool:  # A root that the operator has set to the whole disk.
+        return state.boolean(site, [frozenset({Unset(site)})], [NOTHING_KNOWN])
     elif is_none(right) and state.summary.in_tool and not left.tainted:
         missing = [given | _unset(state, each) for each, given in options(left) if _equal(each, right) is not False]
         return state.boolean(site, missing, [given for each, given in options(left) if not is_none(each)])

@@ -1,6 +1,6 @@
 """The tools of JavaScript frameworks, which all have one shape, and the tables in which agents list them."""
 
-from agentlint.code.engine.values import Const, External, Instance, Map, Value
+from agentlint.code.engine.values import Const, External, Function, Instance, Map, Value
 from agentlint.code.engine.views import alternatives, constant, last_name
 from agentlint.code.frameworks.messages import handled
 from agentlint.code.frameworks.support import definitions
@@ -8,9 +8,11 @@ from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import asks_first, class_body, delegations
 from agentlint.code.frameworks.support.reading import is_call, option
 from agentlint.code.frameworks.support.tools import Held, Tools, gated
+from agentlint.code.ir import written_name
+from agentlint.knowledge.code import vocabulary
 from agentlint.syntax.source import Span
 
-WORKFLOW = True
+LAST = True
 _MAKERS = {
     "agents": ("tool",),
     "ai": ("tool", "dynamic_tool"),
@@ -25,11 +27,30 @@ _MAKERS = {
 def read(builder: Builder, tools: Tools) -> None:
     """A tool that no agent is seen to hold is there for some agent, so its body is judged all the same."""
     program = builder.program
-    for package, names in _MAKERS.items() if program.language.options_objects else ():
+    if not program.language.options_objects:
+        return
+    for package, names in _MAKERS.items():
         for call in builder.calls(package, *names):
             tool = definitions.definition(program, call)
             if tool.function and not program.has_run(tool.function):
                 definitions.run(builder, tool._replace(name=tool.name or unnamed(call)))
+    _read_own(builder)
+
+
+def _read_own(builder: Builder) -> None:
+    """The tools of the program's own framework that no registration was seen to lead to."""
+    program = builder.program
+    classes = [each for each in list(program.classes) if any(map(each.attributes.get, definitions.BODIES))]
+    for value in (*program.described_tables, *map(program.instance, classes)):
+        tool = definitions.definition(program, value)
+        held = value.entries.values() if isinstance(value, Map) else ()
+        function = tool.function or next((each for each in held if isinstance(each, Function)), None)
+        if function and tool.description and tool.schema and not program.is_dispatched(function):
+            names = [written_name(each.name) for each in function.code.parameters[len(function.bound) :]]
+            packed = [at for at, name in enumerate(names) if name in vocabulary("packed_parameters") or len(names) == 1]
+            for position in packed[:1]:
+                definitions.run(builder, tool._replace(name=tool.name or unnamed(value), function=None))
+                definitions.run_unnamed(program, tool._replace(function=function), position=position)
 
 
 def read_tool(tools: Tools, value: Value, at: Span) -> list[Held] | None:

@@ -12,7 +12,7 @@ from agentlint.code.taint import shapes
 from agentlint.code.taint.data import EACH, NUMBER, PARSED, STRUCTURED, TOKEN, Step
 from agentlint.code.taint.shapes import Fits, Tested
 from agentlint.knowledge import load
-from agentlint.knowledge.code import Entry
+from agentlint.knowledge.code import Entry, has_role
 from agentlint.syntax import patterns
 
 Wanted = Callable[[Any], bool]
@@ -29,7 +29,8 @@ def argument_of(key: Key) -> Key:
 
 def steps_of(key: Key) -> list[str]:
     """The last name of each call and member that the data went through."""
-    return [step.name.rstrip("()").rpartition(".")[2] for step in key if isinstance(step, Step)]
+    names = (step.name for step in key if isinstance(step, Step))
+    return ["normalize" if has_role(each, "normalizers") else each.rstrip("()").rpartition(".")[2] for each in names]
 
 
 class Guards:

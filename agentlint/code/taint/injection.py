@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
-from agentlint.code.engine.values import Data, Map, Opaque, Seq, Value
+from agentlint.code.engine.values import Data, Map, Opaque, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
@@ -43,11 +43,15 @@ class Injections:
 
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
+        judged = set()
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
             for each in reached:
                 data, known = each.place.data, each.place.known
+                if (case := (visit.call.site, each.sink, data.key, known, each.place.before)) in judged:
+                    continue
+                judged.add(case)
                 guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
                 if guards.is_fixed():
                     continue
@@ -130,9 +134,14 @@ def _spread(value: Value) -> list[Value]:
 
 
 def _operands(call: Opaque) -> list[Value]:
-    """A call's arguments, and the entries of those that are tables, such as a request's body."""
-    tables = [each for value in call.values for each in alternatives(value) if isinstance(each, Map)]
-    return [*call.values, *(each for table in tables for each in table.entries.values())]
+    """A call's arguments, and the entries of the tables among them, such as a request's body, as JSON or not."""
+    found = layer = call.values
+    for _ in range(3):
+        held = [each for value in layer if value.tainted for each in alternatives(value)]
+        held += [part for each in held if isinstance(each, Text) for part in each.parts]
+        layer = [each for table in held if isinstance(table, Map) for each in table.entries.values()]
+        found = found + layer
+    return found
 
 
 def _target(sink: Sink, value: Value) -> Value:
@@ -166,6 +175,8 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
     before = reached.place.before
     match reached.sink:
         case Sink.QUERY if guards.hold("query"):
+            return True
+        case Sink.QUERY if before.endswith("[") and guards.exclude("]", escaped=True):
             return True
         case Sink.QUERY if quote := _open_quote(before):
             return guards.exclude(quote, escaped=True)

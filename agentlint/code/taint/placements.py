@@ -1,8 +1,9 @@
 """Where each piece of untrusted data stands in the text that a sink is given."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
@@ -21,6 +22,8 @@ WORD = "\2"
 _MAX_VISITS = 6
 _MAX_PASSED = 1000
 _COMPARED = 10
+_MAX_FORMS = 6
+_SELECTIONS = ("structured", "parsed", "each")
 _NEARBY = 2000
 
 
@@ -46,7 +49,7 @@ class Placements:
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
-        for found in self._walk(value, Placement(None, known), Counter()):  # type: ignore[arg-type]
+        for found in _simplest(self._walk(value, Placement(None, known), Counter())):  # type: ignore[arg-type]
             settled, ends = self._graph.settled(found.known), _placeholders(found.data.key)
             if not ends and possible(settled):
                 yield found._replace(known=settled)
@@ -65,7 +68,7 @@ class Placements:
                 for edge, actual in self._actuals[placeholder]
                 for each in self.within(actual, edge.known | {edge.caller})
             }
-            self._passed[placeholder] = list(found.values())[:_MAX_PASSED]
+            self._passed[placeholder] = _simplest(found.values())[:_MAX_PASSED]
         return self._passed[placeholder]
 
     def text(self, value: Value) -> str:
@@ -128,6 +131,18 @@ class Placements:
 def _placeholders(key: Key) -> list[int]:
     """The length of each start of the key that stands for an argument of a widened summary."""
     return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
+
+
+def _simplest(places: Iterable[Placement]) -> list[Placement]:
+    """Of the many forms in which a text parser can hand on one argument, those that were changed least."""
+    found, counts = list(places), Counter[Hashable]()
+    kept = set()
+    for at, place in sorted(enumerate(found), key=lambda each: len(each[1].data.path)):
+        path = place.data.path
+        start = takewhile(lambda step: not isinstance(step, Step) or step.name in _SELECTIONS, path)
+        counts[argument := (place.data.origin.site, place.data.origin.tool, *start)] += 1
+        kept |= {at} if counts[argument] <= _MAX_FORMS else set()
+    return [place for at, place in enumerate(found) if at in kept]
 
 
 def _pieces(value: Value) -> list[Value]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from agentlint.code.engine.choices import data_in, leaves
 from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Unknown, Value
@@ -79,6 +80,7 @@ def is_temporary(file: Value) -> bool:
     return _all_made(file, lambda part: is_a(part, "temporary_files"))
 
 
+@lru_cache(1 << 10)
 def is_scratch(file: Value) -> bool:
     """Whether it is the program's own working space: a buffer, a temporary file, a cache or a log."""
     names = "|".join(vocabulary("scratch_files"))

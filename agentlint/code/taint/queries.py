@@ -90,12 +90,16 @@ def tool_results(visit: Visit) -> Iterator[WholeResult]:
                 yield from whole_results("", fields["content"])
 
 
-def whole_results(tool: str, result: Value, depth: int = 0) -> Iterator[WholeResult]:
+def whole_results(tool: str, result: Value) -> Iterator[WholeResult]:
     """The queries with no limit whose rows are in a tool's result."""
-    for leaf in leaves(result, skip=lambda each: (isinstance(each, Seq) and each.cut) or is_service(each)):
-        chain = list(leaf.value.chain()) if isinstance(leaf.value, Opaque) else []
-        for wrapped in chain[0].values if chain and depth < _MAX_WRAPPERS else ():
-            yield from whole_results(tool, wrapped, depth + 1)
+    seen: dict[Opaque, None] = {}
+    layer = [result]
+    for _ in range(_MAX_WRAPPERS + 1):
+        held = leaves(*layer, skip=lambda each: (isinstance(each, Seq) and each.cut) or is_service(each))
+        fresh = dict.fromkeys(each for each, _, _ in held if isinstance(each, Opaque) and each not in seen)
+        seen |= fresh
+        layer = [wrapped for each in fresh for wrapped in each.values]
+    for chain in (list(each.chain()) for each in seen):
         query = next((link for link in chain if _gives_rows(link)), None)
         if query and not any(link.name.endswith(_NARROWING) or _is_indexed(link, query) for link in chain):
             statements = [query, *chain, *(query.receiver.calls if query.receiver else ())]

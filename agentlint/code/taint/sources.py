@@ -80,6 +80,8 @@ def named_arguments(call: Opaque, names: Iterable[str]) -> list[Value]:
         keyword, _, position = name.partition("@")
         if name == "self":
             found.append(call.parent.parent if call.parent else None)
+        elif position and call.args[int(position) :] and not isinstance(call.args[int(position)], Map):
+            found.append(call.args[int(position)])  # A later table, such as a request's body, may have the same key.
         else:
             found.append(call.argument(keyword, int(position) if position else None))
     return [each for each in found if each]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -13,6 +14,15 @@ from agentlint.syntax.limits import MAX_CHAIN
 from agentlint.syntax.source import LimitError
 
 LOOPS = frozenset({"for_statement", "for_in_statement", "while_statement", "do_statement"})
+
+
+class _Arm(NamedTuple):
+    """The cases of a switch that share their statements."""
+
+    values: list[ir.Expr]
+    is_default: bool
+    body: list[ir.Stmt]
+    runs_on: bool
 
 
 def block(context: Context, node: Node | None) -> list[ir.Stmt]:
@@ -133,12 +143,15 @@ def switch(context: Context, node: Node) -> list[ir.Stmt]:
     if not isinstance(subject, ir.Name | ir.Literal):
         start, subject = [ir.Assign([kept := context.temporary(subject.site)], subject)], kept
     with _breakable(context, (), is_loop=False) as breakable:
-        chain = _chain(subject, list(_arms(context, cases)))
+        arms = list(_arms(context, cases))
+    if any(each.runs_on for each in arms[:-1]):
+        breakable.is_left, chain = True, _falling(subject, arms, context.temporary(site))
+    else:
+        chain = _chain(subject, arms)
     return [*start, *_once(context, site, chain, breakable)]
 
 
-def _arms(context: Context, cases: list[Node]) -> Iterator[tuple[list[ir.Expr | None], list[ir.Stmt], bool]]:
-    """Each group of cases with its statements, and whether those run on into the next. `default` has no value."""
+def _arms(context: Context, cases: list[Node]) -> Iterator[_Arm]:
     values: list[ir.Expr | None] = []
     for case in cases:
         values.append(context.optional(case.child_by_field_name("value")))
@@ -150,7 +163,7 @@ def _arms(context: Context, cases: list[Node]) -> Iterator[tuple[list[ir.Expr | 
         breaks = bool(nodes) and nodes[-1].type == "break_statement" and not children(nodes[-1])
         with context.scopes.block():
             body = context.sequence(nodes[: len(nodes) - breaks], in_block=True)
-        yield values, body, not (breaks or _always_jumps(body))
+        yield _Arm([*filter(None, values)], None in values, body, not (breaks or _always_jumps(body)))
         values = []
 
 
@@ -163,16 +176,22 @@ def _always_jumps(body: list[ir.Stmt]) -> bool:
     return bool(body) and isinstance(body[-1], ir.Jump)
 
 
-def _chain(subject: ir.Expr, arms: list[tuple[list[ir.Expr | None], list[ir.Stmt], bool]]) -> list[ir.Stmt]:
-    following: list[ir.Stmt] = []
-    for _, body, runs_on in reversed(arms):
-        body += [ir.If(ir.Literal(subject.site, True), following)] if runs_on and following else []
-        following = body
-    chain = next((body for values, body, _ in arms if None in values), [])
-    for values, body, _ in reversed(arms):
-        if listed := [each for each in values if each]:
-            chain = [ir.If(_matches(subject, listed), body, chain)]
+def _chain(subject: ir.Expr, arms: list[_Arm]) -> list[ir.Stmt]:
+    chain = next((each.body for each in arms if each.is_default), [])
+    for arm in reversed(arms):
+        chain = chain if arm.is_default else [ir.If(_matches(subject, arm.values), arm.body, chain)]
     return chain
+
+
+def _falling(subject: ir.Expr, arms: list[_Arm], entered: ir.Name) -> list[ir.Stmt]:
+    """Cases that run on into one another: each runs if it matches, or if an earlier one was entered."""
+    site, others = subject.site, [value for each in arms if not each.is_default for value in each.values]
+    found: list[ir.Stmt] = [ir.Assign([entered], ir.Literal(site, False))]
+    for arm in arms:
+        test = operation(site, Op.NOT, _matches(subject, others)) if arm.is_default else _matches(subject, arm.values)
+        end = ir.Assign([entered], ir.Literal(site, True)) if arm.runs_on else ir.Jump("break")
+        found.append(ir.If(operation(site, Op.OR, entered, test), [*arm.body, end]))
+    return found
 
 
 def _matches(subject: ir.Expr, values: list[ir.Expr]) -> ir.Expr:

@@ -6,9 +6,11 @@ from tree_sitter import Node
 
 from agentlint.code.frontend import Place
 from agentlint.syntax.javascript import one_byte_each, parse_javascript
+from agentlint.syntax.limits import MAX_CHAIN
 from agentlint.syntax.source import LimitError, ReadError
 
-_MAX_CHARACTERS = 3 << 20
+_MAX_CHARACTERS = 1 << 20
+_MAX_NODES = 400_000
 _NEWER_SYNTAX = re.compile(
     r"""(?P<name>typeof[ ]import\([^()\n]{1,200}\)|import\([^()\n]{1,200}\)(?=\.[A-Z])|\babstract(?=\??:))
     |(?P<ampersand>(?<=\w[ ])&(?=[ ]\w)|(?<=\w)&(?=\w+[ =<]))
@@ -33,10 +35,14 @@ def parse(code: str, dialect: str, place: Place) -> Node:
     """The syntax tree, whose byte offsets are offsets into `code`. Raises `ReadError`."""
     if len(code) > _MAX_CHARACTERS:
         raise LimitError(place(0, 0).span, f"it has more than {_MAX_CHARACTERS >> 20} MB of code")
+    if sum(map(code.count, "([{")) > sum(map(code.count, ")]}")) + MAX_CHAIN:  # Recovering would take much memory.
+        raise LimitError(place(0, 0).span, "its code is nested too deeply")
     plain = one_byte_each(code)
     root = parse_javascript(plain.encode(), dialect)
     if root.has_error and _NEWER_SYNTAX.search(plain):
         root = parse_javascript(_NEWER_SYNTAX.sub(_older, plain).encode(), dialect)
+    if root.descendant_count > _MAX_NODES:
+        raise LimitError(place(0, 0).span, f"its syntax tree has more than {_MAX_NODES:,} nodes")
     if error := _first_error(root):
         if conflict := re.search(r"(?m)^<{7} ", code):
             raise ReadError(place(*conflict.span()).span, "it holds an unresolved merge conflict")

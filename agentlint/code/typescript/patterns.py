@@ -7,6 +7,8 @@ from tree_sitter import Node
 from agentlint.code import ir
 from agentlint.code.ir import Op
 from agentlint.code.typescript.context import Context, child, children, operation
+from agentlint.syntax.limits import MAX_DEPTH
+from agentlint.syntax.source import LimitError
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern", "undefined")
 _DEFAULTS = ("assignment_pattern", "object_assignment_pattern")
@@ -45,19 +47,21 @@ def target(context: Context, node: Node) -> ir.Expr:
     return made
 
 
-def bindings(context: Context, pattern: Node, value: ir.Expr) -> list[tuple[ir.Expr, ir.Expr]]:
+def bindings(context: Context, pattern: Node, value: ir.Expr, depth: int = 0) -> list[tuple[ir.Expr, ir.Expr]]:
     """The targets of a pattern, each with its part of the value, in the order in which they are assigned."""
     site = context.site(pattern)
+    if depth > MAX_DEPTH:
+        raise LimitError(site.span, "its code is nested too deeply")
     if pattern.type in _DEFAULTS:
         value = operation(site, Op.COALESCE, value, context.expression(child(pattern, "right")))
-        return bindings(context, child(pattern, "left"), value)
+        return bindings(context, child(pattern, "left"), value, depth)
     if pattern.type not in ("object_pattern", "array_pattern"):
         return [(target(context, pattern), value)]
     whole = context.temporary(site)
     found: list[tuple[ir.Expr, ir.Expr]] = [(whole, value)]
     parts = _properties if pattern.type == "object_pattern" else _positions
     for inner, part in parts(context, pattern, whole):
-        found += bindings(context, inner, part)
+        found += bindings(context, inner, part, depth + 1)
     return found
 
 

@@ -47,9 +47,10 @@ class Resolver:
         return (self._file(options.base, module) if options.base is not None else None) or self._in_package(module)
 
     def is_aliased(self, module: str, importer: str) -> bool:
-        """Whether a `paths` pattern other than a bare `*` claims the module."""
+        """Whether a `paths` pattern other than a bare `*` puts the module in the repository."""
         paths = self._nearest_options(posixpath.dirname(importer)).paths
-        return any(_mapped({key: each for key, each in paths.items() if key != "*"}, module))
+        targets = _mapped({key: each for key, each in paths.items() if key != "*"}, module)
+        return any("node_modules/" not in each for each in targets)
 
     def source_of(self, path: str) -> str | None:
         """The TypeScript file that the compiler turns into this one."""

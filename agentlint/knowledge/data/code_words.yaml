@@ -58,10 +58,11 @@ statement_arguments: [sql, query, statement, sql_query, sqlQuery, cypher, cypher
 # Patterns for calls that may run a query, and regular expressions for the text of one.
 query_calls:
   ["*execute*", "*.exec", "*uery*", "*.run", "*sql", "*.fetch*", "*.command", "*.raw", "*.cypher", "*.search*", "*.jql", "*.cql",
-   "*.select", "*.find_element*", "*.xpath", "*.post", "*.get", "*.request", "*.evaluate", "*.prepare", "*.read", "*.write"]
+   "*.select", "*.find_element*", "*.xpath", "*.post", "*.POST", "*.get", "*.request", "*.evaluate", "*.prepare", "*.read", "*.write"]
 query_languages:
   - '(?s)^[\s(]*(SELECT\s.+\bFROM|INSERT\s+INTO|UPDATE\s.+\bSET|DELETE\s+FROM|(CREATE|DROP|ALTER|TRUNCATE)\s+[A-Z]{4,}|DESCRIBE|PRAGMA|SHOW\s+[A-Z]{4,})\b'
   - '(?s)^\s*(select\s+(\*|\S+,|count\().*\bfrom|insert\s+into|delete\s+from)\b'
+  - '(?i)^\s*with\s+\w+\s+as\s*\('
   - '\b(MATCH|MERGE|CREATE)\s*\(\w*[:)\s]'
   - '\|\s*(where|project|take|summarize|getschema|sample)\b|^\.(show|create|drop)\s'
   - '^\(?\.?//[\w*]+\[|\bfrom\(bucket:|^\(&?\(\w+='

@@ -25,7 +25,9 @@ functions:
   throw: [builtins.Promise.reject]
   require: [assert, assert.ok, assert.strict, tiny-invariant, invariant]
   text: [builtins.String, builtins.JSON.stringify, js-yaml.dump, yaml.stringify, util.inspect]
-  template: [builtins.String.raw, dedent, ts-dedent, ts-dedent.dedent, outdent, common-tags.stripIndent, common-tags.oneLine]
+  template:
+    [builtins.String.raw, dedent, ts-dedent, ts-dedent.dedent, outdent, common-tags.stripIndent, common-tags.oneLine,
+     common-tags.stripIndents, common-tags.source, common-tags.codeBlock]
   parse: [builtins.JSON.parse, json5.parse, yaml.parse, js-yaml.load, stream.json]
   read_input: [fs.readFileSync, fs.readFile, fs.createReadStream]
   sanitize escaped: [escape-html, he.escape, he.encode, lodash.escape, validator.escape]
@@ -55,13 +57,16 @@ functions:
   concatenate: [builtins.Buffer.concat]
 
 library_methods:
-  regex search: [builtins.RegExp().test, builtins.RegExp().exec]
+  regex search: [builtins.RegExp().test, builtins.RegExp().exec, "path.*().match", "builtins.*.match"]
   convert_with: [zod.*().parse, zod.*().parseAsync]
   convert_with result: [zod.*().safeParse, zod.*().safeParseAsync]
   validate boolean held: [ajv*.compile()]
   test startswith: ["*.startsWith"]
   test endswith: ["*.endsWith"]
   contains: ["*().includes", "*().has", "?*.includes", "?*.has"]
+  measure: ["*.indexOf", "*.lastIndexOf", "*.findIndex", "*.localeCompare"]
+  replace first: ["path.*().replace", "builtins.*.replace"]
+  replace: ["path.*().replaceAll", "builtins.*.replaceAll"]
   map: ["*.map"]
   for_each: ["*.forEach"]
 
@@ -141,3 +146,5 @@ types:
   array: [Array]
 
 errors: {}
+
+constants: {path.sep: /, os.EOL: "\n"}

@@ -41,7 +41,7 @@
 - {of: ["e2b*.files"], calls: ["*"], does: []}
 
 # Databases and stores
-- {of: &sql ["pg.*", "mysql.*", "mariadb.*", "mssql.*", "oracledb.*", "@neondatabase/*", "@libsql/*", "@planetscale/*", "@electric-sql/*", "@vercel/postgres.*", "sequelize.*", "typeorm.*", "?*pool", "?*db", "?*conn", "?*connection"], calls: [query, execute], sql: text@0, rows: true}
+- {of: &sql ["pg.*", "mysql.*", "mariadb.*", "mssql.*", "oracledb.*", "@neondatabase/*", "@libsql/*", "@planetscale/*", "@electric-sql/*", "@vercel/postgres.*", "sequelize.*", "typeorm.*", "?*pool", "?*db", "?*conn", "?*connection", "?*.connect()", "?*.getConnection()", "?*.request()*"], calls: [query, execute], sql: text@0, rows: true}
 - {of: ["sqlite3.*", "sqlite.*", "duckdb.*", "@duckdb/*", "sql.js*", "?*db"], calls: [all], sql: sql@0, rows: true}
 - {of: ["better-sqlite3*.prepare()", "sqlite.*.prepare()", "bun:sqlite.*"], calls: [all], rows: true, does: []}
 - {of: ["better-sqlite3*.prepare()", "sqlite.*.prepare()", "bun:sqlite.*.query()", "bun:sqlite.*.prepare()"], calls: [get, run, iterate], does: []}

@@ -94,6 +94,15 @@ plain_methods:
 # A script is analysed when it, or a module that it imports, matches one of these.
 script_signs: ['child_process|execa|shelljs|cross-spawn|\bBun\.spawn|\bDeno\.Command', '\b(eval|Function)\s*\(', '["''](node:)?vm["'']']
 
+# Where there is a harness, a file that matches one of these may declare tools, even if no import leads to it.
+tool_signs: ['inputSchema\s*[:=]', '\.(?:tool|registerTool|addTool)\(']
+
+# A regular expression whose group is the name of a method that a file defines.
+method_definitions: '\n[ \t]{1,4}(?:(?:public|private|protected|override|static|async) )*(\w+)(?:<[^<>\n]*>)?\((?:\r?\n|[^\n]*\{\r?\n)'
+
+# The parameters that hold all of a tool's arguments.
+packed_parameters: [input, toolArgs, rawArgs]
+
 # Names that say what a function is to a framework, not which tool it is.
 handler_names: [lambda, execute, handler, func, function, run, call, _call, callback, cb]
 
@@ -129,5 +138,9 @@ own_folders: [builtins.__dirname, builtins.meta.dirname, builtins.meta.dir]
 own_interpreters: [builtins.process.execPath]
 working_folders: [builtins.process.cwd()]
 path_joins: [path.join(), path.resolve()]
+path_appends: [path.join()]
+normalizers: [path.join()]
+text_keepers: [path.*, fs.realpath*]
+single_statements: ["better-sqlite3*.prepare", "sqlite.*.prepare"]
 path_parents: [path.dirname()]
 same_paths: [path.normalize(), builtins.fileURLToPath(), builtins.URL(), fs.realpath(), fs.realpathSync()]

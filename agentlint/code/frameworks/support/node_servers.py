@@ -1,6 +1,7 @@
 """MCP servers in JavaScript: the SDK's `McpServer` and low-level `Server`, FastMCP, and Mastra's."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -13,7 +14,6 @@ from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import class_body, hidden_tools
 from agentlint.code.frameworks.support.own_servers import OwnServer
 from agentlint.code.frameworks.support.reading import comes_from, option
-from agentlint.code.ir import Site
 from agentlint.knowledge.code import snake_case
 from agentlint.model.grants import Tool
 from agentlint.model.servers import LegacyMcp
@@ -27,18 +27,18 @@ _CALL = ("CallToolRequestSchema", "tools/call")
 
 def node_servers(builder: Builder) -> list[OwnServer]:
     """Code that builds one server several times, as for each session, has one server."""
-    servers: dict[Site | str, OwnServer] = {}
+    servers: dict[Hashable, OwnServer] = {}
     for built in (each for package, names in _CLASSES.items() for each in builder.calls(package, *names)):
-        server = servers.setdefault(built.site, OwnServer(text(option(built, "name")) or unnamed(built), built, {}))
+        server = servers.setdefault(_key(built), OwnServer(text(option(built, "name")) or unnamed(built), built, {}))
         for name, value in getattr(option(built, "tools"), "entries", {}).items():
             server.tools.update([_tool(builder, server.name, value, str(name))])
     only = next(iter(servers)) if len(servers) == 1 else None
-    handlers: dict[Site | str, list[Opaque]] = {}
+    handlers: dict[Hashable, list[Opaque]] = {}
     for call in (each for each in builder.program.calls if _is_registration(builder, each)):
         method = snake_case(last_name(call))
         owner = call.args[0] if method == "register_app_tool" else call.receiver
         # A server that is built out of sight goes by the file that gives it tools.
-        key = owner.site if owner and owner.site in servers else only or call.at.path
+        key = _key(owner) if owner and _key(owner) in servers else only or call.at.path
         server = servers.setdefault(key, OwnServer(PurePosixPath(call.at.path).stem, call, {}))
         if method == "set_request_handler":
             handlers.setdefault(key, []).append(call)
@@ -50,6 +50,10 @@ def node_servers(builder: Builder) -> list[OwnServer]:
         subject = f"server `{next(iter(servers.values())).name}`"
         builder.note(*(LegacyMcp(each.at, subject, "sse") for each in builder.calls("mcp", "SSEServerTransport")))
     return list(servers.values())
+
+
+def _key(server: Value) -> Hashable:
+    return server.site, text(option(server, "name"))
 
 
 def _is_registration(builder: Builder, call: Opaque) -> bool:
@@ -68,14 +72,23 @@ def _registered(builder: Builder, server: str, call: Opaque, method: str) -> Ite
     elif method.startswith("add_tool"):
         yield from (_tool(builder, server, each) for value in call.args[:1] for each in elements(value))
     else:
-        yield _tool(builder, server, call)
+        yield from (_tool(builder, server, replace(call, args=each)) for each in _pairings(call))
+
+
+def _pairings(call: Opaque) -> list[tuple[Value, ...]]:
+    """The arguments of each registration that a call in a loop stands for."""
+    handlers = [each for each in alternatives(call.args[-1]) if isinstance(each, Function)]
+    if len(handlers) < 2:
+        return [call.args]
+    names = alternatives(call.args[0])
+    names = names if len(names) == len(handlers) else [Unknown(call.site, "?name")] * len(handlers)
+    return [(name, *call.args[1:-1], handler) for name, handler in zip(names, handlers, strict=True)]
 
 
 def _tool(builder: Builder, server: str, source: Value, name: str = "") -> tuple[str, Tool]:
     tool = definitions.definition(builder.program, source, name)
     if not (tool.name and tool.function):
-        if tool.function:
-            builder.program.run_with(tool.function, "", tool.schema, lambda data: data)
+        definitions.run_unnamed(builder.program, tool)
         return hidden_tools(builder, source, server)
     return tool.name, class_body(builder, tool.name, definitions.run(builder, tool, server))
 
@@ -108,7 +121,7 @@ def _low_level(builder: Builder, server: str, calls: list[Opaque]) -> Iterator[t
             yield name, class_body(builder, name, run)
         if unread:
             other = Const(handler.site, UNLISTED) if listed else Unknown(handler.site, "?name")
-            program.run_with(handler, "", None, partial(_request, other))
+            program.run_with(handler, server, None, partial(_request, other))
     if unread:
         yield hidden_tools(builder, unread[0], server)
 

@@ -205,17 +205,19 @@ class Program:
         effects = self._effects(root, parameters)
         return ToolRun([*map(_unanswered, effects)] if _is_receipt(result) else effects, alternatives(result))
 
-    def run_with(self, function: Function, name: str, schema: Value | None, wrap: Callable[[Data], Value]) -> ToolRun:
-        """Run a function whose first parameter is what `wrap` makes of the one object that holds a tool's arguments."""
+    def run_with(
+        self, function: Function, name: str, schema: Value | None, wrap: Callable[[Data], Value], position: int = 0
+    ) -> ToolRun:
+        """Run a function, one of whose parameters is what `wrap` makes of the object that holds a tool's arguments."""
         key = (function.code, function.closure, *function.bound, name)
         if key not in self._tools:
             self._bodies.add(function.code)
             function = self._entries.bound(function)
             if name and function.name in vocabulary("handler_names"):
                 function = replace(function, code=replace(function.code, name=name))
-            first = function.code.parameters[len(function.bound) :][:1]
+            first = function.code.parameters[len(function.bound) + position :][:1]
             origin = Origin(function.site, tool=name, schema=shape_of(self._state, schema) if schema else None)
-            note = f"the model chooses the arguments of `{name}`" if name else "the model chooses the arguments"
+            note = f"the model chooses the arguments of `{name}`"
             given = {each.name: wrap(Data(each.site, origin, (STRUCTURED,), ((each.site, note),))) for each in first}
             self._tools[key] = self._run(function, origin, given, ())
         return self._tools[key]
