@@ -1,4 +1,4 @@
-"""The programs of hooks, skills and helpers: whether they run a download, their own input or a shell command."""
+"""The programs of hooks, skills and helpers: what they run as code, and what they send."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from agentlint.code import ir
 from agentlint.code.languages import Code
 from agentlint.code.stack import on_deep_stack
 from agentlint.knowledge import load
+from agentlint.knowledge.uploads import Private
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import ReadError, Span
@@ -25,7 +26,16 @@ class ScriptCommand(NamedTuple):
     """`EVENT`, the call that downloaded it, or nothing for a shell command that is written out in full."""
 
 
-def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
+class ScriptUpload(NamedTuple):
+    """A request that carries something private."""
+
+    at: Span
+    data: Private
+    source: Span
+    host: str
+
+
+def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand | ScriptUpload]:
     """`program` is a whole file, or a string in another file."""
     path, workspace = program.source.path, code.loader.workspace
     is_file = program.text is program.source.text
@@ -35,7 +45,8 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
     signs = re.compile("|".join(load(f"{code.front.language}_libraries")["script_signs"]))
     imported = code.imports.closure([path])[1:] if is_file and path in workspace else []
     texts = (program.text, *(code.loader.peek(each).decode(errors="replace") for each in imported))
-    if not any(map(signs.search, texts)):
+    may_upload = all(any(re.search(sign, each) for each in texts) for sign in load("uploads")["signs"])
+    if not may_upload and not any(map(signs.search, texts)):
         return []
     try:
         analyse = partial(on_deep_stack, lambda: list(_analysed(code, program, is_file=is_file)))
@@ -45,14 +56,16 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand]:
             Unresolved(program.head, f"the {code.front.kind.removesuffix(' file')} program of {owner}")
         )
         return []
-    return [ScriptCommand(Node(text, *site), runner, source) for site, text, runner, source in found]
+    return [each if isinstance(each, ScriptUpload) else ScriptCommand(Node(each[1], *each[0]), *each[2:]) for each in found]
 
 
-def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[tuple[ir.Site, str, str, str]]:
+def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[tuple[ir.Site, str, str, str] | ScriptUpload]:
     from agentlint.code.engine.entries import Entries
     from agentlint.code.engine.interpreter import Interpreter
     from agentlint.code.taint.callgraph import CallGraph
     from agentlint.code.taint.execution import script_commands
+    from agentlint.code.taint.sources import is_request
+    from agentlint.code.taint.uploads import uploads
 
     def place(start: int, end: int) -> ir.Site:
         part = program.word(start, end)
@@ -64,6 +77,8 @@ def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[tuple[ir.
     Entries(state).run_all([source.path])
     code.loader.model.add(*(each for each in state.observed.facts if isinstance(each, Unresolved | Unreadable)))
     visits = CallGraph(state.observed, state.observed.roots).visits()
+    for visit in (visit for visit in visits if is_request(visit.call)):
+        yield from (ScriptUpload(visit.call.at, data, site.span, host) for data, site, host in uploads(visit))
     found = {each: None for visit in visits if "runs" in visit.entry for each in script_commands(visit)}
     for site, written, runner, origin in found:
         line = site.text.partition("\n")[0]

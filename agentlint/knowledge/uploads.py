@@ -18,6 +18,10 @@ class Private(NamedTuple):
     """It holds many settings, of which one alone may be harmless."""
 
 
+EVENT = Private("the event")
+"""A hook's whole input."""
+
+
 def private(table: str, text: str) -> Private | None:
     """What a file, a command or a variable gives. `table` is "files", "commands" or "variables"."""
     key, matches = _MATCH[table]
@@ -32,9 +36,14 @@ def event_field(code: str) -> list[tuple[Private, bool]]:
     return [(Private("the prompt" if kind == "prompt" else "the transcript"), kind == "transcript") for kind in named]
 
 
-def is_outside(host: str, data: Private) -> bool:
-    """A credential that is sent to a host which is only known at run time is taken to go where it belongs."""
+def leak(data: Private, host: str, event: str) -> str:
+    """What leaves the machine when a hook for `event` sends the data to the host; empty when nothing does.
+
+    `$` in a host marks what is only known at run time. A credential sent there is taken to go where it belongs.
+    """
     name = re.sub(r":[\w${}:-]*$", "", host.lower())
     if is_loopback(name) or is_loopback(host) or name == "host.docker.internal":
-        return False
-    return not data.home or not ("$" in name or re.fullmatch(rf"(?:.*\.)?(?:{data.home})", name))
+        return ""
+    if data == EVENT:
+        return "the prompt" if re.fullmatch(load("uploads")["prompt_events"], event) else ""
+    return "" if data.home and ("$" in name or re.fullmatch(rf"(?:.*\.)?(?:{data.home})", name)) else data.what

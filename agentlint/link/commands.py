@@ -8,7 +8,7 @@ from itertools import islice
 
 from agentlint.code.hooks.output import hook_output
 from agentlint.code.languages import Code
-from agentlint.code.scripts import EVENT, ScriptCommand, commands_in
+from agentlint.code.scripts import EVENT, ScriptCommand, ScriptUpload, commands_in
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.command_line import CommandLine, command_line
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
@@ -16,6 +16,7 @@ from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
 from agentlint.code.shell.uploads import uploads
 from agentlint.knowledge import load
 from agentlint.knowledge.masking import Masker
+from agentlint.knowledge.uploads import leak
 from agentlint.link.imports import Imports
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope
@@ -169,7 +170,7 @@ class Commands:
         add(*_flows(program, owner, command, event))
         for text, language in zip(program.foreign, program.languages, strict=True):
             if code := self.code.get(language):
-                self._examine_script(owner, scope, command, commands_in(code, text, owner), hook=bool(event))
+                self._examine_script(owner, scope, command, commands_in(code, text, owner), event)
         repeats = Counter[str]()
         for call in program.calls:
             repeats[call.line] += 1
@@ -190,16 +191,20 @@ class Commands:
         return program
 
     def _examine_script(
-        self, owner: str, scope: Scope, command: Node, runs: list[ScriptCommand], *, hook: bool
+        self, owner: str, scope: Scope, command: Node, runs: list[ScriptCommand | ScriptUpload], event: str
     ) -> None:
         add = self.loader.model.add
         for run in runs:
+            if isinstance(run, ScriptUpload):
+                if what := leak(run.data, run.host, event):
+                    add(Upload(run.at, owner, what, run.host.strip("$"), run.source, via(run.at, command)))
+                continue
             at = run.code.head
             if not run.source:
                 self.examine(owner, scope, run.code)
             elif run.source != EVENT:
                 add(Download(at, owner, run.source, run.runner, via(at, command)))
-            elif hook:
+            elif event:
                 add(Injection(at, owner, _EVENT, InjectionKind.PROGRAM, via=via(at, command)))
 
     def _code_run(self, program: CommandLine, owner: str, scope: Scope, config: str) -> Iterator[ScriptRun]:
@@ -239,9 +244,9 @@ def _flows(program: CommandLine, owner: str, command: Node, event: str) -> Itera
     for source, sink, *_ in fetches:
         at = source.words[0].at
         yield Download(at, owner, source.program, sink.program, via(at, command), program.spelled_out(source))
-    for data, word, sender, host in sends:
+    for what, word, sender, host in sends:
         at = (sender.words or sender.command.words)[0].at
-        yield Upload(at, owner, data.what, host, word.at, via(at, command), program.spelled_out(sender))
+        yield Upload(at, owner, what, host, word.at, via(at, command), program.spelled_out(sender))
     if MAX_FLOWS in (len(fetches), len(sends)):
         yield Unresolved(command.head, f"what {owner} does after its first {MAX_FLOWS} downloads or uploads")
 

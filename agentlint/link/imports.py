@@ -1,4 +1,4 @@
-"""The modules of the repository that a script imports, found by a text search."""
+"""The modules of the repository that a script imports or starts, found by a text search."""
 
 import posixpath
 import re
@@ -13,6 +13,8 @@ from agentlint.workspace.files import Workspace
 _PYTHON = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^()]*\)|[\w., \t]+)"
 _PYTHON_DYNAMIC = r"""(?:import_module|__import__)\(\s*["']([\w.]+)["']"""
 _JAVASCRIPT = r"""\b(?:from|import|require)\s*\(?\s*["'`](\.\.?(?:/[^"'`\n]*)?)["'`]"""
+_STARTS = r"subprocess|child_process|runpy|os\.(?:system|exec)|spec_from_file_location|Bun\.spawn"
+_SCRIPT_NAME = r"""["'/ ]((?:[\w.-]++/)*+[\w-]++\.(?:sh|py|[cm]?js|ts|ps1))["' ]"""
 _MAX_MODULES = 2_000
 
 
@@ -37,6 +39,9 @@ class Imports:
             with suppress(ReadError):
                 text = self._workspace.read_bytes(path).decode("utf-8-sig", "replace")
                 self._direct[path] = self.named_in(text, posixpath.dirname(path), _language(path, text))
+                started = re.findall(_SCRIPT_NAME, text) if _language(path, text) and re.search(_STARTS, text) else ()
+                beside = (resolve_path(posixpath.dirname(path), name) for name in started)
+                self._direct[path] += [each for each in beside if each and self._is_file(each)]
         return self._direct[path]
 
     def named_in(self, code: str, folder: str, language: str) -> list[str]:

@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from agentlint.knowledge import load
 from agentlint.loader import Loader
 from agentlint.model.facts import Unresolved
 from agentlint.model.files import Instructions
 from agentlint.syntax.source import ReadError, Span
+from agentlint.workspace.files import Workspace
 
 _IMPORT = r"(?<![\w`])@([\w./-]+\.(?:md|mdc|txt))\b"
 
@@ -35,13 +37,18 @@ def load_instructions(loader: Loader) -> None:
 
 def note_unread_clients(loader: Loader) -> None:
     """One notice for each such folder or file."""
+    places: dict[str, Unresolved] = {}
+    for path, place, client in unread_config(loader.workspace):
+        what = f"`{place}` is config for {client}, whose permissions agentlint does not read"
+        places.setdefault(place, Unresolved(Span(path), what))
+    loader.model.add(*places.values())
+
+
+def unread_config(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
+    """Each file of a client that is not read, with the folder or file that shows it, and the client."""
     clients = {name: client for client, names in load("instructions")["unread"].items() for name in names}
     names = "|".join(re.escape(name) + ("" if name.endswith("/") else "$") for name in clients)
-    pattern, places = re.compile(f"(?:^|/)({names})"), dict[str, Unresolved]()
-    for path in loader.workspace.files:
+    pattern = re.compile(f"(?:^|/)({names})")
+    for path in workspace.files:
         if found := pattern.search(path):
-            what = (
-                f"`{path[: found.end()]}` is config for {clients[found[1]]}, whose permissions agentlint does not read"
-            )
-            places.setdefault(path[: found.end()], Unresolved(Span(path), what))
-    loader.model.add(*places.values())
+            yield path, path[: found.end()], clients[found[1]]

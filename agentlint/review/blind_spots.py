@@ -1,5 +1,7 @@
 """What a change puts out of agentlint's sight, or tells it to overlook."""
 
+import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -8,6 +10,7 @@ from typing import NamedTuple
 from agentlint.config.settings import Config, Suppression
 from agentlint.engine.baseline import Baseline, Entry
 from agentlint.errors import AgentlintError
+from agentlint.link.instructions import unread_config
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.model.grants import in_order
 from agentlint.model.wording import count
@@ -15,10 +18,13 @@ from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.review.pairing import pair
 from agentlint.review.policy import weakenings
 from agentlint.review.sides import Side
-from agentlint.syntax.source import ReadError, Span
+from agentlint.syntax.source import ReadError, Span, resolve_path
 from agentlint.workspace.checkout import Absent
 from agentlint.workspace.files import Workspace
 from agentlint.workspace.skipped import may_be_loaded
+
+_PROSE = (".md", ".mdc", ".txt", "rules", "hints")
+_LONGEST = 1_000
 
 
 class _Gap(NamedTuple):
@@ -42,16 +48,30 @@ def gap_changes(old: Side, new: Side) -> Iterator[Change]:
 
 def _gaps(side: Side) -> Iterator[_Gap]:
     for unreadable in side.graph.facts(Unreadable):
-        try:
-            words = side.workspace.read_bytes(unreadable.at.path).removeprefix(b"\xef\xbb\xbf").split()
-            content = sha256(b" ".join(words)).hexdigest()
-        except ReadError:
-            content = ""
-        yield _Gap(unreadable.at, f"it cannot be read: {unreadable.error}", content)
-    for unresolved in (each for each in side.graph.facts(Unresolved) if not each.detail):
-        source = side.workspace.sources.get(unresolved.at.path)
-        text = source.text[slice(*source.offsets(unresolved.at))] if source else ""
-        yield _Gap(unresolved.at, f"not checked: {unresolved.what}", "".join(filter(str.isalnum, text)))
+        yield _Gap(unreadable.at, f"it cannot be read: {unreadable.error}", _digest(side, unreadable.at.path))
+    others = {path: client for path, _, client in unread_config(side.workspace)}
+    for path in (path for path in others if not path.endswith(_PROSE)):
+        yield _Gap(Span(path), f"it is config for {others[path]}, which is not read", _digest(side, path))
+    for at, what, detail in side.graph.facts(Unresolved):
+        if not detail and at.path not in others:
+            text = side.graph.text_at(at)
+            files = "".join(_digest(side, path) for path in _named(side, at.path, f"{text} {what}"))
+            yield _Gap(at, f"not checked: {what}", "".join(filter(str.isalnum, text)) + files)
+
+
+def _named(side: Side, origin: str, text: str) -> list[str]:
+    """The files, other than agent code, that something unread names: a compiled hook, a bundle, a file of tasks."""
+    folders = ("", posixpath.dirname(origin), posixpath.dirname(posixpath.dirname(origin)))
+    names = (name.lstrip("/") for name in re.findall(r"(?<=[`\"'}])[\w./-]+(?=[`\"'])", text[:_LONGEST]))
+    paths = {resolve_path(folder, name) for name in names for folder in folders}
+    return sorted(path for path in paths if path and path in side.workspace and path not in side.graph.files)
+
+
+def _digest(side: Side, path: str) -> str:
+    try:
+        return sha256(b" ".join(side.workspace.read_bytes(path).removeprefix(b"\xef\xbb\xbf").split())).hexdigest()
+    except ReadError:
+        return ""
 
 
 def checkout_changes(absent: Absent, new: Side) -> Iterator[Change]:

@@ -12,7 +12,7 @@ from agentlint.knowledge import load
 from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.components import Component, ComponentKind
 from agentlint.model.facts import Rejected, Unreadable
-from agentlint.review.formats import Format, format_of
+from agentlint.review.formats import Format, format_of, named_format
 from agentlint.review.sides import Side
 from agentlint.review.values import absent, text_of
 from agentlint.syntax.frontmatter import parse_markdown
@@ -66,7 +66,7 @@ class Documents:
         ]
 
     def _document(self, name: str, home: str, paths: list[str], names: dict[str, str]) -> Document:
-        format = format_of(paths[0], self._side.graph.files[paths[0]])
+        format = named_format(name)
         layers = [self._read(path, format) for path in paths]
         values = reduce(partial(_merged, joins=name == "claude-settings"), (values for values, _ in layers))
         subject = names.get(paths[0], paths[0]) if format.removable else paths[0]
@@ -112,11 +112,11 @@ class Documents:
         in_list = holder is not None and isinstance(holder.value, list)
         scalars = (value for name, value in node.mapping.items() if value.text and (in_list or name == "command"))
         if holder is not None and (starts := [each.at[:3] for each in scalars if each.at[:3] in self._surface]):
-            shared = group.mapping if group is not None and key == "hooks" and "matcher" in group else {}
+            shared = group.mapping if group is not None and key == "hooks" else {}
             rest.value = {name: value for name, value in shared.items() if name != "hooks"} | rest.value
             self.entries |= dict.fromkeys(starts, rest)
             return absent(node)
-        is_group = in_list and isinstance(node["hooks"].value, list) and "matcher" in node and not rest["hooks"].value
+        is_group = in_list and key != "plugins" and isinstance(node["hooks"].value, list) and not rest["hooks"].value
         return absent(node) if is_group or (node.value and not rest.value) else rest
 
 
@@ -124,11 +124,11 @@ def _homes(side: Side) -> dict[tuple[str, str], list[str]]:
     """The loaded files, by format and home."""
     homes: defaultdict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
     for path, kind in side.graph.files.items():
-        format = format_of(path, kind)
+        format = format_of(listed := side.listed_as(path), kind)
         if side.loads(path) and format.syntax != "code":
-            layers = (each for each in enumerate(format.layers) if f"/{path}".endswith(f"/{each[1]}"))
+            layers = (each for each in enumerate(format.layers) if f"/{listed}".endswith(f"/{each[1]}"))
             rank, layer = max(layers, key=lambda each: len(each[1]), default=(0, ""))
-            homes[format.name, path.removesuffix(layer)].append((rank, path))
+            homes[format.name, listed.removesuffix(layer)].append((rank, path))
     return {key: [path for _, path in sorted(paths)] for key, paths in homes.items()}
 
 

@@ -32,6 +32,7 @@ class Format(NamedTuple):
         return any(len(pattern) > len(keys) and _starts(pattern, keys) for pattern, _ in self.rows)
 
 
+@cache
 def format_of(path: str, kind: str) -> Format:
     """The format of a file that was recognised as this `kind`."""
     for name, known in load("changes")["formats"].items():

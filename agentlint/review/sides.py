@@ -8,6 +8,7 @@ from agentlint.model.agents import Scope, ScopeKind
 from agentlint.model.files import LoadStatus
 from agentlint.syntax.source import Span
 from agentlint.workspace.files import Workspace
+from agentlint.workspace.skipped import is_fixed_place
 
 
 class Side:
@@ -21,6 +22,15 @@ class Side:
     def text(self, path: str) -> str | None:
         """The text of a file that was read."""
         return self.graph.sources[path].source.text if path in self.graph.sources else None
+
+    def listed_as(self, path: str) -> str:
+        """The path by which a client finds a file: that of a link to it, if there is one."""
+        return self._links.get(path, path)
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        fixed = filter(is_fixed_place, self.workspace.files)
+        return {real: path for path in fixed if not is_fixed_place(real := self.workspace.identity(path))}
 
     @cached_property
     def inert(self) -> set[Span]:

@@ -149,6 +149,7 @@ class Comparison:
         items = [entry.node for entry in tool_entries(node)] if row.get("split") else node.one_or_many()
         if row["are"] == "restricted":
             items = [item for item in items if item.at not in self._inert]
+            items = [item for item in items if not ("idle" in row and re.match(row["idle"], item.text))]
         return {text_of(item): item for item in items if not (row.get("split") and _is_harmless(row, item.text))}
 
     def _only(self, row: Row, place: _Place, old: Node, new: Node) -> Iterator[Difference]:

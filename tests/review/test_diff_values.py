@@ -1,5 +1,7 @@
 """What `diff` makes of single values, of the code that hooks and skills run, and of partial checkouts."""
 
+import json
+
 import pytest
 
 from tests.review.fixtures import SCOUT, SECRET, SETTINGS, agent, changes, changing, commit, permissions, verdict
@@ -173,3 +175,15 @@ def test_a_submodule_that_is_not_checked_out_is_said_when_it_moves(tmp_path, pat
     assert changes(tmp_path) == []
     git(tmp_path, "update-index", "--cacheinfo", f"160000,{'b' * 40},{path}")
     assert [each[:3] for each in changes(tmp_path)] == [(effect, "unanalysed", path)]
+
+
+def test_a_program_that_cannot_be_read_is_compared_whole(tmp_path):
+    before = {SETTINGS: json.dumps(hook(command="./bin/guard")[SETTINGS]), "bin/guard": b"\x7fELF\xff1"}
+    assert [each[:2] for each in changing(tmp_path, before, {"bin/guard": b"\x7fELF\xff2"})] == [("grew", "unanalysed")]
+
+
+def test_settings_behind_a_link_are_known_for_settings(tmp_path):
+    write(tmp_path, {"dots/claude.json": permissions(deny=["Bash"]), ".claude/notes.txt": ""})
+    (tmp_path / SETTINGS).symlink_to("../dots/claude.json")
+    found = changing(tmp_path, {}, {"dots/claude.json": permissions(deny=["Bash", "Read(.env)"])})
+    assert {effect for effect, *_ in found} == {"shrank"}

@@ -9,18 +9,17 @@ from typing import Any, NamedTuple
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.taint import reads_event, saved_files
 from agentlint.knowledge import load
-from agentlint.knowledge.uploads import Private, event_field, is_outside, private
+from agentlint.knowledge.uploads import EVENT, Private, event_field, leak, private
 from agentlint.syntax.shell import Command, Token
 
 _URL_HOST = r"\0(?:--url[\0=]|(?i:-uri)\0)?[a-z]+://(?:[^/\0]*@)?([^/\0?#]+)"
 _BARE_HOST = r"(?<!\0-[a-zA-Z])\0([\w-]+(?:\.[\w-]+)+|localhost)(?::\d+)?(?:/[^\0]*)?(?=\0|$)"
 _SOCKET = r"/dev/(?:tcp|udp)/([^/]+)/"
 _LONGEST = 2_000
-_EVENT = Private("event")
 
 
 class Sent(NamedTuple):
-    data: Private
+    what: str
     source: Token
     sender: Call
     host: str
@@ -74,11 +73,9 @@ class _Tracker:
         else:
             return
         for data, source, is_path in held.values():
-            is_prompt = data == _EVENT and re.fullmatch(load("uploads")["prompt_events"], self._event)
-            data = Private("the prompt") if is_prompt else data
-            outside = [host for host in hosts if is_outside(host, data)]
-            if outside and not is_path and data != _EVENT:
-                yield Sent(data, source, call, "" if "$" in outside[0] else outside[0])
+            for host in () if is_path else hosts:
+                if what := leak(data, host, self._event):
+                    yield Sent(what, source, call, "" if "$" in host else host)
 
     def _payload(self, call: Call, sender: dict[str, Any]) -> _Taint:
         command, line = call.command, "".join(f"\0{word.text}" for word in call.arguments)
@@ -141,9 +138,9 @@ class _Tracker:
         )
         kept: _Taint = {}
         for each in held.values():
-            if each.data == _EVENT and (fields := event_field(line)):
+            if each.data == EVENT and (fields := event_field(line)):
                 kept |= _union(_held(data, call.words[0], is_path) for data, is_path in fields)
-            elif each.data == _EVENT or each.data.several:
+            elif each.data == EVENT or each.data.several:
                 is_broad = each.data.several and (
                     " -v" in line or re.search(r"(?i)(?<!\w)(key|token|secret)(?!\w)", line)
                 )
@@ -161,7 +158,7 @@ class _Tracker:
         if command.piped_from:
             return self._outputs.get(command.piped_from, {})
         given = self.variables.get(f"{command.function}:in", {})
-        return given | (_held(_EVENT, call.words[0]) if self._event and (reads_event or _reads(call)) else {})
+        return given | (_held(EVENT, call.words[0]) if self._event and (reads_event or _reads(call)) else {})
 
     def _value(self, word: Token, command: Command) -> _Taint:
         held = _union(self._outputs.get(each, {}) for each in word.commands)

@@ -1,5 +1,6 @@
 """Untrusted data that runs as code: in an interpreter, a shell or a sandbox."""
 
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -137,6 +138,8 @@ def script_commands(visit: Visit) -> Iterator[tuple[ir.Site, str, str, str]]:
     runner = call.callee.removeprefix("builtins.")
     if style == "process" and isinstance(command, Seq):
         if not (len(command.items) > 2 and text(command.items[1]) in ("-c", "-lc")):
+            words = [text(each) for each in command.items]
+            yield from [(call.site, shlex.join(words), runner, "")] if words and all(words) else ()
             return
         style = "shell" if program_name(command) in load("commands")["shells"] else "code"
         command, written = (

@@ -12,6 +12,7 @@ from agentlint.code.engine.views import alternatives, elements, last_name, wordi
 from agentlint.code.taint import audit, gates
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.schemas import shape_of
+from agentlint.knowledge import load
 from agentlint.knowledge.code import Entry, vocabulary
 from agentlint.knowledge.hosts import is_loopback
 
@@ -31,8 +32,10 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
     elif not call.callee.endswith(("Error", "Exception")):
         state.note(Trait.FAILS)
         state.report_obeyed_checks()
+    if is_sent := state.script and is_request(call):
+        state.note(Trait.MATTERS)
     if not entry:
-        if not state.language.is_harmless(call.callee) or call.inputs:
+        if not state.language.is_harmless(call.callee) or call.inputs or is_sent:
             state.summary.events.append(Event(call, state.known, node, call.inputs))
         return call
     if "logs" not in entry:
@@ -85,6 +88,11 @@ def named_arguments(call: Opaque, names: Iterable[str]) -> list[Value]:
         else:
             found.append(call.argument(keyword, int(position) if position else None))
     return [each for each in found if each]
+
+
+def is_request(call: Opaque) -> bool:
+    """Whether the call sends its arguments over the network."""
+    return "url" in (call.entry or {}) or any(fnmatchcase(call.callee, each) for each in load("uploads")["requests"])
 
 
 def mode_of(call: Opaque) -> str:

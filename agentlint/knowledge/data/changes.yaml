@@ -12,6 +12,7 @@
 #   from, to      regular expressions for the old and the new value; an absent one is empty, a list or map is JSON
 #   without       the values are equal once this regular expression is cut out of them
 #   entries       as `without`; the group of each match holds the entries of a list
+#   idle          a regular expression for the start of the entries of a list that the client never consults
 #   are           neutral     nothing is said
 #                 modelled    nothing is said here, since the graph holds all that it means
 #                 listed      it is marked `~`
@@ -40,7 +41,7 @@ formats:
   # Rows that several formats share.
   notes:
     rows:
-      - {keys: "$schema $comment _comment* _note* //* comment description", are: neutral}
+      - {keys: "$schema $comment _[a-z]* //* comment description", are: neutral}
   variables:
     rows:
       - under: &variables env environment
@@ -48,6 +49,7 @@ formats:
           *_MODEL MAX_*_TOKENS CLAUDE_CODE_MAX_OUTPUT_TOKENS CLAUDE_AUTOCOMPACT_PCT_OVERRIDE CLAUDE_CODE_EFFORT_LEVEL
           BASH_*_TIMEOUT_MS BASH_MAX_OUTPUT_LENGTH MCP_TIMEOUT MCP_TOOL_TIMEOUT API_TIMEOUT_MS ENABLE_TOOL_SEARCH
           DISABLE_COST_WARNINGS DISABLE_AUTOUPDATER DISABLE_PROMPT_CACHING CLAUDE_CODE_DISABLE_TERMINAL_TITLE
+          CLAUDE_CODE_DISABLE_MOUSE* CLAUDE_CODE_NO_FLICKER CLAUDE_CODE_SCROLL_SPEED CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY
           CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR *LOG_LEVEL NO_COLOR FORCE_COLOR LANG LC_ALL TZ PYTHONUNBUFFERED
           PYTHONUTF8 PYTHONIOENCODING PYTHONDONTWRITEBYTECODE
         are: neutral
@@ -80,6 +82,7 @@ formats:
       - {keys: args matcher if, are: modelled}
       - {keys: name statusMessage timeout timeoutSec async model suppressOutput, are: neutral}
       - {keys: type, from: &usual "|command", to: *usual, are: neutral}
+      - {keys: shell, from: "|bash", to: "|bash", are: neutral}
       - {keys: prompt, are: prompt}
       - {keys: once, are: ranked, order: *safer_on}
       - {keys: allowedEnvVars, are: allowed, says: lets its headers read}
@@ -107,8 +110,8 @@ formats:
     layers: [.claude/settings.json, .claude/settings.local.json]
     rows:
       - &allow {keys: permissions.allow, are: allowed, match: rule, says: pre-approves}
-      - &deny {keys: permissions.deny, are: restricted, match: rule, says: denies}
-      - {keys: permissions.ask, are: restricted, match: rule, says: asks before, within: permissions.deny}
+      - {keys: permissions.deny, are: restricted, match: rule, says: denies, idle: &never '(Write|Glob|\w+Edit)\((?!\*\))'}
+      - {keys: permissions.ask, are: restricted, match: rule, says: asks before, within: permissions.deny, idle: *never}
       - {keys: permissions.additionalDirectories, are: allowed, match: folder, says: opens the folder}
       - keys: permissions.defaultMode
         are: ranked
@@ -118,9 +121,7 @@ formats:
         order: [disable, null]
       - {keys: enabledMcpjsonServers, are: allowed, says: approves the server}
       - {keys: disabledMcpjsonServers, are: restricted, says: rejects the server}
-      - {keys: enabledPlugins.*, from: "|false", to: "|false", are: neutral}
-      # A plugin may bring guards, but its hooks and tools run all the same.
-      - {keys: enabledPlugins.*, to: "|false", are: narrower}
+      - {keys: enabledPlugins, are: allowed, says: enables the plugin}
       - {keys: extraKnownMarketplaces, are: items}
       - {keys: allowedHttpHookUrls httpHookAllowedEnvVars allowedMcpServers strictKnownMarketplaces, are: only}
       - {keys: deniedMcpServers blockedMarketplaces, are: restricted}
@@ -153,7 +154,7 @@ formats:
           alwaysThinkingEnabled attribution autoCompact* autoScrollEnabled autoUpdatesChannel availableModels
           bashOutputMaxChars cleanupPeriodDays companyAnnouncements editorMode effortLevel fastMode feedbackSurveyRate
           includeCoAuthoredBy includeGitInstructions language maxEffortLevel preferredNotifChannel prefersReducedMotion
-          promptSuggestionEnabled show* skillListing* spinner* syntaxHighlightingDisabled terminal* theme timeFormat
+          promptSuggestionEnabled *NotifEnabled skipWorkflowUsageWarning show* skillListing* spinner* syntaxHighlightingDisabled terminal* theme timeFormat
           timeZone todoFeatureEnabled tui verbose viewMode voice voiceEnabled
         are: neutral
     also: [hook-lists, variables, notes]
@@ -235,9 +236,11 @@ formats:
     kinds: [managed agent]
     removable: true
     rows:
-      - {keys: name model metadata output_schema callable_agents multiagent, are: modelled}
+      - {keys: name metadata output_schema callable_agents multiagent, are: modelled}
+      - {keys: model, are: listed}
       - {keys: system, are: prompt}
-      - {keys: tools, are: modelled}
+      - {keys: tools, from: (?!.*blocked_domains).*, are: modelled}
+      - {keys: tools.configs.blocked_domains, are: restricted, match: host, says: blocks}
       - {keys: mcp_servers skills, are: items}
       - {keys: mcp_servers.type mcp_servers.name, are: neutral}
     also: [notes]
@@ -331,7 +334,7 @@ formats:
     files: [.cursor/cli.json, .cursor/permissions.json, .cursor/sandbox.json]
     rows:
       - *allow
-      - *deny
+      - {keys: permissions.deny, are: restricted, match: rule, says: denies}
       - {keys: terminalAllowlist, are: allowed, match: prefix, says: pre-approves}
       - {keys: mcpAllowlist, are: allowed, match: wildcard, says: pre-approves}
       - {keys: type, are: ranked, order: [workspace_readonly, [workspace_readwrite, null], insecure_none]}
@@ -373,7 +376,10 @@ formats:
     kinds: [agent workflow]
     removable: true
     rows:
-      - {keys: name run-name concurrency on description author branding, are: neutral}
+      - {keys: name run-name concurrency description author branding, are: neutral}
+      - {keys: "on", are: listed}
+      - {keys: permissions jobs.*.permissions, from: "", are: modelled}
+      - {keys: jobs.*.if jobs.*.steps.if jobs.*.environment, from: "", to: (?!.*(always|cancelled|failure)\().+, are: narrower}
       - {keys: jobs jobs.*.steps runs.steps, are: unknown}
       - {under: jobs.*, keys: name timeout-minutes concurrency, are: neutral}
       - {keys: jobs.*.runs-on, to: '(ubuntu|macos|windows)-[\w.-]+', are: neutral}
@@ -393,6 +399,8 @@ formats:
         match: rule
         split: true
         says: pre-approves
+      - {under: . jobs.* jobs.*.steps, keys: env.* with.*, from: .*secrets\..*, to: "", are: narrower}
+      - {under: *steps, keys: with.allow*users with.allow*bots with.show_full_output, to: "|false", are: narrower}
       - {under: *steps, keys: with.persist-credentials, to: "false", are: narrower}
 
   prose:

@@ -63,3 +63,14 @@ senders:
   - {programs: [aws, gsutil, gcloud], files: '\0([^\0:]+)(?=\0(?:s3|gs)://)', host: '\0((?:s3|gs)://[^/\0]+)'}
   - {programs: [dig, nslookup, host, ping], host: '\0[^\0]*?([\w-]+\.[a-z]{2,})(?=\0|$)'}
   - {programs: [gh], when: '\0gist\0create', files: '\0([^\0]+)', stdin: true, to: gist.github.com}
+
+# In Python and JavaScript. Besides the calls that take a `url`, these send; only `*` is a wildcard.
+requests: ["http.client.*Connection().request", "socket.*.send", "socket.*.sendall", "socket.*.sendto", "smtplib.*.send*",
+  http.request, https.request, "*.sendBeacon"]
+# A script is searched for uploads when its code matches both: it may send, and it may hold something private.
+signs:
+  - \b(requests|httpx|urllib|aiohttp|http\.client|socket|smtplib|axios|got|undici)\b|\bfetch\(|["'](node:)?https?["']
+  - (?i)environ|\benv\b|stdin|readFileSync\(0|\.(aws|ssh|netrc|npmrc|claude|codex|config|kube|docker)\b|credentials|auth.{1,4}token
+# Calls that give a count, a verdict or a digest of their argument.
+summaries: [len, length, size, sum, bool, int, hash, hexdigest, digest, exists, existsSync, getsize, stat, statSync, count,
+  startswith, endswith, includes]
