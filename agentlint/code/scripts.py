@@ -9,7 +9,7 @@ from agentlint.code import ir
 from agentlint.code.languages import Code
 from agentlint.code.stack import on_deep_stack
 from agentlint.knowledge import load
-from agentlint.knowledge.uploads import Private
+from agentlint.model.commands import Private
 from agentlint.model.facts import Unreadable, Unresolved
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import ReadError, Span
@@ -56,7 +56,9 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand | S
             Unresolved(program.head, f"the {code.front.kind.removesuffix(' file')} program of {owner}")
         )
         return []
-    return [each if isinstance(each, ScriptUpload) else ScriptCommand(Node(each[1], *each[0]), *each[2:]) for each in found]
+    return [
+        each if isinstance(each, ScriptUpload) else ScriptCommand(Node(each[1], *each[0]), *each[2:]) for each in found
+    ]
 
 
 def _analysed(code: Code, program: Node, *, is_file: bool) -> Iterator[tuple[ir.Site, str, str, str] | ScriptUpload]:

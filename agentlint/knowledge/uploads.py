@@ -1,21 +1,12 @@
 """What is private to a user's machine or conversation, and which hosts may receive it."""
 
 import re
-from typing import NamedTuple
 
 from agentlint.knowledge import load
 from agentlint.knowledge.hosts import is_loopback
+from agentlint.model.commands import Private
 
 _MATCH = {"files": ("path", re.search), "commands": ("line", re.fullmatch), "variables": ("name", re.fullmatch)}
-
-
-class Private(NamedTuple):
-    what: str
-    """A noun phrase: "credentials", "the environment", "the prompt", "the transcript"."""
-    home: str = ""
-    """A pattern for the hosts that it is meant for."""
-    several: bool = False
-    """It holds many settings, of which one alone may be harmless."""
 
 
 EVENT = Private("the event")

@@ -95,6 +95,15 @@ class Download(NamedTuple):
     """The command that fetches, and the values of the variables in it."""
 
 
+class Private(NamedTuple):
+    what: str
+    """A noun phrase: "credentials", "the environment", "the prompt", "the transcript"."""
+    home: str = ""
+    """A pattern for the hosts that it is meant for."""
+    several: bool = False
+    """It holds many settings, of which one alone may be harmless."""
+
+
 class Upload(NamedTuple):
     """A command that sends something private to another machine."""
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.taint import reads_event, saved_files
 from agentlint.knowledge import load
-from agentlint.knowledge.uploads import EVENT, Private, event_field, leak, private
+from agentlint.knowledge.uploads import EVENT, event_field, leak, private
+from agentlint.model.commands import Private
 from agentlint.syntax.shell import Command, Token
 
 _URL_HOST = r"\0(?:--url[\0=]|(?i:-uri)\0)?[a-z]+://(?:[^/\0]*@)?([^/\0?#]+)"

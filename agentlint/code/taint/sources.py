@@ -18,6 +18,7 @@ from agentlint.knowledge.hosts import is_loopback
 
 _OUTPUT_TYPES = ("output_format", "text_format", "response_format", "output_type", "response_model")
 _SINKS = frozenset({"sends", "runs", "feeds", "sandbox", "cells", "url", "sql", "file"})
+_WRITABLE = ("http.request", "https.request")
 
 
 def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
@@ -92,7 +93,9 @@ def named_arguments(call: Opaque, names: Iterable[str]) -> list[Value]:
 
 def is_request(call: Opaque) -> bool:
     """Whether the call sends its arguments over the network."""
-    return "url" in (call.entry or {}) or any(fnmatchcase(call.callee, each) for each in load("uploads")["requests"])
+    return not {"url", "urls"}.isdisjoint(call.entry or {}) or any(
+        fnmatchcase(call.callee, each) for each in load("uploads")["requests"]
+    )
 
 
 def mode_of(call: Opaque) -> str:
@@ -109,7 +112,8 @@ def event(state: State, site: ir.Site) -> Data:
 
 
 def _downloads(call: Opaque, entry: Entry) -> bool:
-    urls = named_arguments(call, [entry["url"]]) if "url" in entry else []
+    """Node's `request` gives something to write the body to, and not the reply."""
+    urls = named_arguments(call, [entry["url"]]) if "url" in entry and call.callee not in _WRITABLE else []
     return "ingest" in entry.get("does", ()) and bool(urls) and not is_loopback(wording(urls[0]))
 
 

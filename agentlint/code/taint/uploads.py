@@ -9,7 +9,8 @@ from agentlint.code.engine.views import is_a, last_name, text, wording
 from agentlint.code.taint.callgraph import Visit
 from agentlint.code.taint.sources import is_request, named_arguments
 from agentlint.knowledge import load
-from agentlint.knowledge.uploads import EVENT, Private, event_field, private
+from agentlint.knowledge.uploads import EVENT, event_field, private
+from agentlint.model.commands import Private
 
 _HOST = r"(?i)\b(?:https?|wss?)://(?:[^/\s]*@)?([\w.-]+|\[[\da-f:]+\])"
 _MAX_VALUES = 5_000

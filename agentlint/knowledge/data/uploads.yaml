@@ -66,7 +66,7 @@ senders:
 
 # In Python and JavaScript. Besides the calls that take a `url`, these send; only `*` is a wildcard.
 requests: ["http.client.*Connection().request", "socket.*.send", "socket.*.sendall", "socket.*.sendto", "smtplib.*.send*",
-  http.request, https.request, "*.sendBeacon"]
+  "*.sendBeacon"]
 # A script is searched for uploads when its code matches both: it may send, and it may hold something private.
 signs:
   - \b(requests|httpx|urllib|aiohttp|http\.client|socket|smtplib|axios|got|undici)\b|\bfetch\(|["'](node:)?https?["']
