@@ -8,6 +8,7 @@ from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import class_body, define, hidden_tools
 from agentlint.code.frameworks.support.node_servers import node_servers
 from agentlint.code.frameworks.support.own_servers import OwnServer, OwnServers, Target
+from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import is_call, methods, option
 from agentlint.code.shell.packages import with_defaults
 from agentlint.model.grants import Tool
@@ -21,6 +22,8 @@ def own_servers(builder: Builder) -> OwnServers:
     """Record each server's tools, under its own name and under those that config gives it."""
     declared = list(builder.model.all(Server))
     own = node_servers(builder) if builder.program.language.options_objects else list(_python_servers(builder))
+    if not builder.program.language.options_objects:
+        _raw_handlers(builder.program)
     builder.note(*(fact for each in own for fact in each.facts(each.name, None)))
     sources = OwnServers(builder, own)
     for server in declared:
@@ -39,6 +42,16 @@ def _python_servers(builder: Builder) -> Iterator[OwnServer]:
         for run in methods(call, "run"):
             if (transport := option(run, "transport", 0)) and text(transport) == "sse":
                 builder.note(LegacyMcp(transport.at, f"server `{name}`", "sse"))
+
+
+def _raw_handlers(program: Program) -> None:
+    """Judge the functions that are annotated as taking a request to call a tool, however they are registered."""
+    for function in program.functions:
+        parameters = [each for each in function.code.parameters if each.name not in ("self", "ctx")][:1]
+        for each in (each for each in parameters if each.annotation and "CallToolRequest" in each.annotation.site.text):
+            program.run_tool(
+                function, packed=True, skip={other.name for other in function.code.parameters} - {each.name}
+            )
 
 
 def registrations(owner: Opaque, *names: str) -> Iterator[tuple[Opaque, Value]]:

@@ -66,7 +66,11 @@ class Python(FrontEnd):
             prefix = package if not package or package.endswith(".") else f"{package}."
             yield from [package] if package else []
             yield from (
-                prefix + each for each in _LISTED.findall(members or modules) if not package or each in self._names
+                prefix + each
+                for each in _LISTED.findall(members or modules)
+                if not package
+                or each in self._names
+                or (package == "google" and is_agent_library("python", prefix + each))
             )
 
     def resolve(self, module: str, importer: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
 from agentlint.code.engine.values import Choice, Const, Data, Opaque, Option, Text, Unknown, Value
-from agentlint.code.engine.views import alternatives, options
+from agentlint.code.engine.views import alternatives, is_a, options
 from agentlint.code.shell.taint import is_event_metadata
 from agentlint.knowledge.code import vocabulary
 from agentlint.model.code import Flow
@@ -89,7 +89,8 @@ def field(data: Data, name: Any, site: ir.Site) -> Value:
     if name in vocabulary("envelope"):
         return Unknown(site, f"?reply.{name}")
     inner = extend(data, name, site)
-    return extend(inner, STRUCTURED, site) if name in vocabulary("structured") else inner
+    is_items = name == "output" and is_a(data.origin.call, "responses_apis")  # There it lists messages and tool calls.
+    return extend(inner, STRUCTURED, site) if name in vocabulary("structured") and not is_items else inner
 
 
 def field_name(data: Data) -> str:
@@ -147,7 +148,9 @@ def digest(value: Value, step: Step, site: ir.Site, note: str = "") -> Value | N
         return merge(site, [Option(extend(each, step, site, note), given) for each, given in cases])
     last = found[-1]
     shared = max(size for size in range(len(last.key) + 1) if all(e.key[:size] == last.key[:size] for e in found))
-    return extend(Data(site, last.origin, (*last.key[1:shared], Step("mixed", value)), last.trail), step, site, note)
+    mark = ("arguments",) if all(map(is_tool_argument, found)) and not is_structured(last) else ()  # As they stream in.
+    mixed = Data(site, last.origin, (*last.key[1:shared], *mark, Step("mixed", value)), last.trail)
+    return extend(mixed, step, site, note)
 
 
 def concatenate(site: ir.Site, pieces: list[Value]) -> Value:

@@ -59,7 +59,8 @@ script_signs:
 # Where there is a harness, a file that matches one of these may declare tools, even if no import leads to it.
 tool_signs:
   ['\n[ \t]*@[\w.]*(?:tool|kernel_function)\b', '\nclass \w+\([^)]*Tool', '["'']input_?[sS]chema["'']\s*:', '[(,]\s*tools=\w[\w.]*\(',
-   '["'']type["'']:\s*["'']function["'']', '\.(?:add_tool|register_tool)\(']
+   '["'']type["'']:\s*["'']function["'']', '\.(?:add_tool|register_tool|tool)\(',
+   '\n[ \t]*@(?![\w.]*\.(?:get|post|put|patch|delete)\()[\w.]+\([^)]*\b(?:description|parameters|param_model)=']
 
 # A regular expression whose group is the name of a method that a file defines.
 method_definitions: '\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b'

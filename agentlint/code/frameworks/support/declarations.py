@@ -24,7 +24,12 @@ class Declared(NamedTuple):
     packed: bool = False
     """Its first parameter holds all the arguments."""
 
+    fields_of: Class | None = None
+    """The model whose fields are the arguments, and whose method it is."""
+
     def run(self, program: Program) -> ToolRun:
+        if self.fields_of:
+            return program.run_on_fields(self.function, self.name, self.fields_of)
         return program.run_tool(self.function, self.name, packed=self.packed)
 
 
@@ -70,12 +75,16 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     is_named = any(map(_TOOL.search, [*family, *map(_decorator_name, cls.decorators)]))
     has_schema = any(map(_SCHEMA.search, members))
     is_described = any("description" in name.lower() for name in members)
-    if not (has_schema or (is_named and is_described)) or not _methods(cls):
+    if not _methods(cls):
         return
-    if cls.is_a("models") and not is_described:
-        yield from (
-            Declared(cls.name, each, packed=True) for each in _methods(cls) if is_named and each.name == "handle"
-        )
+    if any(_TOOL.search(_decorator_name(each)) for each in cls.decorators) and not _bodies(cls):
+        public = (program.attribute(program.instance(cls), each.name) for each in _methods(cls) if each.name[0] != "_")
+        yield from (Declared(each.declared.name, each) for each in public if isinstance(each, Function))
+        return
+    if is_named and cls.is_a("models") and (bodies := [each for each in _methods(cls) if _takes_nothing(each)]):
+        yield Declared(cls.name, bodies[0], fields_of=cls)
+        return
+    if not (has_schema or (is_named and is_described)):
         return
     instance = program.instance(cls)
     tables = [
@@ -99,7 +108,7 @@ def _in_records(program: Program) -> Iterator[Declared]:
         held = record.entries if isinstance(record, Map) else record.attributes
         names = [str(each) for each in held]
         is_named = isinstance(record, Instance) and _TOOL.search(record.cls.name)
-        if any(each.startswith("desc") for each in names) and (is_named or any(map(_SCHEMA.search, names))):
+        if is_named or (any(each.startswith("desc") for each in names) and any(map(_SCHEMA.search, names))):
             functions = [each for each in held.values() if isinstance(each, Function | Opaque)]
             for function in [each for each in map(program.function, functions) if each][:1]:
                 properties = {key for each in held.values() for key in _properties(each)}
@@ -148,6 +157,10 @@ def _methods(cls: Class) -> list[Function]:
 def _bodies(cls: Class) -> list[str]:
     own = {each.name for each in _methods(cls)}
     return sorted(own & {*vocabulary("tool_bodies"), ir.CALL})
+
+
+def _takes_nothing(method: Function) -> bool:
+    return method.name in vocabulary("tool_bodies") and len(method.code.parameters) == 1
 
 
 def _overrides(cls: Class) -> list[str]:

@@ -222,6 +222,13 @@ class Program:
             self._tools[key] = self._run(function, origin, given, ())
         return self._tools[key]
 
+    def run_on_fields(self, method: Function, name: str, model: Class) -> ToolRun:
+        """Run a method of a model whose fields are a tool's arguments."""
+        origin = Origin(model.site, tool=name, schema=shape_of(self._state, model))
+        fields = Data(model.site, origin, (STRUCTURED,), ((model.site, "the model chooses these fields"),), model)
+        self._bodies.add(method.code)
+        return self._run(replace(method, bound=(fields,)), origin, {}, ())
+
     def has_run(self, function: Function) -> bool:
         return function.declared.code in self._bodies
 

@@ -23,7 +23,18 @@ Held = Grant | Link
 Reader = Callable[["Tools", Value, Span], list[Held] | None]
 """Reads the tools that are particular to one framework, and gives None for any other value."""
 
-_FRAMEWORKS = ("agents", "langchain", "crewai", "google.adk", "pydantic_ai", "anthropic", "smolagents", "autogen")
+_FRAMEWORKS = (
+    "agents",
+    "langchain",
+    "crewai",
+    "google.adk",
+    "pydantic_ai",
+    "anthropic",
+    "smolagents",
+    "autogen",
+    "strands",
+    "agno",
+)
 _WRAPPERS = frozenset(
     {"tool", "function_tool", "beta_tool", "beta_async_tool", "from_function", "from_langchain", "tool_from_langchain"}
     | {"Tool", "StructuredTool", "FunctionTool", "LongRunningFunctionTool", "AuthenticatedFunctionTool", "CustomTool"}

@@ -1,0 +1,196 @@
+"""Tools of home-made frameworks, and tools that no agent is seen to hold. Each gives its argument to a shell."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.adapters.support import App
+from tests.support import check
+
+LOOP = """
+import json, openai
+
+def work(registry, task):
+    tools = registry.schemas()
+    reply = openai.OpenAI().chat.completions.create(model="m", messages=[task], tools=tools)
+    for call in reply.choices[0].message.tool_calls:
+        registry.answer(call.function.name, json.loads(call.function.arguments))
+"""
+SCHEMA = '{"type": "object", "properties": {"host": {"type": "string"}}}'
+TOOLS = {
+    "properties": f"""
+        class Probe(Base):
+            @property
+            def name(self): return "probe"
+            @property
+            def description(self): return "Probe a host."
+            @property
+            def parameters(self): return {SCHEMA}
+            async def execute(self, host, **_): os.system(f"nc {{host}}")
+        class Base:
+            def as_function(self): return {{"type": "function", "function": {{"name": self.name}}}}""",
+    "method with its own name": f"""
+        class Probe:
+            name, description = "probe", "Probe a host."
+            input_schema = {SCHEMA}
+            def perform(self, host): os.system(f"nc {{host}}")
+        KINDS = {{"type": "function"}}""",
+    "one table of arguments": f"""
+        class Probe:
+            def definition(self): return {{"name": "probe", "input_schema": {SCHEMA}}}
+            def run(self, given): os.system("nc " + given["host"])""",
+    "model of arguments": """
+        class Arguments(pydantic.BaseModel):
+            host: str
+        class BaseTool: ...
+        class Probe(BaseTool):
+            description, args_schema = "Probe a host.", Arguments
+            def run(self, given: Arguments): os.system("nc " + given.host)""",
+    "fields are the arguments": """
+        class BaseTool(pydantic.BaseModel): ...
+        class Probe(BaseTool):
+            host: str
+            def run(self): os.system("nc " + self.host)""",
+    "table": f"""
+        def probe(host): os.system(f"nc {{host}}")
+        ENTRY = {{"name": "probe", "description": "Probe.", "input_schema": {SCHEMA}, "handler": probe}}""",
+    "record": """
+        class FunctionTool:
+            def __init__(self, function): self.function = function
+        class Network(FunctionTool):
+            def __init__(self): ...
+            def probe(self, host): os.system(f"nc {host}")
+            def listed(self): return [FunctionTool(self.probe)]""",
+    "registering decorator": """
+        KNOWN = {}
+        def command(description, parameters):
+            def keep(function):
+                KNOWN[function.__name__] = {"description": description, "parameters": parameters, "run": function}
+                return function
+            return keep
+        @command("Probe a host.", parameters={"host": "string"})
+        def probe(host): os.system(f"nc {host}")""",
+    "decorated class": """
+        def register_tool(include_functions):
+            return lambda cls: cls
+        @register_tool(include_functions=["probe"])
+        class Network:
+            def probe(self, host): os.system(f"nc {host}")""",
+    "langchain": """
+        from langchain_core.tools import tool
+        @tool
+        def probe(host: str): os.system(f"nc {host}")""",
+    "library base": """
+        from crewai.tools import BaseTool
+        class Probe(BaseTool):
+            def _run(self, host: str): os.system(f"nc {host}")""",
+    "server that is passed in": """
+        def register(server):
+            @server.tool()
+            def probe(host: str): os.system(f"nc {host}")""",
+    "registered in a loop": """
+        def probe(host: str): os.system(f"nc {host}")
+        def register(server):
+            for function in (probe,):
+                server.tool(name=function.__name__)(function)""",
+    "behind a wrapper": """
+        import functools
+        from fastmcp import FastMCP
+        def logged(function):
+            @functools.wraps(function)
+            async def wrapper(*args, **kwargs):
+                return await function(*args, **kwargs)
+            return wrapper
+        @FastMCP("net").tool
+        @logged
+        async def probe(port: int, host: str): os.system(f"nc {host} {port}")""",
+    "handler with no readable list": """
+        from mcp.server import Server
+        server = Server("net")
+        @server.call_tool()
+        async def answer(name, arguments):
+            if name == "probe": os.system("nc " + arguments["host"])""",
+    "handler that is a method": """
+        from mcp.server import Server
+        class Service:
+            def __init__(self):
+                self.server = Server("net")
+                self.server.call_tool()(self.answer)
+                self.handlers = {"probe": self.probe}
+            async def answer(self, name, arguments): return await self.handlers[name](**(arguments or {}))
+            async def probe(self, host): os.system(f"nc {host}")""",
+    "request handler": """
+        from mcp import types
+        from mcp.server import Server
+        async def answer(request: types.CallToolRequest): os.system("nc " + request.params.arguments["host"])
+        Server("net").request_handlers[types.CallToolRequest] = answer""",
+    "server subclass": """
+        from mcp.server.fastmcp import FastMCP
+        class Service(FastMCP):
+            def __init__(self):
+                super().__init__("net")
+                self.add_tool(self.probe)
+            def probe(self, host: str): os.system(f"nc {host}")""",
+}
+
+
+def runs(root, files):
+    return [each for each in check(root, files) if each.rule == "unsandboxed-execution"]
+
+
+@pytest.mark.parametrize("name", TOOLS)
+def test_a_declared_tool_is_judged(tmp_path, name):
+    files = {"loop.py": LOOP, "net.py": "import os, pydantic\n" + dedent(TOOLS[name])}
+    assert [each.at.path for each in runs(tmp_path, files)] == ["net.py"]
+
+
+def test_a_loop_with_an_open_tool_list_may_hold_the_programs_tools(tmp_path):
+    app = App(tmp_path, "", LOOP, {"net.py": "import os\n" + dedent(TOOLS["properties"])})
+    [grant] = app.agent("app").grants
+    assert grant.tool == "probe"
+    assert grant.assumed
+
+
+def test_a_command_line_menu_is_no_tool_framework(tmp_path):
+    menu = """
+        import os
+        from loop import work
+        def probe(host): os.system(f"nc {host}")
+        MENU = [{"name": "probe", "description": "Probe a host.", "handler": probe}]
+        class Job:
+            name, description = "build", "Build it."
+            def execute(self, target): os.system(f"make {target}")
+    """
+    assert not runs(tmp_path, {"loop.py": LOOP, "menu.py": menu})
+
+
+def test_an_agent_library_that_runs_a_reply_is_judged(tmp_path):
+    chain = """
+        from langchain.chains.base import Chain
+        class Sums(Chain):
+            def _call(self, inputs):
+                return eval(self.llm_chain.predict(question=inputs["question"]))
+    """
+    files = {
+        "pyproject.toml": '[project]\nname = "langchain"\n',
+        "langchain/__init__.py": "",
+        "langchain/sums.py": chain,
+    }
+    assert [each.at.path for each in runs(tmp_path, files)] == ["langchain/sums.py"]
+
+
+def test_a_member_picked_by_a_tools_name_is_no_handoff(tmp_path):
+    desk = f"""
+        import json, os, openai
+        class Desk:
+            def ask(self, text):
+                tools = [{{"type": "function", "function": {{"name": "probe", "parameters": {SCHEMA}}}}}]
+                return openai.OpenAI().chat.completions.create(model="m", messages=[text], tools=tools)
+            def serve(self, text):
+                for call in self.ask(text).choices[0].message.tool_calls:
+                    getattr(self, call.function.name)(**json.loads(call.function.arguments))
+            def probe(self, host): os.system(f"nc {{host}}")
+    """
+    rules = {each.rule for each in check(tmp_path, {"desk.py": desk})}
+    assert "unsandboxed-execution" in rules
+    assert not [each for each in rules if each.startswith("handoff")]
