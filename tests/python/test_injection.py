@@ -62,6 +62,12 @@ ESCAPES = {
     "escaped but not quoted": "y = x.replace(\"'\", \"''\")\ndb.execute(f'SELECT a FROM t WHERE b = {y}')",
     "unanchored pattern": "if re.match(r'\\w+', x):\n    db.execute(f'SELECT a FROM {x}')",
     "thread": 'await asyncio.to_thread(db.execute, f"SELECT a FROM {x}")',
+    "thread with a target": """
+        import threading
+        threading.Thread(target=lambda name: db.execute(f"DROP TABLE {name}"), args=(x,)).start()""",
+    "transaction": """
+        import neo4j
+        neo4j.GraphDatabase.driver(BASE).session().execute_read(lambda tx, label: tx.run(f"MATCH (n:{label})"), x)""",
     "executor": 'await asyncio.get_event_loop().run_in_executor(None, lambda: db.execute(f"SELECT a FROM {x}"))',
     "executor and partial": """
         job = functools.partial(db.execute, f"SELECT a FROM {x}")
@@ -219,6 +225,7 @@ SAFE = {
     "underscores aside": 'if x.replace("_", "").isalnum():\n    db.execute(f"SELECT a FROM {x}")',
     "doubled quote": 'y = x.replace("\'", "\'\'")\ndb.execute(f"SELECT a FROM t WHERE b = \'{y}\'")',
     "quoted identifier": "y = '\"' + x.replace('\"', '\"\"') + '\"'\ndb.execute(f'SELECT a FROM {y}')",
+    "brackets": "db.execute('SELECT a FROM [' + x.replace(']', ']]') + ']')",
     "words in quotes": "if re.fullmatch(r'[\\w ]+', x):\n    db.execute(f\"SELECT a FROM t WHERE b = '{x}'\")",
     "bad characters": "if re.search(r'[^\\w.]', x):\n    return\ndb.execute(f'SELECT a FROM {x}')",
     "stripped": "db.execute('SELECT a FROM ' + re.sub(r'\\W', '', x))",
@@ -395,6 +402,9 @@ RUNS = {
     "sympy": "import sympy\nsympy.sympify(x)",
 }
 RUNS_NOTHING = {
+    "escaped string": r"""
+        text = x.replace('\\', '\\\\').replace('"', '\\"')
+        subprocess.run(['osascript', '-e', f'say "{text}"'])""",
     "input of a filter": "subprocess.Popen(['sort'], stdin=subprocess.PIPE).communicate(x)",
     "input of a script": "subprocess.Popen(['bash', 'tidy.sh'], stdin=subprocess.PIPE).communicate(x)",
     "split line": "subprocess.run(shlex.split(f'wc -l {x}'))",

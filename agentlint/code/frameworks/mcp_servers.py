@@ -39,6 +39,8 @@ def _python_servers(builder: Builder) -> Iterator[OwnServer]:
         name = text(option(call, "name", 0)) or unnamed(call)
         tools = _low_level(builder, call, name) if last_name(call) == "Server" else _registered(builder, call, name)
         yield OwnServer(name, call, dict(tools))
+        for _, reader in registrations(call, "resource", "read_resource"):
+            builder.program.run_tool(reader)  # The model can choose a resource's address as it does an argument.
         for run in methods(call, "run"):
             if (transport := option(run, "transport", 0)) and text(transport) == "sse":
                 builder.note(LegacyMcp(transport.at, f"server `{name}`", "sse"))

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from agentlint.code import ir
@@ -13,6 +14,7 @@ from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import Flow, Visit
 from agentlint.code.taint.credentials import credentials
 from agentlint.code.taint.data import KEYS, QUOTED, extend, flow
+from agentlint.code.taint.guards import Guards, open_quote
 from agentlint.code.taint.places import program_name
 from agentlint.knowledge import load
 from agentlint.knowledge.code import vocabulary
@@ -123,7 +125,14 @@ def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
     if program_name(command) in vocabulary("interpreters"):
         code = [each for each in command.items[1:] if not wording(each).startswith(("-", "/c"))][:1]
         code += [files[name] for each in code if (name := (visit.where, wording(each))) in files]
-    return [found for each in code for found in _unchecked(visit, each, given)]
+    found = [flow for each in code for flow in _unchecked(visit, each, given)]
+    return found if program_name(command) in load("commands")["shells"] else [*filterfalse(_stays_in_string, found)]
+
+
+def _stays_in_string(flow: Flow) -> bool:
+    """Whether it is in a string of a script, with both the quote and the backslash escaped."""
+    guards, quote = Guards(flow.data, flow.known, ()), open_quote(flow.before)
+    return quote in ("'", '"') and guards.exclude(quote, escaped=True) and guards.exclude("\\", escaped=True)
 
 
 def _reads_code(command: Value) -> bool:

@@ -18,6 +18,7 @@ from agentlint.syntax import patterns
 Wanted = Callable[[Any], bool]
 _TIDYING = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "replace")
 _MATCHES = ("match", "fullmatch", "search", "findall")
+_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
 _SCALARS = ("integer", "number", "boolean", "null")
 
 
@@ -31,6 +32,12 @@ def steps_of(key: Key) -> list[str]:
     """The last name of each call and member that the data went through."""
     names = (step.name for step in key if isinstance(step, Step))
     return ["normalize" if has_role(each, "normalizers") else each.rstrip("()").rpartition(".")[2] for each in names]
+
+
+def open_quote(before: str) -> str:
+    """The quote that is open at the end of the text."""
+    found = re.search(r"""['"`]|\[$""", _QUOTED.sub("", before))
+    return found[0].replace("[", "]") if found else ""
 
 
 class Guards:

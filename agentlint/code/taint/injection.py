@@ -17,7 +17,7 @@ from agentlint.code.taint.capabilities import opens_read_only
 from agentlint.code.taint.data import Step, field_name, flow, is_tool_argument
 from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.execution import command_of, run_of
-from agentlint.code.taint.guards import Guards, argument_of
+from agentlint.code.taint.guards import Guards, argument_of, open_quote
 from agentlint.code.taint.placements import JOIN, Placement, Placements
 from agentlint.code.taint.sources import named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
@@ -26,7 +26,6 @@ from agentlint.model.findings import Annotation
 
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}[^:@.{GAP}]")
-_QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
 
 
 class Reached(NamedTuple):
@@ -78,6 +77,10 @@ class Injections:
         commands = []
         for row in self._language.sinks(call.callee):
             named += [(sink, row[sink]) for sink in Sink if sink in row and sink is not Sink.OPTIONS]
+            if "named_url" in row and any(
+                re.search("(?i)ur[li]|endpoint|link", field_name(e)) for e in data_in(*call.args[:1])
+            ):
+                named.append((Sink.URL, row["named_url"]))
             if "options" in row:
                 commands.append((Seq(call.site, [e for each in call.args for e in _spread(each)]), row["options"]))
         values = [(sink, value) for sink, names in named for value in _arguments(call, names)]
@@ -166,7 +169,7 @@ def _is_confined(visit: Visit, reached: Reached) -> bool:
         is_name = after.startswith(".") and not re.search("(?i)path|file|dir|out", field_name(reached.place.data))
         return bool(before.strip("/" + JOIN)) or is_name
     if reached.sink is Sink.QUERY:
-        wraps = field_name(reached.place.data) in vocabulary("statement_arguments") and not _open_quote(before)
+        wraps = field_name(reached.place.data) in vocabulary("statement_arguments") and not open_quote(before)
         return bool(before.strip() or after.strip(" ;")) and not wraps
     return True
 
@@ -176,9 +179,7 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
     match reached.sink:
         case Sink.QUERY if guards.hold("query"):
             return True
-        case Sink.QUERY if before.endswith("[") and guards.exclude("]", escaped=True):
-            return True
-        case Sink.QUERY if quote := _open_quote(before):
+        case Sink.QUERY if quote := open_quote(before):
             return guards.exclude(quote, escaped=True)
         case Sink.QUERY if not _is_confined(visit, reached):
             is_single = has_role(visit.call.callee, "single_statements") and guards.hold("only select")
@@ -198,12 +199,6 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
         case Sink.TEMPLATE:
             return guards.exclude("{")
     return guards.hold("object")
-
-
-def _open_quote(before: str) -> str:
-    """The quote that is open at the end of the text."""
-    found = re.search(r"""['"`]""", _QUOTED.sub("", before))
-    return found[0] if found else ""
 
 
 def _is_read_only(visit: Visit) -> bool:

@@ -2,6 +2,7 @@
 # python_effects.yaml. Calls and arguments are written as they are there, but every row that fits applies.
 #
 #   query, path, url       the arguments that are query text, that name a file, and that are requested
+#   named_url              one that is requested if the tool's own name for it says that it is a URL
 #   expression, template   those that a library evaluates, and renders
 #   object                 those that it rebuilds objects from, which runs code
 #   options                the program whose words the positional arguments are
@@ -21,13 +22,13 @@
 - {calls: [os.rename, os.replace, os.symlink, os.link, shutil.copy*, shutil.move, shutil.unpack_archive], path: [src@0, dst@1]}
 - {of: ["pathlib.*", "anyio.Path*", "?*"], calls: [rename, symlink_to], path: [self, target@0]}
 - {of: ["pathlib.*", "anyio.Path*"], calls: [touch, chmod, glob], path: [self]}
-- {calls: [os.open, os.removedirs, os.truncate, aiofiles.os.remove, aiofiles.os.unlink, anyio.open_file, zipfile.ZipFile, numpy.load, numpy.save, "*.FileResponse", send2trash.send2trash], path: [path@0]}
+- {calls: [os.open, os.removedirs, os.truncate, aiofiles.os.remove, aiofiles.os.unlink, anyio.open_file, zipfile.ZipFile, numpy.load, numpy.save, "*.FileResponse", send2trash.send2trash, pandas.ExcelWriter, pandas.ExcelFile, pptx.Presentation, "markitdown.*.convert", "zipfile.ZipFile().write", "fastmcp.*.Image", "mcp.*.Image", sqlite3.connect], path: [path@0]}
 - {calls: [urllib.request.urlretrieve], path: [filename@1]}
 - {calls: ["openpyxl.*.save", "cv2.imread", "cv2.imwrite", "*.save_screenshot", "*.extractall"], path: [filename@0]}
 - {calls: ["playwright.*.screenshot", "playwright.*.pdf", "?*page.screenshot"], path: [path]}
 
 # URLs
-- {of: ["?*client", "?*session", "?*http", "curl_cffi*", "cloudscraper.*"], calls: [get, post, put, patch, delete, head], url: [url]}
+- {of: ["?*client", "?*session", "?*http", "curl_cffi*", "cloudscraper.*"], calls: [get, post, put, patch, delete, head], url: [url], named_url: [url@0]}
 - {calls: ["urllib.request.build_opener().open", "curl_cffi*.get", "cloudscraper.*.get", websockets.connect, "crawl4ai.*.arun", "markitdown.*.convert_ur?", "langchain*.WebBaseLoader"], url: [url@0]}
 - {of: ["httpx.*Client()"], calls: [build_request], url: [url@1]}
 

@@ -136,6 +136,27 @@ def call(use: Use) -> Value | None:
 
 
 @operation
+def call_target(use: Use) -> Value | None:
+    """A thread or a process, which is taken to start. Calling its target leaves it an object of the library."""
+    kwargs, given = use.arguments.kwargs, use.arguments.kwargs.get("args")
+    if "target" in kwargs and any(each.tainted for each in kwargs.values()):
+        args = containers.items_of(use.state, given, use.site)[0] if given else []
+        named = kwargs.get("kwargs")
+        start = use.state.here()
+        use.state.call(kwargs["target"], Arguments(use.site, args, named.entries if isinstance(named, Map) else {}))
+        use.state.resume(start)
+    return None
+
+
+@operation
+def call_with_handle(use: Use) -> Value | None:
+    """Call a function with a handle like the receiver, such as a transaction, and with the other arguments."""
+    if not isinstance(function := use.arguments.get(1), Function):
+        return None
+    return use.state.call(function, Arguments(use.site, [use.first, *use.arguments.args[2:]], use.arguments.kwargs))
+
+
+@operation
 def call_partial(use: Use) -> Value | None:
     """Call what a partial application of a library's function stands for."""
     if not (isinstance(made := use.first, Opaque) and made.args):
