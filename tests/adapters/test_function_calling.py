@@ -106,7 +106,7 @@ def test_a_streamed_tool_call_is_followed(tmp_path):
         import os, openai
         def desk(messages):
             text = ""
-            for chunk in openai.OpenAI().chat.completions.create(model="m", messages=messages, tools=TOOLS, stream=True):
+            for chunk in openai.OpenAI().chat.completions.create(messages=messages, tools=TOOLS, stream=True):
                 text += chunk.choices[0].delta.tool_calls[0].function.arguments
             open(os.path.join("/srv", json.loads(text)["name"]))"""
     assert App(tmp_path, HEADER, code).found("tool-argument-injection") == [("error", "open")]

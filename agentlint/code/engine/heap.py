@@ -118,7 +118,7 @@ def append(state: State, target: Seq, item: Value) -> None:
             state.known = state.known - {Is(target, False)} | {Is(target, True)}
     is_certain = target.exact and (target.born > state.summary.start or not item.tainted)
     is_word = isinstance(item, Const) or (
-        state.summary.in_tool and item.tainted and all(map(_is_scalar, alternatives(item)))
+        state.summary.in_tool and item.tainted and not any(isinstance(each, Mutable) for each in alternatives(item))
     )
     is_short = len(target.items) < (_MAX_CONSTANTS if is_word else _SHORT)
     if is_certain or is_short or not _replaced(target, item):
