@@ -1,6 +1,7 @@
 """The manual's links lead somewhere, the paths that it names exist, and the README shows real output."""
 
 import re
+import shutil
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -77,6 +78,13 @@ def test_the_architecture_names_paths_that_exist():
     assert not [each for each in paths if not any((PROJECT / home / each).exists() for home in ("", "agentlint"))]
 
 
+@pytest.fixture
+def clone(tmp_path):
+    """The samples at their paths, without the rest of the project to read."""
+    shutil.copytree(PROJECT / "testdata/samples", tmp_path / "testdata/samples", ignore=lambda *_: ["frameworks"])
+    return tmp_path
+
+
 def test_the_readme_shows_what_its_command_prints():
     text = README.read_text("utf-8")
     sample = re.search(r"bin/agentlint check (\S+)", text)[1]
@@ -84,3 +92,10 @@ def test_the_readme_shows_what_its_command_prints():
     printed = cli(PROJECT, "check", sample).stdout
     for part in shown.split("  ...\n"):
         assert part in printed
+
+
+@pytest.mark.parametrize("page", ["graph.md", "inspect.md"])
+def test_an_example_on_a_sample_is_what_the_command_prints(page, clone):
+    text = (PROJECT / "docs" / page).read_text("utf-8")
+    command, shown = re.search(r"```console\n\$ agentlint (\w+ testdata/\S+)\n(.*?)```", text, re.DOTALL).groups()
+    assert shown in cli(clone, *command.split()).stdout
