@@ -98,6 +98,8 @@ class HookOutput(NamedTuple):
     decisions: list[Decision]
     absent_input: Node | None
     """A variable or an argument that nothing fills, where code that reads no standard input looks for its event."""
+    fields: list[Node]
+    """The paths by which it reads a call's command or file out of the event. Empty unless all of them are seen."""
     text: str
     """What its shell commands print, and all of its code in other languages."""
     complete: bool

@@ -43,7 +43,7 @@ def powerless(hook: Hook, output: HookOutput) -> Iterator[IgnoredRestriction]:
         protocol = load("hook_protocols")[hook.protocol]
         hook = hook._replace(fails_closed=hook.fails_closed or hook.event in protocol.get("fails_closed", ()))
         forms = protocol["refusals"].get(hook.event) or protocol["refusals"].get("*")
-        yield from _absent_input(hook, output)
+        yield from _absent_input(hook, output, protocol.get("arguments", {}).get(hook.event))
         yield from _ignored_status(hook, output, higher_blocks=protocol.get("higher", False))
         yield from _ignored_json(hook, output, forms) if forms else ()
 
@@ -58,14 +58,21 @@ def _refuses_afterwards(hook: Hook, output: HookOutput, exits_2: bool) -> bool:
     if hook.event in output.text or "hook_event_name" in output.text:
         return False
     refuses = (output.complete and not output.text.strip()) or re.search(_OPENS_WITH_REFUSAL, output.text)
-    return bool((exits_2 and refuses) or re.search(r"permissionDecision\W{1,8}deny", output.text))
+    return bool((exits_2 and refuses) or re.search(r"\bpermission(Decision)?\W{1,8}deny", output.text))
 
 
-def _absent_input(hook: Hook, output: HookOutput) -> Iterator[IgnoredRestriction]:
+def _absent_input(hook: Hook, output: HookOutput, holder: str | None) -> Iterator[IgnoredRestriction]:
+    """`holder` is the path at which the event has the call's arguments, where that is known."""
     can_refuse = any(each.status == "2" or (each.refuses and each.status != "0") for each in output.exits)
-    if (place := output.absent_input) and (can_refuse or any(map(_attempt, output.decisions))):
+    if not (can_refuse or any(map(_attempt, output.decisions))):
+        return
+    if place := output.absent_input:
         name = f"${place.text}" if re.fullmatch(r"\w+", place.text) else place.text
         yield _because(hook, "hook.absent-input", place.head, name=name)
+    elif holder is not None and output.fields and all(each.text.rpartition(".")[0] != holder for each in output.fields):
+        field = output.fields[0]
+        meant = f"{holder}.{field.text.rpartition('.')[2]}"
+        yield _because(hook, "hook.absent-field", field.head, name=field.text, meant=meant)
 
 
 def _ignored_status(hook: Hook, output: HookOutput, *, higher_blocks: bool) -> Iterator[IgnoredRestriction]:

@@ -26,6 +26,9 @@ hook.rewake:
 hook.absent-input:
   message: The `{event}` hook looks for its input in `{name}`, which nothing sets, so it checks an empty value.
   fix: Read the event as JSON from standard input, as in `jq -r .tool_input.command`.
+hook.absent-field:
+  message: The `{event}` hook reads `{name}`, which the event does not have in that place, so it checks an empty value.
+  fix: Read `{meant}`.
 hook.json-on-stderr:
   message: The `{event}` hook prints its refusal on standard error, where no decision is read, so the action goes ahead.
   fix: Print it on standard output, or exit with status 2.

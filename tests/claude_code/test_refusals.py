@@ -132,3 +132,27 @@ def test_each_client_has_its_own_protocol(tmp_path, path, event, printed, count)
     handler = {"type": "command", "command": PUSH.format(f"echo '{printed}'")}
     entry = handler if "cursor" in path else {"hooks": [handler]}
     assert len(check(tmp_path, {path: json.dumps({"version": 1, "hooks": {event: [entry]}})})) == count
+
+
+TESTED = "case \"$(jq -r '{}')\" in *push*) exit 2 ;; esac"
+PARSED = "import json, sys\nevent = json.load(sys.stdin)\nif 'push' in {}:\n    sys.exit(2)\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (shell(TESTED.format(".command // empty")), [".command"]),
+        (shell(TESTED.format(".params.file_path")), [".params.file_path"]),
+        (shell(TESTED.format(".tool_input.command // .command")), []),
+        (shell(TESTED.format(".tool_input | .command")), []),
+        (shell(TESTED.format(".. | .command?")), []),
+        (shell('grep -q "$(jq -r .command rules.json)" && exit 2'), []),
+        (shell("jq -r .command >> log"), []),
+        (python(PARSED.format("event.get('command', '')")), ["command"]),
+        (python(PARSED.format("event.get('tool_input', event)['command'] + event['command']")), []),
+        (python(PARSED.format("json.dumps(event) + RULE['command']")), []),
+    ],
+)
+def test_a_guard_that_reads_a_field_which_the_event_lacks(tmp_path, files, expected):
+    found = (each for each in check(tmp_path, files) if each.rule == "ineffective-restriction")
+    assert [text_at(tmp_path, each.at) for each in found] == expected

@@ -101,3 +101,14 @@ def test_a_script_for_several_clients_may_hold_each_ones_refusal(tmp_path, test,
     denies, asks = (f"console.log(JSON.stringify({reply.format(each)}));" for each in ("deny", "ask"))
     script = f"if ({test}) {denies}\nelse {asks}\n"
     assert reported(tmp_path, hooks(CODEX, "PreToolUse", "node guard.js") | {"guard.js": script}) == expected
+
+
+@pytest.mark.parametrize(("field", "expected"), [(".command", []), (".tool_input.command", [TRAP])])
+def test_cursors_shell_event_has_the_command_at_the_top(tmp_path, field, expected):
+    files = hooks(CURSOR, "beforeShellExecution", f"jq -r {field} | grep -q push && exit 2")
+    assert [rule for rule, _ in reported(tmp_path, files)] == expected
+
+
+def test_cursor_ignores_a_refusal_after_the_edit(tmp_path):
+    files = hooks(CURSOR, "afterFileEdit", """grep -q env && echo '{"permission": "deny"}'""")
+    assert [rule for rule, _ in reported(tmp_path, files)] == [TRAP]

@@ -16,6 +16,10 @@ from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _FIELD = r"""(?:permissionDecision|behavior|decision)\\?["']?\s*[:=]\s*\\?["']"""
+_JQ_PATH = r"(?<![\w.)\]?])(\.\w+)*\.(command|file_path)\b"
+_KEY = r"""(?:\.get\(|\[)["'](command|file_path)["']"""
+_HOLDER = r"tool_input|\.\.\s*\|"
+"""The object that holds a call's arguments, or a search through every object."""
 _MAX_PROGRAM = 200_000
 _EXIT = r"(?:\bexit|SystemExit)\s*\(\s*([^)\s]{1,40})"
 
@@ -28,6 +32,7 @@ def hook_output(program: CommandLine) -> HookOutput:
         exits=[each for part in parts for each in part.exits],
         decisions=[each for part in parts for each in part.decisions],
         absent_input=_absent_input(program, parts),
+        fields=_fields(program, calls) if complete else [],
         text=_code(program, calls),
         complete=complete,
         may_approve=may_approve,
@@ -56,6 +61,23 @@ def _absent_input(program: CommandLine, parts: list[Behaviour]) -> Node | None:
     if not any(posixpath.basename(word.text) in scripts for call in program.calls for word in call.words[:-1]):
         found += (use for part in parts for use in part.arguments)
     return next(iter(found), None)
+
+
+def _fields(program: CommandLine, calls: list[Call]) -> list[Node]:
+    """The paths in `jq` filters, and the keys that Python takes straight from the parsed event."""
+    filters = [call.operands[0].node for call in calls if _filters_input(call)]
+    fields = [each.word(*found.span()) for each in filters for found in re.finditer(_JQ_PATH, each.text[:2_000])]
+    for code in program.foreign:
+        if event := re.search(r"\b(\w+) ?= ?json\.loads?\(sys\.stdin", code.text):
+            fields += (code.word(*found.span(1)) for found in re.finditer(rf"\b{event[1]}{_KEY}", code.text))
+    texts = (*(word.text for call in calls for word in call.command.words), *(each.text for each in program.foreign))
+    named = sum(len(re.findall(_HOLDER, text)) for text in texts)
+    return fields if named == sum(bool(re.search(_HOLDER, each.text)) for each in fields) else []
+
+
+def _filters_input(call: Call) -> bool:
+    """Whether it is `jq` with a filter and no file."""
+    return call.program == "jq" and len(call.operands) == 1 and not call.command.stdin_file
 
 
 def _always_approves(program: CommandLine) -> Span | None:
