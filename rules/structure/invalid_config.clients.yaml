@@ -10,6 +10,11 @@ client.agent-lacks:
   fix: Add {keys}.
   level: warning
 
+cursor.sandbox-type:
+  message: Cursor has no sandbox of this `type`, so the one that was meant does not apply.
+  fix: Use one of {choices:all}.
+  level: warning
+
 codex.untrusted:
   message: From version 0.149, Codex does not start with the `untrusted` approval policy. It is read as older versions
     read it.

@@ -19,6 +19,7 @@ AGENT = {".github/agents/up.agent.md": markdown("description: Upgrades.\ntools: 
         ("cli", {"permissions": {"allow": ["Shell(curl:*)"], "deny": ["Shell(curl)"]}}, []),
         ("cli", {"version": 1, "sandbox": {"mode": "disabled"}}, []),
         ("cli", {"sandbox": {"mode": "enabled"}}, [(TRAP, "enabled")]),
+        ("sandbox", {"type": "readonly"}, [("invalid-config", "readonly")]),
         ("cli", {"deny": ["Shell(rm)"]}, [(TRAP, "deny")]),
         ("cli", {"permissions": {"allow": ["Shell(**)"]}}, [(BROAD, "Shell(**)")]),
         ("cli", {"permissions": {"allow": ["Mcp(*:*)"]}}, [(BROAD, "Mcp(*:*)")]),

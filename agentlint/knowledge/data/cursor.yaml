@@ -7,6 +7,7 @@ tools:
   Task: {kind: delegation}
 inherited: [Shell, Read, Write, WebFetch, Task]
 fetch: WebFetch
+sandbox_types: [workspace_readwrite, workspace_readonly, insecure_none]
 # Settings of the command line that a project's `cli.json` may not hold, with the values that restrict.
 user_only_limits:
   approvalMode: [allowlist]

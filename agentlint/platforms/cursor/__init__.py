@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.knowledge import load
 from agentlint.model.agents import Scope, ScopeKind
-from agentlint.model.facts import IgnoredRestriction, Reason, Unresolved
+from agentlint.model.facts import IgnoredRestriction, Reason, Rejected, Unresolved
 from agentlint.model.findings import Edit
 from agentlint.model.grants import Capability, ToolKind
 from agentlint.model.store import Model
@@ -44,6 +44,8 @@ def _read_settings(source: Source, scope: Scope) -> Iterator[object]:
     if role == "cli":
         yield from _dead_denials(settings["permissions"]["deny"])
         yield from _not_for_projects(settings) if scope.kind is ScopeKind.PROJECT else ()
+    elif role == "sandbox" and (kind := settings["type"]) and kind.text not in load("cursor")["sandbox_types"]:
+        yield Rejected(kind.head, Reason("cursor.sandbox-type", choices=tuple(load("cursor")["sandbox_types"])))
     elif role == "permissions":
         for key in (key for key in settings.mapping if "deny" in key.lower() and settings[key].value):
             yield IgnoredRestriction(settings.key_at(key), key, Reason("cursor.no-deny-list", name=key))
