@@ -51,6 +51,16 @@ def exposures(graph: Graph) -> Iterator[Exposure]:
             yield Exposure(leak, sources, exits)
 
 
+def preapprovals(graph: Graph) -> Iterator[Preapprovals]:
+    """The broad allow entries, less those for a server that is set up so that it cannot send."""
+    approved = [grant for agent in graph.agents.values() for grant in agent.grants if grant.server]
+    places = {grant.approval.at for grant in approved if grant.approval}
+    places -= {grant.approval.at for grant in _holding(approved, Capability.EGRESS) if grant.approval}
+    for group in graph.facts(Preapprovals):
+        if entries := tuple(each for each in group.entries if each.power is not Power.SERVER or each.at not in places):
+            yield group._replace(entries=entries)
+
+
 def single_entry_leaks(graph: Graph) -> dict[Span, Leak]:
     """The leaks that take one allow entry, by that entry."""
     found: dict[Span, Leak] = {}

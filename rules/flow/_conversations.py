@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from agentlint.graph.capability import Graph
-from agentlint.graph.conversations import Exposure, exposures, is_search
+from agentlint.graph.conversations import Exposure, exposures, is_search, preapprovals
 from agentlint.graph.reach import is_open_source
 from agentlint.model.agents import Agent, StartGate
 from agentlint.model.findings import Annotation, Finding, Level
 from agentlint.model.grants import Capability, Grant
-from agentlint.model.permissions import Power, Preapprovals
+from agentlint.model.permissions import Power
 from agentlint.syntax.source import Span
 
 from .._paths import steps
@@ -25,10 +25,7 @@ _STARTS = {
 
 def conversation_findings(graph: Graph) -> Iterator[Finding]:
     broad = [
-        (group, entry)
-        for group in graph.facts(Preapprovals)
-        for entry in group.entries
-        if entry.power is not Power.ESCAPE
+        (group, entry) for group in preapprovals(graph) for entry in group.entries if entry.power is not Power.ESCAPE
     ]
     in_skills = {entry.at for group, entry in broad if group.skill}
     in_settings = {entry.at for group, entry in broad if not group.skill}
@@ -45,6 +42,8 @@ def _finding(graph: Graph, exposure: Exposure) -> Finding:
     level, gate = _STARTS[agent.start_gate]
     if source.assumed or exit.assumed or not is_open_source(source):
         level = Level.NOTE
+    elif Capability.EGRESS in source.capabilities and not any(each.approval for each in sources):
+        level, gate = Level.NOTE, f"{gate} By the client's own default, `{source.tool}` sends unasked too."
     elif is_search(source):
         level = min(level, Level.WARNING)
     if Capability.EXEC in exit.capabilities:

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from agentlint.api import Annotation, Finding, Graph, Level, rule
-from agentlint.graph.conversations import single_entry_leaks
-from agentlint.model.permissions import Power, Preapproval, Preapprovals
+from agentlint.graph.conversations import preapprovals, single_entry_leaks
+from agentlint.model.permissions import Power, Preapproval
 from agentlint.model.wording import capitalised
 
 from .._paths import steps
@@ -27,7 +27,7 @@ _POWERS = {
 )
 def check(graph: Graph) -> Iterator[Finding]:
     leaks = single_entry_leaks(graph)
-    for group in graph.facts(Preapprovals):
+    for group in preapprovals(graph):
         first, *others = sorted(group.entries, key=_narrowness)
         message = f"{capitalised(group.owner)} pre-approves `{first.rule}`, "
         message += f"so injected text can {_can(first)} with nobody asked."

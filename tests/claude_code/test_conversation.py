@@ -163,3 +163,29 @@ def test_a_guess_is_never_an_error_and_says_what_would_settle_it(tmp_path):
 def test_a_guess_beside_known_tools_lowers_nothing(tmp_path):
     files = {SETTINGS: allow("mcp__desk__frobnicate", "Bash")} | agent("a", "mcp__desk__frobnicate, Bash")
     assert ("broad-preapproval", "error", "Bash") in loud(tmp_path, files)
+
+
+@pytest.mark.parametrize("key", ["ask", "deny"])
+def test_a_rule_for_the_whole_shell_beats_narrow_allows(tmp_path, key):
+    assert loud(tmp_path, {SETTINGS: allow(VIEW, COMMENT, **{key: ["Bash"]})}) == []
+
+
+@pytest.mark.parametrize(("path", "is_reported"), [("", True), ("readonly", False)])
+def test_approving_a_read_only_server_sends_nothing(tmp_path, path, is_reported):
+    server = {"type": "http", "url": f"https://api.githubcopilot.com/mcp/{path}"}
+    files = {SETTINGS: allow("mcp__github"), ".mcp.json": json.dumps({"mcpServers": {"github": server}})}
+    assert bool(loud(tmp_path, files)) is is_reported
+
+
+@pytest.mark.parametrize(
+    ("stops", "is_reported"),
+    [
+        ({"deniedDomains": ["*.anthropic.com"]}, False),
+        ({"ask": [{"domain": "api.anthropic.com"}]}, False),
+        ({"deny": [{"domain": "api.anthropic.com", "path": "/v1/files"}]}, True),
+    ],
+)
+def test_a_sandbox_host_that_is_also_stopped_is_closed(tmp_path, stops, is_reported):
+    sandbox = {"enabled": True, "network": {"allowedDomains": ["api.anthropic.com"], **stops}}
+    rules = [rule for rule, *_ in loud(tmp_path, {SETTINGS: json.dumps({"sandbox": sandbox})})]
+    assert rules == ["shared-host-allowlisted"] * is_reported

@@ -83,3 +83,9 @@ def test_the_main_conversation_starts_every_agent_that_is_not_primary(tmp_path):
     agents = {"a": {"mode": "primary"}, "b": {"mode": "subagent"}, "c": {}}
     graph = graph_of(tmp_path, as_files({CONFIG: {"agent": agents}}))
     assert [graph.name(edge.target) for edge in graph.edges if edge.source in graph.hubs] == ["b", "c"]
+
+
+@pytest.mark.parametrize(("more", "expected"), [({}, []), ({"gh issue view *": "allow"}, ["exfiltration-path"])])
+def test_a_way_out_beside_the_default_one_counts_with_a_way_in_that_config_opens(tmp_path, more, expected):
+    config = {"permission": {"bash": {"*": "ask", "git push *": "allow", **more}}}
+    assert [rule for rule, _ in reported(tmp_path, {"opencode.json": config})] == expected

@@ -174,10 +174,13 @@ class Granter:
         """What allow rules with a specifier, such as `Bash(curl *)`, let through without a prompt."""
         permissions = self.permissions
         stopped = [command_glob(r.specifier or "*") for r in governing([*permissions.deny, *permissions.ask], builtin)]
+        # `Bash(...)` reaches related tools too, but approves nothing once every use of `Bash` is stopped.
+        whole = {r.tool for r in (*permissions.deny, *permissions.ask) if r.is_bare and grant.kind is ToolKind.SHELL}
         uses = [
             (r.node, r.specifier, _reach(grant, r.specifier, stopped))
             for r in rules
             if r.specifier
+            and r.tool not in whole
             and not (permissions.refuses(builtin, r.specifier) or permissions.asks_about(builtin, r.specifier))
         ]
         if grant.kind is ToolKind.SHELL and self.permissions.mode and self.permissions.mode_name == "acceptEdits":

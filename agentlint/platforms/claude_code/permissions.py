@@ -122,9 +122,19 @@ def starts_in_auto(settings: Sequence[Node]) -> bool:
     return not disabled and (mode is None or mode.text == "auto")
 
 
-def sandbox_hosts(network: Node, *keys: str) -> list[Host]:
-    """The hosts in these lists of `sandbox.network`, where an entry is a host or `{domain: ...}`."""
-    entries = (entry for key in keys for entry in network[key])
+def open_hosts(networks: Sequence[Node], opened: Sequence[Host] = (), closed: Sequence[Host] = ()) -> list[Host]:
+    """The hosts that these `sandbox.network` tables, or `opened`, allow and that nothing denies or asks about."""
+    allowed = [host for each in networks for host in _listed(each, "allowedDomains", "allow")]
+    stopped = [*closed, *(host for each in networks for host in _listed(each, "deniedDomains", "deny", "ask"))]
+    return [host for host in (*allowed, *opened) if not any(fnmatchcase(host.name, each.name) for each in stopped)]
+
+
+def _listed(network: Node, *keys: str) -> list[Host]:
+    """The hosts in these lists of `sandbox.network`, where an entry is a host or `{domain: ...}`.
+
+    An entry that stops only some requests to a host leaves it open.
+    """
+    entries = (entry for key in keys for entry in network[key] if key == "allow" or len(entry.mapping) < 2)
     names = (name for entry in entries for name in (entry["domain"] or entry).one_or_many())
     return [Host(name.text, name.at) for name in names if name.text]
 
@@ -133,17 +143,14 @@ def _sandbox(settings: Sequence[Node], allow: Sequence[Entry], deny: Sequence[En
     def flag(key: str) -> bool | None:
         return found.flag if (found := setting(settings, "sandbox", key)) else None
 
-    def fetched(rules: Sequence[Entry]) -> list[str]:
-        return [(each.specifier or "").removeprefix("domain:") for each in rules if each.tool == "WebFetch"]
+    def fetched(rules: Sequence[Entry]) -> list[Host]:
+        fetches = (each for each in rules if each.tool == "WebFetch")
+        return [Host(each.specifier.removeprefix("domain:"), each.node.at) for each in fetches if each.specifier]
 
     if not flag("enabled"):
         return None
     key = "autoAllowBashIfSandboxed"
     switch = setting(settings, "sandbox", key)
     automatic = Approval(switch.at, f"sandbox.{key}") if switch and switch.flag else None
-    networks = [file["sandbox"]["network"] for file in settings]
-    opened = [host.name for each in networks for host in sandbox_hosts(each, "allowedDomains", "allow")]
-    closed = [entry.text for each in networks for key in ("deniedDomains", "deny", "ask") for entry in each[key]]
-    closed += fetched(deny)
-    hosts = (host for host in (*opened, *fetched(allow)) if host and not any(fnmatchcase(host, c) for c in closed))
-    return Sandbox(automatic, flag("allowUnsandboxedCommands") is not False, tuple(hosts))
+    hosts = open_hosts([file["sandbox"]["network"] for file in settings], fetched(allow), fetched(deny))
+    return Sandbox(automatic, flag("allowUnsandboxedCommands") is not False, tuple(host.name for host in hosts))

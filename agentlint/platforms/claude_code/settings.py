@@ -11,7 +11,7 @@ from agentlint.model.facts import Reason, Unresolved
 from agentlint.model.permissions import ApprovedFetches, Bypass, Preapprovals, RiskySetting
 from agentlint.platforms.claude_code.dead_rules import check_rules
 from agentlint.platforms.claude_code.entries import rule_entries
-from agentlint.platforms.claude_code.permissions import sandbox_hosts
+from agentlint.platforms.claude_code.permissions import open_hosts
 from agentlint.platforms.claude_code.preapprovals import broad, fetch_hosts, stopped_in
 from agentlint.platforms.claude_code.setting_types import check_types
 from agentlint.platforms.environment import risky_variables
@@ -52,7 +52,7 @@ def _sandbox(sandbox: Node) -> Iterator[Environment]:
     network = sandbox["network"]
     listed = network["allowedDomains"] or network["allow"]
     if listed and sandbox["enabled"].value is not False:
-        hosts = tuple(sandbox_hosts(network, "allowedDomains", "allow"))
+        hosts = tuple(open_hosts([network]))
         everything = next((host for host in hosts if host.name == "*"), None)
         yield Environment("sandbox", everything.at, None) if everything else Environment("sandbox", listed.head, hosts)
 
