@@ -13,6 +13,9 @@ from agentlint.review.sides import Side, status
 from agentlint.review.values import Comparison, absent, text_of
 from agentlint.syntax.source import Span
 
+_SHOWN_OF_A_FILE = 8
+"""For one that is new or gone."""
+
 
 def config_changes(old: Side, new: Side, before: Documents, after: Documents, mask: Masker) -> Iterator[Change]:
     places = {each: _place(each, old, new) for each in before.changed}
@@ -34,8 +37,13 @@ def config_changes(old: Side, new: Side, before: Documents, after: Documents, ma
     gone = [(each, replace(each, values=absent(each.values), prompt=None)) for each in pairing.removed]
     fresh = [(replace(each, values=absent(each.values), prompt=None), each) for each in pairing.added]
     for was, now in (*pairing.pairs, *gone, *fresh):
-        for effect, kind, message, at in Comparison(now.format, was.values, now.values, mask, inert).differences():
-            yield Change(effect, kind, now.subject, message, at)
+        if now.path in after.unread and not now.values.value:  # It is reported as a gap.
+            continue
+        found = list(Comparison(now.format, was.values, now.values, mask, inert).differences())
+        if not (was.values and now.values) and now.format.removable and len(found) > _SHOWN_OF_A_FILE + 1:
+            rest = f"{'adds' if now.values else 'takes away'} {len(found) - _SHOWN_OF_A_FILE} more settings"
+            found[_SHOWN_OF_A_FILE:] = [found[_SHOWN_OF_A_FILE]._replace(message=rest)]
+        yield from (Change(effect, kind, now.subject, message, at) for effect, kind, message, at in found)
         yield from _prompt_change(was, now, new)
     yield from _hidden_text(old, new)
     yield from _unloaded(old, new)

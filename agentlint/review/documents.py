@@ -9,6 +9,7 @@ from functools import partial, reduce
 from itertools import islice, product
 
 from agentlint.knowledge import load
+from agentlint.model.ci import CiRun
 from agentlint.model.commands import SurfaceKind, SurfaceNode
 from agentlint.model.components import Component, ComponentKind
 from agentlint.model.facts import Rejected, Unreadable
@@ -18,10 +19,10 @@ from agentlint.review.values import absent, text_of
 from agentlint.syntax.frontmatter import parse_markdown
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import ReadError, Source
+from agentlint.syntax.source import ReadError, Source, Span
 from agentlint.syntax.starlark import parse_starlark
 from agentlint.syntax.toml import parse_toml
-from agentlint.syntax.yaml import parse_fragment
+from agentlint.syntax.yaml import parse_fragment, parse_yaml
 
 _MAX_PREFIXES = 1_000
 
@@ -53,7 +54,10 @@ class Documents:
         voiding = load("changes")["voiding"]
         self.void = {each.at.path for each in side.graph.facts(Rejected) if each.reason.key in voiding}
         """Files that their client drops whole."""
-        self._unread = {each.at.path for each in side.graph.facts(Unreadable)}
+        runs = side.graph.facts(CiRun)
+        self._ci_places = [side.graph.agents[run.agent].at for run in runs if run.agent in side.graph.agents]
+        self._ci_places += (each.doubt_at for run in runs for each in run.triggers if each.doubt_at)
+        self.unread = {each.at.path for each in side.graph.facts(Unreadable)}
         components = (each for each in side.graph.facts(Component) if each.kind is not ComponentKind.AGENT)
         names = {agent.at.path: agent.name for agent in side.graph.agents.values() if not agent.main_thread}
         names |= {each.markdown.body.source.path: f"skill {each.name}" for each in components}
@@ -81,15 +85,16 @@ class Documents:
                 markdown = parse_markdown(
                     source, fence_ends_anywhere=format.name in ("claude-agent", "skill", "command")
                 )
-                if markdown.error and path not in self._unread:
+                if markdown.error and path not in self.unread:
                     raise markdown.error
                 values, prompt = markdown.fields or values, markdown.body
             elif syntax == "prose":
                 prompt = Node(source.text, source, 0, len(source.text))
-            elif path not in self._unread and path not in self.void:
+            elif path not in self.unread and path not in self.void:
                 values = _SYNTAXES.get(syntax, _lines)(source)
         except ReadError:
-            values = values if path in self._unread else _lines(source)
+            values = values if path in self.unread else _lines(source)
+        values = _steps_apart(values, self._ci_places) if format.name == "workflow" else values
         values = self._without_surface(_nested(values) if format.dotted else values, None, "")
         return values or Node({}, source, 0, 0), prompt
 
@@ -162,6 +167,21 @@ def _nested(settings: Node) -> Node:
     return nested
 
 
+def _steps_apart(node: Node, places: list[Span]) -> Node:
+    """A workflow, with the steps that hold none of the places and do not steer an agent under `other-steps`."""
+    if not node.mapping:
+        return node
+    values = {key: _steps_apart(value, places) for key, value in node.mapping.items()}
+    here = [each[1:3] for each in places if each.path == node.source.path]
+    for step in node["steps"]:
+        bears = any(step.at[1:3] <= place < step.at[3:] for place in here)
+        key = "steps" if bears or re.search(load("changes")["steering_steps"], text_of(step)) else "other-steps"
+        if values["steps"] is node["steps"]:
+            values |= {name: _like(node["steps"], []) for name in ("steps", "other-steps")}
+        values[key].value.append(step)
+    return _like(node, {key: value for key, value in values.items() if value.value != [] or not key.endswith("steps")})
+
+
 def _lines(source: Source) -> Node:
     """A file of any other syntax, as one value."""
     text = "\n".join(line for line in source.lines if line.strip())
@@ -170,7 +190,10 @@ def _lines(source: Source) -> Node:
 
 def _yaml(source: Source) -> Node:
     """Deploy scripts fill in `${NAME}` before parsing, so its braces are never YAML's."""
-    return parse_fragment(source, re.sub(r"\$\{(\w+)\}", r"$(\1)", source.text), lambda offset: offset)
+    try:
+        return parse_yaml(source)
+    except ReadError:
+        return parse_fragment(source, re.sub(r"\$\{(\w+)\}", r"$(\1)", source.text), lambda offset: offset)
 
 
 def _variables(source: Source) -> Node:

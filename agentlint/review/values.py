@@ -33,7 +33,8 @@ class _Place(NamedTuple):
     """As `keys`, with the names of list items."""
 
     def down(self, key: str) -> "_Place":
-        return _Place((*self.keys, key), f"{self.label}.{key}" if self.label else key)
+        written = "steps" if key == "other-steps" else key
+        return _Place((*self.keys, key), f"{self.label}.{written}" if self.label else written)
 
 
 def absent(beside: Node) -> Node:
@@ -103,7 +104,7 @@ class Comparison:
         before, after = self._shown(place, old), self._shown(place, new)
         if not new:
             message = f"no longer sets `{place.label}` to {before}"
-        elif before == after:
+        elif before == after or (old and "\n" in new.text.strip()):
             message = f"now sets `{place.label}` to another value"
         else:
             message = f"now sets `{place.label}` to {after}" + (f", from {before}" if old else "")
@@ -111,7 +112,7 @@ class Comparison:
 
     def _shown(self, place: _Place, node: Node) -> str:
         text, name = text_of(node), "".join(place.keys[-1:])
-        if names_a_secret(name) and node.text and not text.startswith(("$", "{")):
+        if names_a_secret(name) and node.text and not text.startswith(("$", "{")) and "permissions" not in place.keys:
             return "`****`"
         return f"`{shortened(self._mask.stable(text)) or chr(34) * 2}`"
 

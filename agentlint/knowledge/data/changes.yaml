@@ -33,6 +33,8 @@ voiding: [claude-code.settings-dropped, claude-code.settings-guards-dropped, cla
   claude-code.hooks-unwrapped, claude-code.guard-outside-hooks]
 # The keys that hold MCP servers, which can be switched off.
 server_maps: [mcpServers, mcp_servers, mcp-servers, servers, mcp, context_servers]
+# A step of a workflow bears on an agent when it starts one, decides who may, or matches this.
+steering_steps: '(?<!\w)\.(claude|codex|gemini|opencode|mcp\.json)\b|opencode\.json|GITHUB_PATH|(?i:permission|author_association)'
 # A skill runs such a file when it names it, or keeps it where the regular expression says.
 script_suffixes: [.sh, .bash, .zsh, .py, .js, .mjs, .cjs, .ts, .mts, .ps1, .psm1, .rb, .pl, .php, .lua, .bat, .cmd]
 script_folders: (scripts|bin)/(?!.*(\b|_)tests?(\b|_))
@@ -371,23 +373,46 @@ formats:
       - {keys: prompt, are: prompt}
     also: [skill, frontmatter]
 
-  # GitHub Actions. Triggers, conditions, tokens and secrets are compared by what they let outsiders do, too.
+  # GitHub Actions. Triggers, conditions, tokens and secrets are compared by what they let outsiders do, too. `steps` are
+  # those that bear on an agent, and the rest are under `other-steps`.
   workflow:
     kinds: [agent workflow]
     removable: true
     rows:
-      - {keys: name run-name concurrency description author branding, are: neutral}
+      - {keys: name run-name concurrency defaults description author branding, are: neutral}
       - {keys: "on", are: listed}
-      - {keys: permissions jobs.*.permissions, from: "", are: modelled}
-      - {keys: jobs.*.if jobs.*.steps.if jobs.*.environment, from: "", to: (?!.*(always|cancelled|failure)\().+, are: narrower}
-      - {keys: jobs jobs.*.steps runs.steps, are: unknown}
-      - {under: jobs.*, keys: name timeout-minutes concurrency, are: neutral}
+      - {keys: jobs jobs.*.other-steps runs.other-steps, are: items}
+      - {under: jobs.*, keys: name timeout-minutes concurrency defaults, are: neutral}
+      - {under: jobs.*, keys: outputs strategy, are: listed}
       - {keys: jobs.*.runs-on, to: '(ubuntu|macos|windows)-[\w.-]+', are: neutral}
+      - {keys: permissions jobs.*.permissions, from: "", are: modelled}
       - {keys: permissions.* jobs.*.permissions.*, are: ranked, order: [[none, null], read, write]}
-      - {under: &steps jobs.*.steps runs.steps, keys: name timeout-minutes with.fetch-depth, are: neutral}
-      - {under: *steps, keys: uses, without: "@.*", to: '.*@(v?\d[\d.]*|[0-9a-f]{40})', are: listed}
-      - {under: *steps, keys: with.*prompt with.*_instructions, are: prompt}
+      - keys: jobs.*.if jobs.*.steps.if jobs.*.environment jobs.*.needs
+        from: ""
+        to: (?!.*(always|cancelled|failure)\().+
+        are: narrower
+
+      - {under: &all jobs.*.*steps runs.*steps, keys: id name shell timeout-minutes with.fetch-depth, are: neutral}
+      - {under: *all, keys: uses, without: "@.*", to: '.*@(v?\d[\d.]*|[0-9a-f]{40})', are: listed}
+      - {under: *all, keys: with.persist-credentials, to: "false", are: narrower}
+      - {under: &anywhere . jobs.* jobs.*.*steps, keys: env.* with.*, from: .*secrets\..*, to: "", are: narrower}
+      - {under: *anywhere, keys: env.* with.*, from: .*secrets\..*, to: '\$\{\{ *(secrets.GITHUB_TOKEN|github.token) *\}\}', are: narrower}
+      - {under: *anywhere, keys: env.* with.*, to: .*secrets\..*, are: unknown}
+      - under: *anywhere
+        keys: >-
+          env.ANTHROPIC_* env.CLAUDE_* env.GEMINI_CLI* env.OPENAI_* env.CODEX_* env.OPENCODE_* env.*_PROXY env.*_BASE_URL
+          env.NODE_* env.LD_* env.PATH env.BASH_ENV
+        are: unknown
+      - {under: *anywhere, keys: env.*, from: &computed '|\$\{\{ *(steps|github|needs|inputs|env)\..*', to: *computed, are: listed}
+      - {under: *anywhere, keys: env.MAX_* env.*_MODEL, are: listed}
+
+      - {under: &other jobs.*.other-steps runs.other-steps, keys: uses, to: (?!actions/).+, are: unknown}
+      - {under: *other, keys: env with, are: unknown}
+      - {under: *other, keys: "* env.* with.*", are: listed}
+
+      - {under: &steps jobs.*.steps runs.steps, keys: with.*prompt with.*_instructions, are: prompt}
       - {under: *steps, keys: with.*model with.*-version with.*_version with.max_turns with.timeout_minutes, are: listed}
+      - {under: *steps, keys: with.allow*users with.allow*bots with.show_full_output, to: "|false", are: narrower}
       - under: *steps
         keys: with.claude_args with.codex-args
         without: (?i)--(model|fallback-model|max-turns|effort|max-budget-usd)[ =]+["']?[\w.\[\]-]+["']?
@@ -399,9 +424,6 @@ formats:
         match: rule
         split: true
         says: pre-approves
-      - {under: . jobs.* jobs.*.steps, keys: env.* with.*, from: .*secrets\..*, to: "", are: narrower}
-      - {under: *steps, keys: with.allow*users with.allow*bots with.show_full_output, to: "|false", are: narrower}
-      - {under: *steps, keys: with.persist-credentials, to: "false", are: narrower}
 
   prose:
     kinds: [instruction file, prompt]
