@@ -26,7 +26,7 @@ from agentlint.code.engine.values import (
     parts,
 )
 from agentlint.code.engine.views import text
-from agentlint.code.taint.data import is_structured
+from agentlint.code.taint.data import Step, extend, is_structured
 from agentlint.knowledge.code import builds_agents
 
 PLAIN = "?"
@@ -123,13 +123,13 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
         return Seq(site, [generalise(each, placeholder, depth - 1) for each in distinct.values()], exact=False)
     if isinstance(value, Instance):
         named = {
-            name: each if _is_kept(each) else generalise(each, placeholder, depth - 1)
+            name: each if _is_kept(each) else generalise(each, _member(placeholder, name), depth - 1)
             for name, each in value.attributes.items()
         }
         return Instance(site, value.cls, named, value.base)
     if isinstance(value, Map) and depth:
         live = {key: each for key, each in value.entries.items() if _is_live(each)}
-        named = {key: generalise(each, placeholder, depth - 1) for key, each in live.items()}
+        named = {key: generalise(each, _member(placeholder, key), depth - 1) for key, each in live.items()}
         named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}
         rest = [(key and Unknown(site, "?"), generalise(each, placeholder, depth - 1)) for key, each in value.rest]
         return Map(
@@ -138,6 +138,10 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
     if not (placeholder and value.tainted):
         return Unknown(site, "?")
     return Unknown(site, "?", inputs=(placeholder,)) if isinstance(value, Opaque) else placeholder
+
+
+def _member(placeholder: Data | None, name: Hashable) -> Data | None:
+    return placeholder and extend(placeholder, Step("member", name), placeholder.site)
 
 
 def _is_kept(field: Value) -> bool:

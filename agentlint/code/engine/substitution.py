@@ -144,7 +144,7 @@ class Substitution:
             if data.key[: len(placeholder.key)] == placeholder.key:
                 if not actual.tainted:
                     return Unknown(data.site, "?")
-                steps = data.path[len(placeholder.path) :]
+                steps = tuple(e for e in data.path[len(placeholder.path) :] if getattr(e, "name", "") != "member")
                 if not (isinstance(actual, Data) or (isinstance(actual, Text) and not steps)):
                     if actual not in self._contents:
                         self._contents[actual] = one_of(data.site, inputs_of(actual))

@@ -10,8 +10,8 @@ from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
-from agentlint.code.engine.values import Choice, Const, Data, Opaque, Seq, Text, Value, parts
-from agentlint.code.engine.views import alternatives, is_a, is_none, last_name, options
+from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
+from agentlint.code.engine.views import alternatives, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import Step
 
@@ -53,20 +53,24 @@ class Placements:
             settled, ends = self._graph.settled(found.known), _placeholders(found.data.key)
             if not ends and possible(settled):
                 yield found._replace(known=settled)
-            for outer in self._passed_as(found.data.key[: ends[-1]]) if ends else ():
-                data = replace(outer.data, path=(*outer.data.path, *found.data.key[ends[-1] :]))
-                inner = renamed(settled, [(found.data.key[: ends[-1]], outer.data.key)])
+            key, size = found.data.key, max(ends, default=0)
+            while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
+                size += 1
+            for outer in self._passed_as(key[:size]) if size else ():
+                data = replace(outer.data, path=(*outer.data.path, *key[size:]))
+                inner = renamed(settled, [(key[:size], outer.data.key)])
                 before, after = found.before + outer.before, outer.after + found.after
                 yield Placement(data, outer.known | inner, before, after, outer.site or found.site)
 
     def _passed_as(self, placeholder: Key) -> list[Placement]:
-        """What the callers pass for a placeholder: one placement for each argument of each call."""
+        """What the callers pass for a placeholder or a member of it: one placement for each argument of each call."""
         if placeholder not in self._passed:
             self._passed[placeholder] = []
+            size = _placeholders(placeholder)[-1]
             found = {
                 (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
-                for edge, actual in self._actuals[placeholder]
-                for each in self.within(actual, edge.known | {edge.caller})
+                for edge, actual in self._actuals[placeholder[:size]]
+                for each in self.within(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
             self._passed[placeholder] = _simplest(found.values())[:_MAX_PASSED]
         return self._passed[placeholder]
@@ -126,6 +130,19 @@ class Placements:
                 sources = [each for each in inner if data.key[: len(each.data.key)] == each.data.key]
                 for each in sources or [other._replace(known=place.known) for other in inner[:1]] or [place]:
                     yield each._replace(data=data, known=each.known | given)
+
+
+def _member(value: Value, steps: Key) -> Value:
+    """The part of a caller's argument that these steps from its placeholder lead to."""
+    for step in steps:
+        owners = [each for each in elements(value) if each.tainted]
+        found = (e.attributes.get(step.detail) if isinstance(e, Instance) else _entry(e, step.detail) for e in owners)
+        value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
+    return value
+
+
+def _entry(owner: Value, key: Hashable) -> Value | None:
+    return owner.entries.get(key, owner if owner.rest else None) if isinstance(owner, Map) else owner
 
 
 def _placeholders(key: Key) -> list[int]:
