@@ -88,6 +88,11 @@ class Editor:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def await_rest(self) -> None:
+        used = -1.0
+        while used != (used := self.cpu()):
+            time.sleep(0.2)
+
     def edit(self, uri: str, text: str) -> Time:
         """How long the diagnostics of the new text take to arrive."""
         cpu = self.cpu()
@@ -102,7 +107,9 @@ class Editor:
     def sample(self, kind: str, file: Path, draw: random.Random) -> Sample:
         uri, text = file.as_uri(), file.read_text("utf-8-sig")
         self.send("textDocument/didOpen", textDocument={"uri": uri, "languageId": "", "version": 1, "text": text})
-        before, start = self.settle(uri), time.perf_counter()
+        before = self.settle(uri)
+        self.await_rest()
+        start = time.perf_counter()
         seconds, first = self.edit(uri, edited(kind, text)), self.published[uri]["diagnostics"]
         last, settled = self.settle(uri), time.perf_counter() - start
         self.edit(uri, text)

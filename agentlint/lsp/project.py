@@ -1,6 +1,7 @@
 """Keeping one folder's diagnostics up to date while the editor's events come in."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections.abc import Callable, Mapping
@@ -98,6 +99,7 @@ class Project:
                 self._fail(error)
             if not self._changed.is_set():
                 self._settled.set()
+                await _work(gc.collect)  # Old graphs hold cycles, and the program seldom collects by itself.
 
     async def _answer_edits(self) -> None:
         """Until typing pauses."""

@@ -89,7 +89,8 @@ class Workspace:
         narrow._real, narrow._skipped = dict(self._real), dict(self._skipped)
         narrow._link_visits = self._link_visits.copy()
         narrow._ignore_files = self._ignore_files
-        vars(narrow).pop("_by_name", None)
+        for derived in ("_by_name", "listing"):
+            vars(narrow).pop(derived, None)
         return narrow
 
     def reach(self, path: str) -> bool:
@@ -199,7 +200,7 @@ class Workspace:
     @cached_property
     def listing(self) -> str:
         """A digest of all that is known of the files without reading them."""
-        return digest(self.root.name, repr(self.named), repr(sorted(self._real.items())))
+        return digest(self.root.name, repr(self.named), repr(sorted(self._real.items())), *self.files)
 
     def identity(self, path: str) -> str:
         """The same for every path that leads to one file."""

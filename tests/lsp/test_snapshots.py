@@ -134,3 +134,8 @@ def test_a_focus_that_disagrees_with_the_whole_is_not_used(tmp_path, monkeypatch
     monkeypatch.setattr("agentlint.lsp.focus._candidates", lambda whole: [{SETTINGS}])
     write(tmp_path, {SETTINGS: "{}", SCOUT: agent("scout")})
     assert Focus.find(snapshot(tmp_path, {SCOUT: agent("scout").decode()}), EDITOR) is None
+
+
+def test_a_narrowed_workspace_shares_no_cached_analysis_with_the_whole(tmp_path):
+    whole = Targets(write(tmp_path, {"a.py": "", "b.py": ""}), ("",)).open()
+    assert whole.listing != whole.narrowed(["a.py"], {}).listing
