@@ -198,5 +198,5 @@ class Observations:
     def report(self, fact: object) -> None:
         self.facts[fact] = None
 
-    def unresolved(self, at: Span, what: str) -> None:
-        self.report(Unresolved(at, what))
+    def unresolved(self, at: Span, what: str, *, detail: bool = False) -> None:
+        self.report(Unresolved(at, what, detail))

@@ -113,7 +113,7 @@ class CommandLine:
 
     def _lose_track(self, word: Token, why: str, frame: _Frame, *, detail: bool = False) -> None:
         self.complete = False
-        what = f"what `{' '.join(word.text.split())}` runs: {why}"
+        what = f"what `{word.text.strip().partition(chr(10))[0]}` runs: {why}"
         self.gaps.append(Unresolved(word.at, what, detail or not frame.is_called))
 
     def _add(self, command: Command, frame: _Frame) -> None:

@@ -52,7 +52,8 @@ def class_body(builder: Builder, name: str, run: ToolRun) -> Tool:
     if not hidden:
         return tool
     callee = hidden[0].callee.removeprefix("?")
-    builder.program.unresolved(hidden[0].at, f"what `{callee}` does in tool `{name}`")
+    only_libraries = not any(call.callee.startswith("?") for call in hidden)
+    builder.program.unresolved(hidden[0].at, f"what `{callee}` does in tool `{name}`", detail=only_libraries)
     guess, plain = _by_names(name, hidden)
     if guess <= tool.capabilities:
         return tool

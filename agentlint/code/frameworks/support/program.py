@@ -350,8 +350,8 @@ class Program:
     def bind(self, value: Value, agent: str) -> None:
         self.agents.setdefault(value, []).append(agent)
 
-    def unresolved(self, at: Span, what: str) -> None:
-        self._state.observed.unresolved(at, what)
+    def unresolved(self, at: Span, what: str, *, detail: bool = False) -> None:
+        self._state.observed.unresolved(at, what, detail=detail)
 
 
 def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
