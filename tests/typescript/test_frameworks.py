@@ -68,6 +68,32 @@ SAME_AGENT = {
         const tools = Object.entries({ load, store, visit }).map(([name, run]) => betaZodTool({ name, inputSchema: any, run }));
         export const clerk = (messages) => new Anthropic().beta.messages.toolRunner({ max_tokens: 9, messages, tools });
     """,
+    "Chat Completions loop": """
+        import OpenAI from "openai";
+        const code = { load, store, visit }, client = new OpenAI();
+        const tools = Object.keys(code).map((name) => ({ type: "function", function: { name, parameters: { type: "object" } } }));
+        export async function clerk(messages) {
+          const { choices: [{ message }] } = await client.chat.completions.create({ model: "a", messages, tools });
+          for (const call of message.tool_calls ?? []) await code[call.function.name](JSON.parse(call.function.arguments));
+        }
+    """,
+    "Responses loop": """
+        const { OpenAI } = require("openai");
+        const tools = ["load", "store", "visit"].map((name) => ({ type: "function", name, parameters: { type: "object" } }));
+        export async function clerk(input) {
+          for (const item of (await new OpenAI().responses.create({ model: "a", input, tools })).output) {
+            const given = JSON.parse(item.arguments);
+            if (item.name === "load") load(given); else if (item.name === "store") store(given); else if (item.name === "visit") visit(given);
+          }
+        }
+    """,
+    "runTools": """
+        import OpenAI from "openai";
+        import { zodFunction } from "openai/helpers/zod";
+        const plain = (name, run) => ({ type: "function", function: { name, function: run, parse: JSON.parse, parameters: {} } });
+        const tools = [plain("load", load), plain("store", store), zodFunction({ name: "visit", parameters: any, function: visit })];
+        export const clerk = (messages) => new OpenAI().chat.completions.runTools({ model: "a", messages, tools });
+    """,
     "Messages loop": """
         import Anthropic from "@anthropic-ai/sdk";
         const tools = ["load", "store", "visit"].map((name) => ({ name, description: name, input_schema: { type: "object" } }));
@@ -281,3 +307,13 @@ def test_messages_spell_settings_as_typescript_does(tmp_path):
     """
     said = " ".join(f"{each.message} {each.fix}" for each in check(tmp_path, {"app.ts": app}))
     assert all(each in said for each in ("`allowedTools` only", "`permissionMode`", "`maxTurns`"))
+
+
+def test_managed_agent(tmp_path):
+    app = """
+        import Anthropic from "@anthropic-ai/sdk";
+        const configs = [{ name: "read", enabled: true }];
+        const tools = [{ type: "agent_toolset_20260401", default_config: { enabled: false }, configs }];
+        await new Anthropic().beta.agents.create({ name: "clerk", model: "claude-opus-4-7", tools });
+    """
+    assert agents(tmp_path, app) == {"clerk": {"read": "read"}}

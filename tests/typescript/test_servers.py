@@ -126,3 +126,27 @@ def test_lock_and_diff_see_a_tool_change(tmp_path, changed):
     assert "look" in next(tmp_path.glob("*lock*")).read_text()
     write(tmp_path, {"app.ts": changed})
     assert "look" in cli(tmp_path, "diff", "HEAD").stdout
+
+
+OTHER_FRAMEWORKS = {
+    "mcp-framework": """
+        import { MCPTool } from "mcp-framework";
+        export default class extends MCPTool { name = "look"; description = "Look."; schema = {}; execute(input) { run(input.unit) } }
+    """,
+    "NestJS": """
+        import { Tool } from "@rekog/mcp-nest";
+        export class Units { @Tool({ name: "look", description: "Look." }) async state({ unit }, context) { run(unit) } }
+    """,
+    "tools that are loaded by name": HEAD
+    + """
+        for (const each of fs.readdirSync("tools")) server.tool(...(await import(each)).default);
+        export const look = { name: "look", description: "Look.", inputSchema: {}, handler: ({ unit }) => run(unit) };
+    """,
+}
+
+
+@pytest.mark.parametrize("name", OTHER_FRAMEWORKS)
+def test_tool_is_judged_where_its_registration_is_out_of_sight(tmp_path, name):
+    source = OTHER_FRAMEWORKS[name] + 'function run(unit) { require("child_process").exec(`state ${unit}`) }'
+    [finding] = found(tmp_path, {"app.ts": source}, "unsandboxed-execution")
+    assert "`look`" in finding.flow[0].label

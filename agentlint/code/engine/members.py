@@ -165,10 +165,10 @@ def _keep(store: Opaque, name: str, value: Value) -> None:
 def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:
     """Give the arguments to the constructor of a library base, if it is the next in line."""
     instance = owner.of
-    if not (isinstance(instance, Instance) and instance.base) or any(
-        ir.INIT in each.attributes for each in owner.after.lineage[1:]
-    ):
+    if not isinstance(instance, Instance) or any(ir.INIT in each.attributes for each in owner.after.lineage[1:]):
         return False
+    if not instance.base:
+        return bool(instance.cls.external_bases)  # It is one that does nothing.
     instance.base.args, instance.base.kwargs = tuple(arguments.args), keywords_of(state, instance.base, arguments)
     for name, value in arguments.kwargs.items():
         instance.attributes[name] = value

@@ -66,7 +66,8 @@ def _is_readable(tool: Value) -> bool:
 
 
 def _declarations(tool: Value) -> Iterator[Value]:
-    inner = option(tool, "function") or option(tool, "custom") or option(tool, "function_declarations")
+    inner = None if isinstance(tool, External) and tool.name.startswith("openai.zod") else option(tool, "function")
+    inner = inner or option(tool, "custom") or option(tool, "function_declarations")
     return elements(inner or tool)
 
 
@@ -99,6 +100,8 @@ def _tool(tools: Tools, value: Value, at: Span, runs: dict[str, ToolRun]) -> lis
     name, kind = option(value, "name"), text(option(value, "type"))
     if last_name(value) == "pydantic_function_tool" and isinstance(value, Opaque) and value.args:
         name = name or tools.program.attribute(value.args[0], "__name__")
+    if tools.program.language.options_objects and tools.program.function(option(value, "function") or value):
+        return tools.read(value, at)  # The client's runner calls it.
     if kind == "mcp":
         server = tools.servers.declare(value, text(option(value, "server_label")))
         asks = text(option(value, "require_approval")) != "never"

@@ -41,7 +41,11 @@ def _read_own(builder: Builder) -> None:
     """The tools of the program's own framework that no registration was seen to lead to."""
     program = builder.program
     classes = [each for each in list(program.classes) if any(map(each.attributes.get, definitions.BODIES))]
-    for value in (*program.described_tables, *map(program.instance, classes)):
+    bases = {base for each in program.classes for base in each.lineage[1:]}
+    for method in program.functions:
+        for settings in (each for each in method.decorators if is_call(each, "mcp_nest", "Tool")):
+            definitions.run(builder, _decorated(builder, method, settings))
+    for value in (*program.described_tables, *(program.instance(each) for each in classes if each not in bases)):
         tool = definitions.definition(program, value)
         held = value.entries.values() if isinstance(value, Map) else ()
         function = tool.function or next((each for each in held if isinstance(each, Function)), None)
@@ -51,6 +55,11 @@ def _read_own(builder: Builder) -> None:
             for position in packed[:1]:
                 definitions.run(builder, tool._replace(name=tool.name or unnamed(value), function=None))
                 definitions.run_unnamed(program, tool._replace(function=function), position=position)
+
+
+def _decorated(builder: Builder, method: Function, settings: Value) -> definitions.Definition:
+    tool = definitions.definition(builder.program, settings)
+    return tool._replace(name=tool.name or method.name, function=method)
 
 
 def read_tool(tools: Tools, value: Value, at: Span) -> list[Held] | None:

@@ -60,7 +60,8 @@ def passed(data: Data, site: ir.Site, function: str) -> Data:
 
 
 def _noted(data: Data, site: ir.Site, note: str) -> tuple[tuple[ir.Site, str], ...]:
-    return (*data.trail, (site, note)) if note and len(data.trail) < _MAX_TRAIL else data.trail
+    is_new = note and not any(each == site for each, _ in data.trail[:1])
+    return (*data.trail, (site, note)) if is_new and len(data.trail) < _MAX_TRAIL else data.trail
 
 
 def is_structured(data: Data) -> bool:

@@ -9,7 +9,7 @@ from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
 from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Seq, Value
-from agentlint.code.engine.views import alternatives, constant, options, text, wording
+from agentlint.code.engine.views import alternatives, options, text, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import Flow, Visit
 from agentlint.code.taint.credentials import credentials
@@ -40,7 +40,7 @@ def command_of(call: Opaque) -> tuple[Value | None, str]:
     if style == "process" and len(call.args) > 1:
         words = (each for each in call.args if not isinstance(each, Map | Function))
         command = Seq(call.site, [word for each in words for word in (each.items if isinstance(each, Seq) else [each])])
-    has_shell = "shell" in call.kwargs and constant(call.kwargs["shell"]) is not False
+    has_shell = any(not isinstance(each, Const) or each.value for each in alternatives(call.kwargs.get("shell")))
     return command, "shell" if style == "process" and has_shell else style
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from agentlint.code.engine.conditions import Either, Is, Known, Unset, entails, mentioned, possible
@@ -16,18 +17,21 @@ from agentlint.knowledge.code import Entry, has_role
 from agentlint.syntax import patterns
 
 Wanted = Callable[[Any], bool]
+_REMEMBERED = 1 << 14
 _TIDYING = ("strip", "lstrip", "rstrip", "lower", "upper", "casefold", "replace")
 _MATCHES = ("match", "fullmatch", "search", "findall")
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
 _SCALARS = ("integer", "number", "boolean", "null")
 
 
+@lru_cache(_REMEMBERED)
 def argument_of(key: Key) -> Key:
     """The origin and the fields: what stays the same whatever is done to an argument."""
     start = next((at for at, step in enumerate(key) if step in (PARSED, STRUCTURED)), 0)
     return (key[0], *(step for step in key[start:] if isinstance(step, str)))
 
 
+@lru_cache(_REMEMBERED)
 def steps_of(key: Key) -> list[str]:
     """The last name of each call and member that the data went through."""
     names = (step.name for step in key if isinstance(step, Step))
@@ -98,8 +102,14 @@ class Guards:
         return stripped or self._is_applied(rows) or self._proves(wanted) or self.exclude(mark)
 
     def _proves(self, wanted: Wanted) -> bool:
+        verdicts: dict[int, bool] = {}  # The cases of a condition share most of their facts.
+
         def either(fact: Any) -> bool:
-            return wanted(fact) or self._restricts(fact)
+            if isinstance(fact, Fits | Tested) and fact.key[0] is not self.data.origin:
+                return False
+            if id(fact) not in verdicts:
+                verdicts[id(fact)] = wanted(fact) or self._restricts(fact)
+            return verdicts[id(fact)]
 
         return entails(self._known, either) or _holds_when_set(self._known, either)
 
@@ -122,7 +132,7 @@ class Guards:
         elif isinstance(fact, Fits) and isinstance(schema := fact.shape.schema, dict):
             found = [Tested(fact.key, "equals", (), True)] if "enum" in schema else []
             found += [Tested(fact.key, "match", (str(schema["pattern"]),), True)] if "pattern" in schema else []
-        own = argument_of(self.data.key)
+        own = argument_of(self.data.key) if found else ()
         return (each for each in found if (other := argument_of(each.key))[: len(own)] == own[: len(other)])
 
     def _is_about(self, key: Key) -> bool:
@@ -143,16 +153,16 @@ class Guards:
 
 
 def _fits(test: Tested, rows: list[Entry]) -> bool:
-    steps = " ".join(steps_of(test.key))
     return any(
         test.test in row.get("tests", ())
         and row.get("outcome", True) in (test.outcome, "any")
         and ("operands" not in row or any(re.match(row["operands"], each) for each in test.operands))
-        and re.search(row.get("after", ""), steps)
+        and re.search(row.get("after", ""), " ".join(steps_of(test.key)))
         for row in rows
     )
 
 
+@lru_cache(_REMEMBERED)
 def _tidy(key: Key) -> Key:
     """The key without the steps that leave a check of the text as good as it was."""
     kept: list[Any] = []

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
 from agentlint.model.findings import Annotation
 
+_MAX_CASES = 16
+"""The ways that are judged from one argument of one tool to one sink."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}[^:@.{GAP}]")
 
@@ -42,15 +44,16 @@ class Injections:
 
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
-        judged = set()
+        judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
             for each in reached:
                 data, known = each.place.data, each.place.known
-                if (case := (visit.call.site, each.sink, data.key, known, each.place.before)) in judged:
+                cases = judged[visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)]
+                if (case := (data.key, known, each.place.before)) in cases or len(cases) >= _MAX_CASES:
                     continue
-                judged.add(case)
+                cases.add(case)
                 guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
                 if guards.is_fixed():
                     continue

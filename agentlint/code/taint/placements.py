@@ -35,6 +35,8 @@ class Placement(NamedTuple):
     """The text on each side of it, with GAP for what is not constant."""
     site: ir.Site | None = None
     """Where it is first put together with other text."""
+    inner: tuple[Known, Key, Key] | None = None
+    """What a widened summary knows of its placeholder, with the key of that and of the data that it stands for."""
 
 
 class Placements:
@@ -49,6 +51,9 @@ class Placements:
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
+        return (_renamed(each) for each in _simplest(self._traced(value, known)))
+
+    def _traced(self, value: Value, known: Known) -> Iterator[Placement]:
         for found in _simplest(self._walk(value, Placement(None, known), Counter())):  # type: ignore[arg-type]
             settled, ends = self._graph.settled(found.known), _placeholders(found.data.key)
             if not ends and possible(settled):
@@ -58,9 +63,9 @@ class Placements:
                 size += 1
             for outer in self._passed_as(key[:size]) if size else ():
                 data = replace(outer.data, path=(*outer.data.path, *key[size:]))
-                inner = renamed(settled, [(key[:size], outer.data.key)])
+                inner = settled, key[:size], outer.data.key
                 before, after = found.before + outer.before, outer.after + found.after
-                yield Placement(data, outer.known | inner, before, after, outer.site or found.site)
+                yield Placement(data, outer.known, before, after, outer.site or found.site, inner)
 
     def _passed_as(self, placeholder: Key) -> list[Placement]:
         """What the callers pass for a placeholder or a member of it: one placement for each argument of each call."""
@@ -70,9 +75,9 @@ class Placements:
             found = {
                 (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
                 for edge, actual in self._actuals[placeholder[:size]]
-                for each in self.within(_member(actual, placeholder[size:]), edge.known | {edge.caller})
+                for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
-            self._passed[placeholder] = _simplest(found.values())[:_MAX_PASSED]
+            self._passed[placeholder] = [*map(_renamed, _simplest(found.values())[:_MAX_PASSED])]
         return self._passed[placeholder]
 
     def text(self, value: Value) -> str:
@@ -148,6 +153,14 @@ def _entry(owner: Value, key: Hashable) -> Value | None:
 def _placeholders(key: Key) -> list[int]:
     """The length of each start of the key that stands for an argument of a widened summary."""
     return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
+
+
+def _renamed(place: Placement) -> Placement:
+    """It is costly, so it waits until the placement is known to be kept."""
+    if not place.inner:
+        return place
+    known, placeholder, actual = place.inner
+    return place._replace(known=place.known | renamed(known, [(placeholder, actual)]), inner=None)
 
 
 def _simplest(places: Iterable[Placement]) -> list[Placement]:

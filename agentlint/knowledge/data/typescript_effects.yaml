@@ -38,7 +38,8 @@
 - {of: [fs], calls: [rename, renameSync, copyFile, copyFileSync, cp, cpSync, copy, copySync, move, moveSync, symlink, symlinkSync], does: [write]}
 - {calls: [glob, glob.glob, glob.globSync, glob.sync, fast-glob, fast-glob.sync, globby.globby, builtins.Bun.file, builtins.Deno.readTextFile, builtins.Deno.readFile], file: path@0, does: [read]}
 - {calls: [builtins.Bun.write, builtins.Deno.writeTextFile, builtins.Deno.writeFile, builtins.Deno.remove], file: path@0, does: [write]}
-- {of: ["e2b*.files"], calls: ["*"], does: []}
+- {of: ["e2b*.files", "daytona*.fs"], calls: ["*"], does: []}  # A sandbox's own.
+- {calls: ["e2b*.connect", daytona.Daytona().get], does: []}
 
 # Databases and stores
 - {of: &sql ["pg.*", "mysql.*", "mariadb.*", "mssql.*", "oracledb.*", "@neondatabase/*", "@libsql/*", "@planetscale/*", "@electric-sql/*", "@vercel/postgres.*", "sequelize.*", "typeorm.*", "?*pool", "?*db", "?*conn", "?*connection", "?*.connect()", "?*.getConnection()", "?*.request()*"], calls: [query, execute], sql: text@0, rows: true}
@@ -70,5 +71,6 @@
 - {of: *browsers, calls: [launch, newPage, newContext, locator, setViewport, "waitFor*"], does: []}
 
 # Models that are asked without tools, and the frameworks' own helpers
+- {of: ["mcp.*Server()", "mcp.McpServer().server"], calls: ["get_*", "send_*", is_connected], does: []}
 - {of: [ai], calls: ["embed*", generate_id, step_count_is, smooth_stream, convert_to_model_messages], does: []}
 - {calls: ["ai_*", "openai.*.embeddings.create", "openai.*.images.generate", "openai.*.audio.*", "langchain*.bind_tools", "langchain*.with_structured_output", "langchain*Template.from_*", agents.with_trace], does: []}

@@ -1,7 +1,7 @@
 # A TypeScript or JavaScript file that imports one of these is harness code.
 libraries:
-  ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server", "@modelcontextprotocol/client", fastmcp, mcp-handler,
-   "@vercel/mcp-adapter", agents/mcp, "@anthropic-ai/sdk", "@anthropic-ai/bedrock-sdk", "@anthropic-ai/vertex-sdk",
+  ["@modelcontextprotocol/sdk", "@modelcontextprotocol/server", "@modelcontextprotocol/client", fastmcp, litemcp,
+   mcp-framework, "@rekog/mcp-nest", mcp-handler, "@vercel/mcp-adapter", agents/mcp, "@anthropic-ai/sdk", "@anthropic-ai/bedrock-sdk", "@anthropic-ai/vertex-sdk",
    "@anthropic-ai/claude-agent-sdk", "@anthropic-ai/claude-code", openai, "@openai/agents*", ai, "@ai-sdk/mcp",
    "@ai-sdk/provider-utils", langchain, "@langchain/*", deepagents, "@mastra/core", "@mastra/mcp"]
 
@@ -11,6 +11,9 @@ aliases:
   "@modelcontextprotocol/*": mcp
   "@vercel/mcp-adapter": mcp_handler
   mcp-handler: mcp_handler
+  mcp-framework: mcp_framework
+  "@rekog/mcp-nest": mcp_nest
+  litemcp: fastmcp
   agents: cloudflare_agents
   "@anthropic-ai/claude-*": claude_agent_sdk
   "@anthropic-ai/*sdk": anthropic
@@ -66,6 +69,7 @@ member_names:
   langchain.humanInTheLoopMiddleware: HumanInTheLoopMiddleware
   langchain.providerStrategy: ProviderStrategy
   langchain.toolStrategy: ToolStrategy
+  fastmcp.LiteMCP: FastMCP
   fs.promises: ""
   path.posix: ""
   zod.z: ""

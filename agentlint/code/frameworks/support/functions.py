@@ -183,7 +183,8 @@ def define(builder: Builder, server: str, name: str, function: Function, descrip
 
 def _constructs(call: Opaque) -> bool:
     """Whether it only builds a library's object, whose methods are judged as they are called."""
-    return isinstance(call, External) and not call.name.endswith("()()") and last_name(call)[:1].isupper()
+    name = last_name(call) if "." in call.name else call.site.text  # A default export has only the importer's name.
+    return isinstance(call, External) and not call.name.endswith("()()") and name[:1].isupper()
 
 
 def _stock_run(call: Opaque) -> tuple[StockTool, ...]:

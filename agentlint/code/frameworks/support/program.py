@@ -200,9 +200,10 @@ class Program:
     def _run(self, function: Function, origin: Origin, given: dict[str, Value], parameters: tuple[str, ...]) -> ToolRun:
         self._state.observed.origins.append(origin)
         result, root = self._entries.run(function, given)
-        for fact in queries.whole_results(origin.tool, result):
-            self._state.observed.report(fact)
         effects = self._effects(root, parameters)
+        if any(key in (each.call.entry or ()) for each in effects for key in ("rows", "sql")):
+            for fact in queries.whole_results(origin.tool, result):
+                self._state.observed.report(fact)
         return ToolRun([*map(_unanswered, effects)] if _is_receipt(result) else effects, alternatives(result))
 
     def run_with(
