@@ -294,7 +294,8 @@ class CommandLine:
         elif path is not None and self._workspace.is_excluded(path):
             self._lose_track(word, f"`{path}` is excluded", frame)
         elif path is not None and is_anchored and always and self._workspace.would_ignore(path):
-            self._give_up(word.node, f"the program `{path}`, which git ignores and a build has to supply")
+            self.complete = False
+            self.gaps.append(Unresolved(word.at, f"the program `{path}`, which git ignores and a build has to supply"))
         elif path is not None and is_anchored and always and not self._workspace.exists(path):
             self.complete = False
             self.missing += [word] * ("*" not in path)

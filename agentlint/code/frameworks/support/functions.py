@@ -52,8 +52,7 @@ def class_body(builder: Builder, name: str, run: ToolRun) -> Tool:
     if not hidden:
         return tool
     callee = hidden[0].callee.removeprefix("?")
-    only_libraries = not any(call.callee.startswith("?") for call in hidden)
-    builder.program.unresolved(hidden[0].at, f"what `{callee}` does in tool `{name}`", detail=only_libraries)
+    builder.program.unresolved(hidden[0].at, f"what `{callee}` does in tool `{name}`", detail=True)
     guess, plain = _by_names(name, hidden)
     if guess <= tool.capabilities:
         return tool
@@ -112,7 +111,7 @@ def _as_seen(builder: Builder, name: str, effects: list[Effect]) -> Tool:
         return tool
     call, guessed = doubts[0].call, NOTHING.union(*(each.doubtful for each in doubts)) - plain
     callee, what = call.callee.removeprefix("?"), " or ".join(_DOUBTS[each] for each in in_order(guessed))
-    builder.program.unresolved(call.at, f"whether `{callee}` in tool `{name}` {what}")
+    builder.program.unresolved(call.at, f"whether `{callee}` in tool `{name}` {what}", detail=True)
     return tool._replace(assumed=f"The code does not show whether `{callee}` in `{name}` {what}.", guessed=guessed)
 
 

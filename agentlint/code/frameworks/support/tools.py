@@ -155,7 +155,7 @@ class Tools:
         """A whole server of which nothing is known is as much a guess as a tool list that cannot be read."""
         if not (grant.assumed and grant.whole_server and grant.tool.endswith("__*") and grant.server != "*"):
             return grant
-        self.program.unresolved(grant.at, f"the tools of the MCP server `{grant.server}`")
+        self.program.unresolved(grant.at, f"the tools of the MCP server `{grant.server}`", detail=True)
         return grant._replace(guessed=grant.capabilities)
 
     def perhaps(self, grant: Grant, table: Span) -> Grant:
