@@ -17,6 +17,8 @@ BASELINE = VERSION1 / "baseline.json"
 LOCK = VERSION1 / "lock.json"
 SETTINGS = (VERSION1 / "settings.toml").read_text()
 ENTRIES = json.loads(BASELINE.read_text())["findings"]
+LATER_RULES = ("--ignore", "tool-argument-injection")
+"""What the release did not have, and so wrote into no baseline."""
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def root(tmp_path):
 
 
 def report(root, *arguments):
-    return json.loads(cli(root, "check", "--format", "json", "--min-severity", "note", *arguments).stdout)
+    return json.loads(cli(root, "check", "--format", "json", "--min-severity", "note", *LATER_RULES, *arguments).stdout)
 
 
 def found(document):
