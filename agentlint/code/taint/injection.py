@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import data_in
-from agentlint.code.engine.conditions import GUESSED
+from agentlint.code.engine.conditions import GUESSED, weight
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Map, Opaque, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, wording
@@ -26,6 +26,8 @@ from agentlint.model.findings import Annotation
 
 _MAX_CASES = 16
 """The ways that are judged from one argument of one tool to one sink."""
+_THOROUGH_WORK = 50_000
+"""Past this many facts in all, only the first way is."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}[^:@.{GAP}]")
 
@@ -45,15 +47,18 @@ class Injections:
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
         judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+        work, most = 0, _MAX_CASES
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
             for each in reached:
                 data, known = each.place.data, each.place.known
                 cases = judged[visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)]
-                if (case := (data.key, known, each.place.before)) in cases or len(cases) >= _MAX_CASES:
+                if (case := (data.key, known, each.place.before)) in cases or len(cases) >= most:
                     continue
                 cases.add(case)
+                work += weight(known)
+                most = _MAX_CASES if work < _THOROUGH_WORK else 1
                 guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
                 if guards.is_fixed():
                     continue
