@@ -232,6 +232,10 @@ SAFE = {
     "kept characters": "y = ''.join(c for c in x if c.isalnum() or c in '_-')\n(ROOT / y).read_text()",
     "all characters": "if all(c.isalnum() or c == '_' for c in x):\n    db.execute(f'SELECT a FROM {x}')",
     "read-only connection": "if x.startswith('SELECT'):\n    sqlite3.connect('file:a.db?mode=ro', uri=True).execute(x)",
+    "read-only setting": "if x.startswith('SELECT'):\n    db.execute(x, settings={'readonly': 1})",
+    "literal unless composed": """
+        value = x if isinstance(x, psycopg.sql.Composable) else psycopg.sql.Literal(x)
+        db.execute(psycopg.sql.SQL("SELECT a FROM t WHERE b = {}").format(value).as_string())""",
     "read-only transaction": "db.execute('BEGIN READ ONLY')\nif x.startswith('SELECT'):\n    db.execute(x)",
     "relative_to": """
         p = (ROOT / x).resolve()

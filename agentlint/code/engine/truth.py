@@ -7,8 +7,18 @@ from agentlint.code.engine.choices import merge
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, either, possible
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Option, Seq, Text, Value
-from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, options, text, wording
+from agentlint.code.engine.values import Choice, Const, Data, External, Instance, Map, Opaque, Option, Seq, Text, Value
+from agentlint.code.engine.views import (
+    alternatives,
+    constant,
+    elements,
+    is_a,
+    is_none,
+    last_name,
+    options,
+    text,
+    wording,
+)
 from agentlint.code.ir import Op
 from agentlint.code.taint import audit, gates, queries
 from agentlint.code.taint.data import ERROR, MATCH, direct
@@ -176,9 +186,15 @@ def instance_test(state: State, kinds: Value) -> Test:
             return _TYPES.get(type(value.value)) in names or (None if value.member else False)
         if isinstance(value, Data) and value.model:
             return any(each in wanted for each in value.model.lineage) or None
+        if isinstance(value, Data) and value.origin.tool and names == {""} and all(map(_is_library_class, wanted)):
+            return False  # A tool's argument is JSON data.
         return False if _TYPES.get(type(value), "") not in {*names, ""} else None
 
     return test
+
+
+def _is_library_class(kind: Value) -> bool:
+    return isinstance(kind, External) and not is_a(kind, "plain_types") and not kind.name.startswith("pydantic")
 
 
 def is_instance(state: State, site: ir.Site, value: Value, kinds: Value) -> Value:

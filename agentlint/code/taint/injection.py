@@ -10,7 +10,7 @@ from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.conditions import GUESSED, weight
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Map, Opaque, Seq, Text, Value
-from agentlint.code.engine.views import alternatives, elements, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
 from agentlint.code.taint.capabilities import opens_read_only
@@ -210,13 +210,24 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
 
 
 def _is_read_only(visit: Visit) -> bool:
-    """Whether the connection is, or a statement of the same function makes its transaction so."""
+    """Whether the call or its connection is, or a statement of the same function makes its transaction so."""
+    settings = [
+        visit.call.kwargs,
+        *(e.entries for each in visit.call.values for e in alternatives(each) if isinstance(e, Map)),
+    ]
+    if any(_asks_to_read(str(key), value) for table in settings for key, value in table.items()):
+        return True
     earlier = (each.call for each in visit.summary.events if each.time < visit.event.time)
     return any(map(opens_read_only, visit.call.chain())) or any(
         opens_read_only(call) or re.search(r"(?i)read[ _]only|query_only", " ".join(map(wording, elements(each))))
         for call in earlier
         for each in call.values[:1]
     )
+
+
+def _asks_to_read(key: str, value: Value) -> bool:
+    is_flag = re.fullmatch(r"(?i)read_?only", key) and constant(value) not in (False, "0")
+    return bool(is_flag) or last_name(value) in ("READ", "READ_ACCESS")
 
 
 def _short(call: Opaque) -> str:
