@@ -4,8 +4,9 @@ from textwrap import dedent
 
 import pytest
 
+from agentlint.model.servers import ServerTool
 from tests.adapters.support import App
-from tests.support import check
+from tests.support import check, graph_of
 
 LOOP = """
 import json, openai
@@ -194,3 +195,25 @@ def test_a_member_picked_by_a_tools_name_is_no_handoff(tmp_path):
     rules = {each.rule for each in check(tmp_path, {"desk.py": desk})}
     assert "unsandboxed-execution" in rules
     assert not [each for each in rules if each.startswith("handoff")]
+
+
+def test_many_tools_behind_the_same_wrappers_stay_apart(tmp_path):
+    server = """
+        from functools import wraps
+        from fastmcp import FastMCP
+        class Server(FastMCP): ...
+        def logged(function):
+            @wraps(function)
+            async def wrapper(*args, **kwargs): return await function(*args, **kwargs)
+            return wrapper
+        def checked(function):
+            @logged
+            @wraps(function)
+            async def wrapper(ctx, *args, **kwargs): return await function(ctx, *args, **kwargs)
+            return wrapper
+        inner = Server("inner")
+        Server("outer").mount(inner)
+    """
+    tools = "".join(f"@inner.tool()\n@checked\nasync def tool_{n}(ctx, x): ...\n" for n in range(60))
+    found = graph_of(tmp_path, {"server.py": dedent(server) + tools}).facts(ServerTool)
+    assert {each[:2] for each in found} == {(name, f"tool_{n}") for n in range(60) for name in ("inner", "outer")}

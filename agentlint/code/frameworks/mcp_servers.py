@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.code.engine.values import Const, Map, Opaque, Value
+from agentlint.code.engine.values import Const, Instance, Map, Opaque, Value
 from agentlint.code.engine.views import constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import class_body, define, hidden_tools
@@ -81,6 +81,7 @@ def _registered(
             yield hidden_tools(builder, value, name)
     for call in methods(server, "mount", "import_server"):
         inner = next((each for each in [*call.args, *call.kwargs.values()] if not isinstance(each, Const)), call)
+        inner = (inner.base or inner) if isinstance(inner, Instance) else inner
         if is_call(inner, "fastmcp", "FastMCP") and inner not in outer and len(outer) < _DEEPEST_MOUNT:
             prefix = next(filter(None, map(text, [*call.args, option(call, "prefix"), option(call, "namespace")])), "")
             for label, tool in _registered(
