@@ -214,6 +214,6 @@ def test_many_tools_behind_the_same_wrappers_stay_apart(tmp_path):
         inner = Server("inner")
         Server("outer").mount(inner)
     """
-    tools = "".join(f"@inner.tool()\n@checked\nasync def tool_{n}(ctx, x): ...\n" for n in range(60))
+    tools = "".join(f"@inner.tool()\n@logged\n@checked\nasync def tool_{n}(ctx, x): ...\n" for n in range(60))
     found = graph_of(tmp_path, {"server.py": dedent(server) + tools}).facts(ServerTool)
     assert {each[:2] for each in found} == {(name, f"tool_{n}") for n in range(60) for name in ("inner", "outer")}

@@ -51,7 +51,7 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if isinstance(value, Function):
         held = value.closure.names.values() if value.closure.parent else ()
         wrapped = frozenset(each.code if isinstance(each, Function) else each.tainted for each in held)
-        return value.code, wrapped, *(outline(each, 0) for each in value.bound)
+        return value.code, value.declared.code, wrapped, *(outline(each, 0) for each in value.bound)
     if is_distinct(value):
         return value
     if isinstance(value, Instance):
