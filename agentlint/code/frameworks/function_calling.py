@@ -7,8 +7,8 @@ from agentlint.code.engine.values import External, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text, wording
 from agentlint.code.frameworks.messages import handled, is_selection
 from agentlint.code.frameworks.support.builder import Builder
-from agentlint.code.frameworks.support.program import ToolRun
 from agentlint.code.frameworks.support.reading import listed, methods, option, shape
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.frameworks.support.tools import Held, Tools
 from agentlint.code.taint.prompts import message_fields
 from agentlint.model.agents import Agent

@@ -6,8 +6,8 @@ from agentlint.code.engine.values import External, Function, Map, Opaque, Seq, U
 from agentlint.code.engine.views import alternatives, constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder
 from agentlint.code.frameworks.support.functions import asks_first, class_body, delegations
-from agentlint.code.frameworks.support.program import ToolRun
 from agentlint.code.frameworks.support.reading import items, listed, option, shape, strings
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held, Tools, gated
 from agentlint.knowledge.mcp import class_tool

@@ -8,7 +8,7 @@ from functools import cache
 from agentlint.code import ir
 from agentlint.code.engine.values import Const, Function, Map, Seq, Unknown, Value
 from agentlint.code.frameworks.support.functions import asks_first
-from agentlint.code.frameworks.support.program import ToolRun
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held
 from agentlint.code.ir import Site

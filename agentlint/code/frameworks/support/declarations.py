@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from agentlint.code import ir
 from agentlint.code.engine.values import Class, External, Function, Instance, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text, wording
-from agentlint.code.frameworks.support.program import Program, ToolRun, takes_one_table
+from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
+from agentlint.code.frameworks.support.runs import ToolRun, takes_one_table
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)

@@ -8,8 +8,9 @@ from agentlint.code.engine.containers import new_map
 from agentlint.code.engine.values import Function, Instance, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, is_none, wording
 from agentlint.code.frameworks.support.builder import Builder
-from agentlint.code.frameworks.support.program import Program, ToolRun
+from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import is_call, option
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.taint.zod import is_zod
 from agentlint.knowledge.code import vocabulary
 from agentlint.model.servers import ToolDefinition

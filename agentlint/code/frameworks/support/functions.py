@@ -3,8 +3,8 @@
 from agentlint.code.engine.values import External, Function, Opaque, Value
 from agentlint.code.engine.views import is_a, last_name, wording
 from agentlint.code.frameworks.support.builder import Builder, Link
-from agentlint.code.frameworks.support.program import ToolRun
 from agentlint.code.frameworks.support.reading import is_call, option
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.taint.capabilities import Effect
 from agentlint.code.taint.places import program_name
 from agentlint.knowledge.mcp import class_tool

@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from agentlint.code import ir
 from agentlint.code.engine import selections
-from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.conditions import Is, mentioned
 from agentlint.code.engine.entries import Entries
 from agentlint.code.engine.interpreter import Interpreter
@@ -26,7 +25,8 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, elements, text, type_name
+from agentlint.code.engine.views import alternatives, elements, text
+from agentlint.code.frameworks.support.runs import ToolRun, is_receipt, takes_one_table, tool_arguments, unanswered
 from agentlint.code.taint import queries
 from agentlint.code.taint.callgraph import CallGraph
 from agentlint.code.taint.capabilities import Effect, effect_of
@@ -34,34 +34,12 @@ from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.dispatch import Dispatch, dispatch
 from agentlint.code.taint.schemas import Reader, shape_of
 from agentlint.code.taint.sends import confirmations
-from agentlint.code.taint.shapes import Kind, Shape
 from agentlint.knowledge.code import camel_case, vocabulary
 from agentlint.loader import Loader
 from agentlint.model.code import AutoApproval
-from agentlint.model.grants import NOTHING, Capability
 from agentlint.model.schemas import ReplySchema
 from agentlint.platforms.schemas import Pointer, describe_schema
 from agentlint.syntax.source import Span
-
-_SENDS = frozenset({Capability.WRITE, Capability.EGRESS})
-
-
-class ToolRun(NamedTuple):
-    """What a tool's body does when the model chooses its arguments."""
-
-    effects: list[Effect]
-    returns: list[Value]
-    raises: bool = False
-
-    @property
-    def calls(self) -> list[Opaque]:
-        """Its calls of libraries, but for those that are known to do nothing."""
-        return [each.call for each in self.effects]
-
-    @property
-    def asked(self) -> bool:
-        """Whether the loop that dispatches to it has a person approve all that it does."""
-        return {each.asked for each in self.effects if each.capabilities != NOTHING} == {True}
 
 
 class Program:
@@ -192,7 +170,7 @@ class Program:
     ) -> ToolRun:
         state = self._state
         origin = Origin(function.declared.site, tool=name)
-        given = self._tool_arguments(function, origin, packed, skip) | fixed
+        given = tool_arguments(state, function, origin, packed, skip) | fixed
         if schema:
             origin.schema = shape_of(state, schema)
         return self._run(function, origin, given, () if packed else tuple(given))
@@ -204,7 +182,7 @@ class Program:
         if any(key in (each.call.entry or ()) for each in effects for key in ("rows", "sql")):
             for fact in queries.whole_results(origin.tool, result):
                 self._state.observed.report(fact)
-        return ToolRun([*map(_unanswered, effects)] if _is_receipt(result) else effects, alternatives(result))
+        return ToolRun([*map(unanswered, effects)] if is_receipt(result) else effects, alternatives(result))
 
     def run_with(
         self, function: Function, name: str, schema: Value | None, wrap: Callable[[Data], Value], position: int = 0
@@ -250,32 +228,6 @@ class Program:
     def spelled(self, *settings: str) -> tuple[str, ...]:
         """A framework's settings as the program's language writes them."""
         return tuple(map(camel_case, settings)) if self.language.options_objects else settings
-
-    def _tool_arguments(
-        self, function: Function, origin: Origin, packed: bool, skip: Collection[str]
-    ) -> dict[str, Value]:
-        state, declared = self._state, {}
-        given: dict[str, Value] = {}
-        with state.root(function.declared.closure):
-            for each in function.declared.code.parameters[len(function.bound) :]:
-                marks = [state.eval(part) for part in (each.annotation, each.default) if part]
-                if each.name in skip or each.name in vocabulary("context_parameters") or _is_injected(marks):
-                    continue
-                path = (STRUCTURED,) if packed or each.kind == "keywords" else (STRUCTURED, each.name)
-                model = (
-                    marks[0] if each.annotation and isinstance(marks[0], Class) and marks[0].is_a("models") else None
-                )
-                given[each.name] = Data(
-                    each.site, origin, path, ((each.site, f"the model chooses `{each.name}`"),), model
-                )
-                reader = Reader(state)
-                declared[each.name] = (
-                    reader.constrained(reader.of_type(marks[0]), marks[1:]) if each.annotation else True
-                )
-        if not packed:
-            schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
-            origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
-        return given
 
     @cached_property
     def _dispatch(self) -> Dispatch:
@@ -353,32 +305,3 @@ class Program:
 
     def unresolved(self, at: Span, what: str, *, detail: bool = False) -> None:
         self._state.observed.unresolved(at, what, detail=detail)
-
-
-def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
-    """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
-    own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
-    return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
-
-
-def _is_receipt(result: Value) -> bool:
-    """Whether a tool returns only its own words, its arguments and the status of a request."""
-    return all(
-        each.name.endswith((".status_code", ".ok")) if isinstance(each, Opaque) else isinstance(each, Const | Data)
-        for each, _, _ in leaves(result)
-    )
-
-
-def _unanswered(effect: Effect) -> Effect:
-    """A request that sends, and whose answer the model is not shown, brings no text in and is made for its effect."""
-    if effect.capabilities != _SENDS | {Capability.INGEST}:
-        return effect
-    unsure = effect.doubtful & _SENDS
-    return effect._replace(capabilities=_SENDS, doubtful=unsure - {Capability.WRITE} if unsure == _SENDS else unsure)
-
-
-def _is_injected(marks: list[Value]) -> bool:
-    """Whether an annotation or a default says that the framework supplies the argument."""
-    kinds = [each for mark in marks for each in alternatives(mark)]
-    kinds += [leaf.value for each in kinds if isinstance(each, Opaque) for leaf in leaves(*each.args)]
-    return any(type_name(each) in vocabulary("context_types") for each in kinds)

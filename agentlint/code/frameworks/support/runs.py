@@ -1,0 +1,94 @@
+"""One run of a tool's body: the arguments that it is given, and what it does."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from agentlint.code.engine.choices import leaves
+from agentlint.code.engine.state import State
+from agentlint.code.engine.values import (
+    Class,
+    Const,
+    Data,
+    Function,
+    Opaque,
+    Origin,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, type_name
+from agentlint.code.taint.capabilities import Effect
+from agentlint.code.taint.data import STRUCTURED
+from agentlint.code.taint.schemas import Reader
+from agentlint.code.taint.shapes import Kind, Shape
+from agentlint.knowledge.code import vocabulary
+from agentlint.model.grants import NOTHING, Capability
+
+_SENDS = frozenset({Capability.WRITE, Capability.EGRESS})
+
+
+class ToolRun(NamedTuple):
+    """What a tool's body does when the model chooses its arguments."""
+
+    effects: list[Effect]
+    returns: list[Value]
+    raises: bool = False
+
+    @property
+    def calls(self) -> list[Opaque]:
+        """Its calls of libraries, but for those that are known to do nothing."""
+        return [each.call for each in self.effects]
+
+    @property
+    def asked(self) -> bool:
+        """Whether the loop that dispatches to it has a person approve all that it does."""
+        return {each.asked for each in self.effects if each.capabilities != NOTHING} == {True}
+
+
+def tool_arguments(
+    state: State, function: Function, origin: Origin, packed: bool, skip: Collection[str]
+) -> dict[str, Value]:
+    """Untrusted data for each parameter that the model fills in. Their types become the origin's schema."""
+    declared = {}
+    given: dict[str, Value] = {}
+    with state.root(function.declared.closure):
+        for each in function.declared.code.parameters[len(function.bound) :]:
+            marks = [state.eval(part) for part in (each.annotation, each.default) if part]
+            if each.name in skip or each.name in vocabulary("context_parameters") or _is_injected(marks):
+                continue
+            path = (STRUCTURED,) if packed or each.kind == "keywords" else (STRUCTURED, each.name)
+            model = marks[0] if each.annotation and isinstance(marks[0], Class) and marks[0].is_a("models") else None
+            given[each.name] = Data(each.site, origin, path, ((each.site, f"the model chooses `{each.name}`"),), model)
+            reader = Reader(state)
+            declared[each.name] = reader.constrained(reader.of_type(marks[0]), marks[1:]) if each.annotation else True
+    if not packed:
+        schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
+        origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
+    return given
+
+
+def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
+    """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
+    own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
+    return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
+
+
+def is_receipt(result: Value) -> bool:
+    """Whether a tool returns only its own words, its arguments and the status of a request."""
+    return all(
+        each.name.endswith((".status_code", ".ok")) if isinstance(each, Opaque) else isinstance(each, Const | Data)
+        for each, _, _ in leaves(result)
+    )
+
+
+def unanswered(effect: Effect) -> Effect:
+    """A request that sends, and whose answer the model is not shown, brings no text in and is made for its effect."""
+    if effect.capabilities != _SENDS | {Capability.INGEST}:
+        return effect
+    unsure = effect.doubtful & _SENDS
+    return effect._replace(capabilities=_SENDS, doubtful=unsure - {Capability.WRITE} if unsure == _SENDS else unsure)
+
+
+def _is_injected(marks: list[Value]) -> bool:
+    """Whether an annotation or a default says that the framework supplies the argument."""
+    kinds = [each for mark in marks for each in alternatives(mark)]
+    kinds += [leaf.value for each in kinds if isinstance(each, Opaque) for leaf in leaves(*each.args)]
+    return any(type_name(each) in vocabulary("context_types") for each in kinds)
