@@ -86,6 +86,7 @@ def _finding(level: Level, group: list[Injection]) -> Finding:
         fix=said.extra.get(f"fix.{first.language}", said.fix),
         identity=(first.tool, first.sink, first.argument),
         flow=first.flow,
+        cause=f"{level} {first.sink} from {first.flow[-2].at} at {first.at}" if first.flow[1:] else "",
         confidence=Confidence.LOW if not first.certain else Confidence.MEDIUM if first.guessed else Confidence.HIGH,
         assumptions=(_GUESS,) * first.guessed,
     )

@@ -388,6 +388,12 @@ def test_the_flow_leads_through_the_place_that_builds_the_text(tmp_path):
     assert "bound parameters" in found.fix
 
 
+def test_tools_that_share_one_faulty_helper_are_one_finding(tmp_path):
+    shared = "def note(name):\n    return open(f'{BASE}/{name}')\n@server.tool()\ndef other(y: str):\n    note(y)"
+    [found] = findings(tmp_path, f"note(x)\n---\n{shared}")
+    assert "1 more place" in found.message
+
+
 def test_a_helper_with_many_callers_is_judged_for_each(tmp_path):
     helper = "def rows(sql):\n" + "    print(1, 2, 3, 4, 5, 6, 7, 8)\n" * 60 + "    return db.execute(sql)\n"
     tools = "".join(

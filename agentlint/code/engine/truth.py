@@ -199,6 +199,10 @@ def _is_library_class(kind: Value) -> bool:
 
 def is_instance(state: State, site: ir.Site, value: Value, kinds: Value) -> Value:
     subjects, names, test = direct(value), _type_names(state, kinds), instance_test(state, kinds)
+    if subjects and state.summary.in_tool and names == {""} and all(map(_is_library_class, elements(kinds))):
+        typed = tested(subjects, "is", [last_name(each) for each in elements(kinds)], True)
+        true = [given | typed for each, given in options(value) if test(each) is not False]
+        return state.boolean(site, true, [given for each, given in options(value) if test(each) is not True])
     if not subjects or "" in names:
         return decide(state, site, value, test)
     numeric = Shape({"type": "number"}, site) if names <= {"integer", "number", "boolean"} else None

@@ -7,6 +7,7 @@ from agentlint.code.frameworks.support.builder import Builder
 from agentlint.code.frameworks.support.declarations import Declared, declared_tools
 from agentlint.code.frameworks.support.functions import class_body, define
 from agentlint.code.frameworks.support.tools import Tools
+from agentlint.model.servers import ToolDefinition
 from agentlint.platforms.mcp.catalog import nearest
 
 LAST = True
@@ -18,9 +19,12 @@ def read(builder: Builder, tools: Tools) -> None:
     if program.language.options_objects:
         return
     held: dict[Opaque, list[Declared]] = {}
+    handed, defined = {code for code, _ in program.handed}, {each.name for each in builder.model.all(ToolDefinition)}
     for tool in declared_tools(program):
-        if program.has_run(tool.function):
+        is_unheld = tool.function.code in handed and tool.name not in defined
+        if program.has_run(tool.function) and not is_unheld:
             continue
+        defined.add(tool.name)
         define(builder, "", tool.name, tool.function, tool.description, tool.function.declared.at)
         if tool.is_own and builder.open_calls:
             loop = nearest(builder.open_calls, tool.function.at.path, lambda each: each.at.path)[0]

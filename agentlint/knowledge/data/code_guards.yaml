@@ -27,6 +27,7 @@ constant:
 query:
   - through: Identifier|Literal|Placeholder|bindparams?|literal|mogrify|quote\w*|\w*escape\w*|escapeId|format_query_value
   - through: select|insert|update|delete|where|filter|filter_by|values|like|ilike|in_|order_by
+  - {tests: [is], operands: Composable}
 parsed query:
   - calls: ['^(sqlglot|pglast|sqlparse|node-sql-parser|pgsql-ast-parser)\b']
 only select:

@@ -76,7 +76,7 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     is_named = any(map(_TOOL.search, [*family, *map(_decorator_name, cls.decorators)]))
     has_schema = any(map(_SCHEMA.search, members))
     is_described = any("description" in name.lower() for name in members)
-    if not _methods(cls):
+    if not _methods(cls) or any("abstractmethod" in map(last_name, each.decorators) for each in _methods(cls)):
         return
     if any(_TOOL.search(_decorator_name(each)) for each in cls.decorators) and not _bodies(cls):
         public = (program.attribute(program.instance(cls), each.name) for each in _methods(cls) if each.name[0] != "_")
