@@ -1,6 +1,8 @@
-"""Time whole cold `agentlint check` processes: on generated repositories, and on given ones beside agnix.
+"""Time whole `agentlint check` processes: on given repositories beside another linter, or else on generated ones.
 
-python benchmarks/check.py [--agnix PROGRAM] [--runs N] [REPOSITORY ...]
+python benchmarks/check.py [--agnix PROGRAM | --bandit PROGRAM] [--runs N] [REPOSITORY ...]
+
+A cold run starts with an empty cache, and fills it. A warm run follows it, with no file changed.
 """
 
 import argparse
@@ -22,6 +24,8 @@ TOOLS = ("Read, Grep", "Read, Edit, Bash", "Read, Write, WebFetch", "WebFetch")
 
 class Run(NamedTuple):
     seconds: float
+    cpu_seconds: float
+    """With those of its workers."""
     megabytes: float
 
 
@@ -57,19 +61,21 @@ def pipelines(size: int) -> Files:
 
 def run_once(command: list[str], folder: Path, home: str) -> Run:
     start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet, env=os.environ | {"HOME": home})
+    quiet, places = subprocess.DEVNULL, {"HOME": home, "XDG_CACHE_HOME": f"{home}/.cache"}
+    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet, env=os.environ | places)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         raise SystemExit(f"{command[0]} exited with {process.returncode} in {folder}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def measure(jobs: list[tuple[list[str], Path]], runs: int) -> list[Run]:
-    """The median of each job, taken in turns after one round that warms the file cache."""
-    with tempfile.TemporaryDirectory() as home:
-        rounds = [[run_once(command, folder, home) for command, folder in jobs] for _ in range(runs + 1)][1:]
+    """The median of each job, taken in turns. Each round has a home folder of its own, and so an empty cache."""
+    rounds = []
+    for _ in range(runs):
+        with tempfile.TemporaryDirectory() as home:
+            rounds.append([run_once(command, folder, home) for command, folder in jobs])
     return [Run(*map(statistics.median, zip(*samples, strict=True))) for samples in zip(*rounds, strict=True)]
 
 
@@ -80,21 +86,25 @@ def generated(shape: Callable[[int], Files], runs: int) -> list[Run]:
                 path = Path(scratch, str(size), name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(text, "utf-8")
-        return measure([(AGENTLINT, Path(scratch, str(size))) for size in SIZES], runs)
+        return measure([([*AGENTLINT, "--no-cache"], Path(scratch, str(size))) for size in SIZES], runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repositories", nargs="*", type=Path)
     parser.add_argument("--agnix", metavar="PROGRAM", help="time this agnix on the given repositories too")
+    parser.add_argument("--bandit", metavar="PROGRAM", help="or this Bandit")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
-    commands = [AGENTLINT, *([[options.agnix, "."]] if options.agnix else [])]
+    peers = [[options.agnix, "."]] if options.agnix else [[options.bandit, "-q", "-r", "."]] if options.bandit else []
     for folder in options.repositories:
-        ours, *peer = measure([(command, folder) for command in commands], options.runs)
-        beside = "".join(f"; agnix {run.seconds:.2f} s; ratio {ours.seconds / run.seconds:.1f}" for run in peer)
-        print(f"{folder.name}: {ours.seconds:.2f} s, {ours.megabytes:.0f} MB{beside}", flush=True)
-    for shape in (separate, dense, pipelines):
+        cold, warm, *peer = measure([(command, folder) for command in (AGENTLINT, AGENTLINT, *peers)], options.runs)
+        print(f"{folder.name}: {cold.megabytes:.0f} MB")
+        for clock, name in enumerate(("wall", "CPU")):
+            ratios = (f"ratios {cold[clock] / each[clock]:.1f} and {warm[clock] / each[clock]:.2f}" for each in peer)
+            beside = "".join(f"; peer {each[clock]:.2f} s; {text}" for each, text in zip(peer, ratios, strict=True))
+            print(f"  {name}: cold {cold[clock]:.2f} s, warm {warm[clock]:.2f} s{beside}", flush=True)
+    for shape in () if options.repositories else (separate, dense, pipelines):
         small, large = generated(shape, options.runs)
         print(
             f"{shape.__name__}: {SIZES[0]:,} agents {small.seconds:.2f} s; {SIZES[1]:,} agents {large.seconds:.2f} s, "

@@ -1,9 +1,9 @@
-"""Lines of harness code analysed for each second of CPU, at two sizes: `python benchmarks/python_analysis.py [FILES]`.
+"""How the analysis of Python grows with the code: `python benchmarks/python_analysis.py`.
 
-Every file is a gated router with an allowlist, schemas and templates keyed by intent, a data block and an audit log.
+It measures CPU time at two sizes, in one process with no cache, for two shapes: files that are each a gated router with
+an allowlist, schemas, templates and an audit log; and one class whose methods all share a history list.
 """
 
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from agentlint.code.languages import open_code
 from agentlint.config.settings import Config
 from agentlint.loader import Loader
-from agentlint.model.code import Send
+from agentlint.model.code import Execution, Send
 from agentlint.workspace.files import Workspace
 
 ROUTER = '''\
@@ -82,25 +82,48 @@ class Router:
 '''
 
 
-def seconds(files: int) -> float:
+CHAT = """\
+import anthropic
+
+
+class Chat:
+    def __init__(self):
+        self.client = anthropic.Anthropic()
+        self.history = []
+"""
+METHOD = """
+    def ask_{number}(self, question):
+        self.history.append({{"role": "user", "content": f"Topic {number}: {{question}}"}})
+        reply = self.client.messages.create(model="m", max_tokens=900, messages=self.history)
+        self.history.append({{"role": "assistant", "content": reply.content[0].text}})
+        return eval(reply.content[0].text)
+"""
+
+
+def routers(size: int) -> dict[str, str]:
+    return {f"router_{number}.py": ROUTER for number in range(size)}
+
+
+def history(size: int) -> dict[str, str]:
+    return {"chat.py": CHAT + "".join(METHOD.format(number=number) for number in range(size))}
+
+
+def seconds(files: dict[str, str], finding: type[Send | Execution], size: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        for number in range(files):
-            Path(folder, f"router_{number}.py").write_text(ROUTER)
+        for name, text in files.items():
+            Path(folder, name).write_text(text)
         start = time.process_time()
-        context = Loader(Workspace(Path(folder)), Config())
-        open_code(context)["python"].analyse()
+        loader = Loader(Workspace(Path(folder)), Config())
+        loader.workers.count = 1
+        open_code(loader)["python"].analyse()
         spent = time.process_time() - start
-    sends = context.model.all(Send)
-    assert len({send.at.path for send in sends}) == files
-    assert not any(send.unlisted or send.unvalidated or send.free_text for send in sends)
+    assert len({each.at for each in loader.model.all(finding)}) == size
     return spent
 
 
 if __name__ == "__main__":
-    size = int(sys.argv[1]) if sys.argv[1:] else 50
-    seconds(1)  # Loads libcst and the knowledge files.
-    small, large = seconds(size), seconds(size * 10)
-    for files, spent in ((size, small), (size * 10, large)):
-        lines = files * ROUTER.count("\n")
-        print(f"{lines:>7,} lines  {spent:6.2f} s  {lines / spent:,.0f} lines a second")
-    print(f"ten times the size takes {large / small:.1f} times as long")
+    seconds(routers(1), Send, 1)  # Loads libcst and the knowledge files.
+    for shape, finding, size in ((routers, Send, 50), (history, Execution, 80)):
+        small, large = (seconds(shape(each), finding, each) for each in (size, size * 10))
+        lines = sum(text.count("\n") for text in shape(size * 10).values())
+        print(f"{shape.__name__}: {small:.2f} s, and {large:.2f} s for {lines:,} lines; ratio {large / small:.1f}")

@@ -101,6 +101,8 @@ def _sort(value: Value) -> tuple[Hashable, int]:
             text(fields.get("name")),
             *live,
         ), 2
+    if isinstance(value, Seq) and value.tainted and not value.frozen:
+        return "list", _MAX_ALIKE
     if isinstance(value, Seq):
         return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
     return (type(value).__name__, value.tainted), 2 if isinstance(value, Unknown) else _MAX_ALIKE

@@ -1,17 +1,21 @@
 """Defining the program's classes and building their instances."""
 
+from collections.abc import Hashable
+
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
-from agentlint.code.engine.choices import one_of
+from agentlint.code.engine.choices import is_service, one_of
 from agentlint.code.engine.library import record_call
+from agentlint.code.engine.outlines import callables, outline
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.values import Class, Const, External, Function, Instance, Namespace, Value
-from agentlint.code.engine.views import alternatives, constant, is_a, type_name
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, text, type_name
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import direct
 from agentlint.code.taint.schemas import fields
 
 _MAX_LINEAGE = 32
+_FEW_SERVICES, _LARGE = 3, 8
 
 
 def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = ()) -> Class:
@@ -53,8 +57,13 @@ def construct(state: State, cls: Class, arguments: Arguments) -> Value:
         return validators.validate_with_type(state, site, spread, cls)
     if cls.is_a("tables") and not constructor and (table := state.operate("table", arguments)):
         return table
+    if constructor and (shared := _shared_service(cls, arguments)):
+        with state.conditionally():
+            state.call_method(shared, ir.INIT, arguments)
+        return shared
     instance = Instance(site, cls)
     cls.instances.append(instance)
+    cls.services.setdefault(_service_key(arguments), instance)
     if "depends_on" in arguments.kwargs:
         state.observed.plans[instance] = None
     if base := next((each for each in cls.external_bases if not is_a(each, "empty_bases")), None):
@@ -65,6 +74,23 @@ def construct(state: State, cls: Class, arguments: Arguments) -> Value:
     if constructor or cls.find(ir.POST_INIT):
         state.call_method(instance, *((ir.INIT, arguments) if constructor else (ir.POST_INIT, Arguments(site))))
     return instance
+
+
+def _shared_service(cls: Class, arguments: Arguments) -> Instance | None:
+    """Past the first few, the objects of a class that holds other objects are one, if they are built alike."""
+    first = cls.instances[0] if cls.instances else None
+    if not (first and is_service(first) and not first.base):
+        return None
+    is_many = len(cls.instances) >= (1 if len(first.attributes) > _LARGE else _FEW_SERVICES)
+    return cls.services.get(_service_key(arguments)) if is_many else None
+
+
+def _service_key(arguments: Arguments) -> Hashable:
+    name = text(arguments.kwargs.get("name") or arguments.get(0))
+    given = [inner for each in arguments.values for inner in elements(each)]
+    return name, frozenset(
+        each.cls if isinstance(each, Instance) else outline(each) for each in given if callables(each)
+    )
 
 
 def _fill_fields(state: State, instance: Instance, arguments: Arguments) -> None:

@@ -76,6 +76,7 @@ def copy_of(state: State, value: Value, site: ir.Site, *, frozen: bool = False) 
 def spread(state: State, target: Seq, source: Value) -> None:
     items, exact = ([source], False) if isinstance(source, Opaque) else items_of(state, source, source.site)
     state.steps += len(items)
+    items = items if exact else list(dict.fromkeys(items))
     if len(items) > (_MAX_ITEMS if exact else _MAX_UNCERTAIN_ITEMS):
         items, exact = [one_of(source.site, items)], False
     for item in items:

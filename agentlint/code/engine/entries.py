@@ -64,8 +64,8 @@ class Entries:
         """Call the function with what is given, and stand-ins for its other parameters."""
         state = self.state
         result: Value = Unknown(function.site, f"?{function.name}()")
+        bound = self.bound(function)  # Its receiver outlives the run, so it is built before.
         with state.root(function.closure) as root, state.contained(function.site):
-            bound = self.bound(function)
             arguments = self._arguments(bound, given or {})
             state.alive = True
             result = state.call(bound, arguments)

@@ -121,6 +121,7 @@ def append(state: State, target: Seq, item: Value) -> None:
         state.summary.in_tool and item.tainted and not any(isinstance(each, Mutable) for each in alternatives(item))
     )
     is_short = len(target.items) < (_MAX_CONSTANTS if is_word else _SHORT)
+    state.steps += 0 if is_certain or is_short else len(alternatives(item))
     if is_certain or is_short or not _replaced(target, item):
         target.written[None] = tick()
         target.items.append(item)

@@ -1,6 +1,9 @@
 """Loops: unrolled over short literal lists, and otherwise repeated until no more taint goes round."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from agentlint.code import ir
 from agentlint.code.engine import containers
@@ -128,7 +131,7 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
             names[name] = (
                 one_of(value.site, [value, Unknown(value.site, f"?{name}")]) if constant(value) != "" else value
             )
-    before = {name: names[name] for name in assigned if name in names}
+    before = {name: names[name] for name in _carried(node) if name in names}
     tainted: set[str] = set()
     number, first_round, start = 0, 0, tick()
     while state.alive:
@@ -137,14 +140,14 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
         one_round(number)
         spread, state.tainted_since = state.tainted_since < start, min(outer, state.tainted_since)
         first_round = first_round or tick()
-        carried = before.keys() | (assigned & state.frame.unbound)
+        carried = before.keys() | (_carried(node) & state.frame.unbound)
         fresh = {
             name
             for name in carried - tainted
             if name in names and names[name] is not before.get(name) and names[name].tainted
         }
         tainted |= fresh
-        replies = not number and (streams or state.happened(Trait.REPLIES, since))
+        replies = not (number or state.summary.is_general) and (streams or state.happened(Trait.REPLIES, since))
         if not (fresh or spread or (replies and state.repeats <= _MAX_REPEATS_FOR_A_SECOND_REPLY)):
             break
         number += 1
@@ -216,6 +219,29 @@ def _assigned(body: list[ir.Stmt]) -> set[str]:
     for each in targets:
         targets += each.items if isinstance(each, ir.List) else []
     return {each.name for each in targets if isinstance(each, ir.Name)}
+
+
+@lru_cache(maxsize=1024)
+def _carried(node: ir.Loop) -> set[str]:
+    """The variables whose value from one round the next may read: all but those that are set before any mention."""
+    text, carried = node.site.source.text, _assigned(node.body)
+    settings: defaultdict[str, list[tuple[ir.Stmt, ir.Name, ir.Expr]]] = defaultdict(list)
+    for each in ir.statements(node.body):
+        match each:
+            case (
+                ir.Assign([ir.Name() as target], ir.Expr() as value)
+                | ir.Loop(target=ir.Name() as target, subject=value)
+            ):
+                settings[target.name].append((each, target, value))
+    for name, ((first, target, value), *others) in settings.items():
+        around = text[node.site.start : target.site.start] + " " + value.site.text
+        if (
+            (not others or first in node.body)
+            and target.site.text == name
+            and not re.search(rf"\b{re.escape(name)}\b", around)
+        ):
+            carried.discard(name)
+    return carried
 
 
 def _report_loop(state: State, node: ir.Loop, *, leaves: bool, polls: bool) -> None:

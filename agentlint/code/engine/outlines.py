@@ -59,7 +59,9 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
             (name, outline(each, 0)) for name, each in value.attributes.items() if depth and _is_live(each)
         )
     if isinstance(value, Seq) and depth:
-        return Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
+        if (version := (depth, len(value.items), value.tainted)) not in value.outlines:
+            value.outlines[version] = Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
+        return value.outlines[version]
     if isinstance(value, Map) and depth:
         entries = (*value.entries.items(), *((None, each) for _, each in value.rest))
         live = frozenset((key, outline(each, depth - 1)) for key, each in entries if _is_live(each))

@@ -4,64 +4,18 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 
-from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import Either, Is, Known, either
 from agentlint.code.engine.observations import Key
-from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
-from agentlint.code.engine.values import Choice, Class, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
+from agentlint.code.engine.outlines import is_distinct
+from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
 from agentlint.code.engine.views import alternatives
-from agentlint.code.taint.data import Step, direct, extend, transform_by
+from agentlint.code.taint.data import direct, transform_by
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits, Tested
 
 _DEPTH = 4
-_MAX_SHAPES = 3
 _MAX_ALTERNATIVES = 8
-
-
-class Formal:
-    """What stands for one argument in a summary that serves many callers. It only grows."""
-
-    def __init__(self) -> None:
-        self.placeholder: Data | None = None
-        """It keeps the origin and trail of the first untrusted data that was passed."""
-        self._samples: dict[Hashable, Value] = {}
-        self._takes_any_data = False
-        self._fields: list[tuple[Class, frozenset[str]]] = []
-
-    def cover(self, value: Value) -> bool:
-        """Grow to stand for this value too, and say whether that took any growing."""
-        grew = False
-        for each in alternatives(value):
-            kind = outline(each)
-            is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
-            if isinstance(each, Instance) and self._has_several(each.cls):
-                kind = each.cls, frozenset(name for name, field in each.attributes.items() if field.tainted)
-                if any(k[0] is each.cls and kind[1] <= k[1] for k in self._fields):
-                    continue
-                self._fields.append(kind)
-            if kind in self._samples or (is_data and self._takes_any_data):
-                continue
-            if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
-                self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
-                self.placeholder.model = found[-1].model
-            if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= _MAX_SHAPES:
-                each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
-            grew |= not self._samples or kind != PLAIN or not self._is_open
-            self._samples[kind] = each
-        return grew
-
-    def _has_several(self, cls: Class) -> bool:
-        return sum(isinstance(each, Instance) and each.cls is cls for each in self._samples.values()) > 1
-
-    @property
-    def _is_open(self) -> bool:
-        """Whether a summary for it has already taken both sides of any test of it."""
-        return any(isinstance(each, Opaque | Data) for each in self._samples.values())
-
-    def stand_in(self, site: ir.Site) -> Value:
-        return one_of(site, (generalise(each, self.placeholder) for each in self._samples.values()))
 
 
 class Substitution:

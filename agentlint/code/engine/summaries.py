@@ -10,52 +10,34 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from agentlint.code import ir
-from agentlint.code.engine import containers, heap, loops
-from agentlint.code.engine.choices import data_in, identity, inputs_of, merge, one_of
+from agentlint.code.engine import loops
+from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
 from agentlint.code.engine.conditions import either
+from agentlint.code.engine.general import Formal, General, essential
 from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
-from agentlint.code.engine.outlines import callables, is_distinct
+from agentlint.code.engine.outlines import callables
+from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
-from agentlint.code.engine.substitution import Formal, Substitution
+from agentlint.code.engine.substitution import Substitution
 from agentlint.code.engine.values import (
-    Choice,
     Const,
-    Data,
-    External,
     Function,
     Instance,
     Map,
-    Mutable,
     Namespace,
-    Opaque,
     Seq,
-    Text,
     Unknown,
     Value,
-    parts,
     tick,
 )
-from agentlint.code.engine.views import alternatives, is_a, options, wording
+from agentlint.code.engine.views import alternatives, is_a, options
 from agentlint.code.taint import audit
-from agentlint.code.taint.data import direct, is_tool_argument, passed
-from agentlint.knowledge.code import builds_agents, vocabulary
+from agentlint.code.taint.data import is_tool_argument
+from agentlint.knowledge.code import vocabulary
 
 _EXACT_STEPS = 200
 """The expressions of one function that are evaluated for exact arguments before they are widened."""
 _EXACT_STEPS_WHERE_CONSTANTS_MATTER = 6_000
-_MAX_COMPARED = 16
-
-
-@dataclass(slots=True)
-class _General:
-    """A summary that serves every call whose arguments can run the same code."""
-
-    formals: list[Formal]
-    summary: Summary = field(default_factory=lambda: Summary(end=tick()))
-    grew: bool = True
-    """The formals stand for more than the summary was computed for."""
-    stand_ins: list[Value] = field(default_factory=list)
-    affected: dict[Value, bool] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -63,7 +45,7 @@ class _Table:
     """The summaries of one function."""
 
     exact: dict[Hashable, Summary] = field(default_factory=dict)
-    general: dict[Hashable, _General] = field(default_factory=dict)
+    general: dict[Hashable, General] = field(default_factory=dict)
     steps: int = 0
     constants: set[Hashable] | None = None
     """The sets of constant arguments that it has been summarised for, if those matter."""
@@ -76,11 +58,12 @@ class _Table:
         if self.steps < _EXACT_STEPS:
             return True
         # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
-        if any(code := tuple(map(callables, arguments.values))) and code not in self.given_code:
+        code = tuple(callables(each) for each in arguments.values if not isinstance(each, Instance))
+        if any(code) and code not in self.given_code:
             self.given_code.add(code)
             return True
         is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER
-        return self.constants is not None and is_affordable and _constants(arguments) not in self.constants
+        return self.constants is not None and is_affordable and constants(arguments) not in self.constants
 
 
 class Summaries:
@@ -97,12 +80,9 @@ class Summaries:
         is_dropped = arguments.node and arguments.node.unawaited and code.asynchronous and not function.decorators
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
-        if function.bound or function.preset:
-            arguments = arguments._replace(
-                args=[*function.bound, *arguments.args], kwargs=function.preset | arguments.kwargs
-            )
+        arguments = by_parameter(state, function, arguments)
         table = self._tables[code, function.closure]
-        key = (arguments.spread, *arguments.kwargs, *map(_exact_key, arguments.values))
+        key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
         may_add = not table.running and (not state.frame.stack or table.admits(arguments))
         if table.running and state.frame.function and state.frame.function.code is code:
@@ -116,36 +96,19 @@ class Summaries:
         return self._apply(summary, function, arguments)
 
     def _call_general(self, table: _Table, function: Function, arguments: Arguments) -> Value:
-        state, actual, size = self.state, arguments.values, len(arguments.args)
-        key = (arguments.spread, *arguments.kwargs, *map(callables, actual))
-        general = table.general.get(key) or table.general.setdefault(key, _General([Formal() for _ in actual]))
-        general.grew |= any([*map(Formal.cover, general.formals, actual)])
+        arguments = essential(function, arguments)
+        key = (arguments.spread, *arguments.kwargs, *map(callables, arguments.values))
+        general = table.general.get(key) or table.general.setdefault(key, General([Formal() for _ in arguments.values]))
+        general.cover(arguments)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
-        while general.summary.end and (general.grew or general.summary.stale > Staleness.EXACT):
-            values = [each.stand_in(value.site) for each, value in zip(general.formals, actual, strict=True)]
-            general.summary, general.stand_ins, general.affected, general.grew = (
-                Summary(is_general=True),
-                values,
-                {},
-                False,
-            )
-            keywords = dict(zip(arguments.kwargs, values[size:], strict=True))
-            with state.conditionally():
-                self._compute(table, general.summary, function, arguments._replace(args=values[:size], kwargs=keywords))
+        while general.summary.end and general.is_outdated:
+            stand_ins = general.restart(arguments)
+            with self.state.conditionally():
+                self._compute(table, general.summary, function, stand_ins)
             if not general.grew:
                 break
             general.summary.expire(Staleness.CHANGED, 0)
-        pairs = [
-            (each.placeholder, value) for each, value in zip(general.formals, actual, strict=True) if each.placeholder
-        ]
-        substitute = Substitution(pairs, general.affected)
-        for stand_in, value in zip(general.stand_ins, actual, strict=True):
-            for changed in (
-                each for each in alternatives(stand_in) if isinstance(each, Mutable) and not is_distinct(each)
-            ):
-                for target in alternatives(value):
-                    _write_back(state, changed, target, substitute)
-        return self._apply(general.summary, function, arguments, substitute)
+        return self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
 
     def _compute(self, table: _Table, summary: Summary, function: Function, arguments: Arguments) -> None:
         """A recursive call gets its arguments' taint. The body runs again if that lacked a taint that it needed."""
@@ -155,25 +118,19 @@ class Summaries:
         table.running += 1
         try:
             self._run(summary, function, arguments)
-            if (
-                summary.callers
-                and summary.result
-                and summary.result.tainted
-                and not any(e.tainted for e in arguments.values)
-            ):
-                for each in summary.callers:
-                    each.caller.stale = max(
-                        each.caller.stale, Staleness.CHANGED if each.caller is not summary else Staleness.CURRENT
-                    )
+            is_source = summary.result and summary.result.tainted and not any(each.tainted for each in arguments.values)
+            if summary.callers and is_source:
+                for each in {edge.caller for edge in summary.callers} - {summary}:
+                    each.stale = max(each.stale, Staleness.CHANGED)
                 summary.end = 0
                 self._run(summary, function, arguments)
         finally:
             table.running -= 1
             table.steps += state.steps - steps - self._nested_steps
             self._nested_steps = outer + state.steps - steps
-        if Trait.MATTERS in summary.traits or _holds_constants(summary.result, arguments):
+        if Trait.MATTERS in summary.traits or holds_constants(summary.result, arguments):
             table.constants = table.constants or set()
-            table.constants.add(_constants(arguments))
+            table.constants.add(constants(arguments))
         if table.recurses_on_data and Trait.REQUESTS in summary.traits:
             loops.report_recursion(state, function)
 
@@ -184,7 +141,7 @@ class Summaries:
         # A callback works on the data of the call that made it.
         is_callback = state.summary.in_tool and any(each.tainted for each in function.closure.names.values())
         with state.summarising(summary, frame):
-            _bind(state, function, arguments)
+            bind(state, function, arguments)
             summary.in_tool = any(each.origin.tool or is_tool_argument(each) for each in data_in(*arguments.values))
             if summary.in_tool:
                 state.observed.tool_code.add(code)
@@ -250,40 +207,6 @@ def _known_as(state: State, function: Function) -> str:
     return closure.function if any(each.tainted for each in closure.names.values()) else caller or closure.function
 
 
-def _exact_key(value: Value) -> Hashable:
-    if isinstance(value, Opaque):
-        return value if value.inputs or value.attributes or value.name[0] != "?" else "?"
-    if isinstance(value, Seq | Map):
-        return value, value.tainted
-    if isinstance(value, Choice) and not any(given for _, given in value.options):
-        return tuple(_exact_key(each) for each, _ in value.options)
-    if isinstance(value, Text) and not value.tainted:
-        return value.site, wording(value)
-    if isinstance(value, Function):
-        return value.code, value.closure, *value.bound, *value.preset.values()
-    return (value.key, value.model) if isinstance(value, Data) else identity(value)
-
-
-def _constants(arguments: Arguments) -> Hashable:
-    """What an outline would lose of the arguments: names, the members of lists, and which tool is called."""
-
-    def kept(value: Value, depth: int = 2) -> Hashable:
-        if value.tainted and (data := direct(value)):
-            return (data[0].origin, *data[0].path[:2]) if data[0].origin.tool else is_tool_argument(data[0])
-        if isinstance(value, Seq | Map | Text) and depth:
-            return tuple(kept(each, depth - 1) for each in parts(value)[:_MAX_COMPARED])
-        is_built = isinstance(value, External) and builds_agents(value.name)
-        return _exact_key(value) if is_built or isinstance(value, Const | Function) else None
-
-    return tuple(map(kept, arguments.values))
-
-
-def _holds_constants(result: Value | None, arguments: Arguments) -> bool:
-    """Whether the result is a table with a constant argument in it, as a schema or a tool's definition is."""
-    given = {each for each in arguments.values if isinstance(each, Const) and isinstance(each.value, str)}
-    return isinstance(result, Map) and any(given.intersection([each, *parts(each)]) for each in parts(result))
-
-
 def _exported(path: Path, is_visible: bool) -> Path:
     """A path without what it knows of data that the caller cannot see."""
     if is_visible or not (path.known or path.seen):
@@ -320,50 +243,6 @@ def _copied(result: Value, summary: Summary) -> Value:
     if any(map(is_own, alternatives(result))):
         return merge(result.site, [(copy(each), given) for each, given in options(result)])
     return result
-
-
-def _write_back(state: State, stand_in: Value, actual: Value, substitute: Substitution) -> None:
-    """Do to a caller's object what the summary did to the one that stood in for it."""
-    if isinstance(stand_in, Seq) and isinstance(actual, Seq) and stand_in.written:
-        for item in stand_in.items:
-            heap.append(state, actual, substitute(item))
-        actual.exact = False
-    elif isinstance(stand_in, Map) and isinstance(actual, Map) and (stand_in.written or stand_in.rest[-1][0]):
-        containers.update(state, actual, substitute(stand_in))
-    elif isinstance(stand_in, Instance) and isinstance(actual, Instance) and stand_in.cls is actual.cls:
-        for name, each in stand_in.attributes.items():
-            if name in stand_in.written or any(
-                isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(each)
-            ):
-                heap.store(state, actual, name, substitute(each))
-
-
-def _bind(state: State, function: Function, arguments: Arguments) -> None:
-    site, args, kwargs = arguments.site, list(arguments.args), dict(arguments.kwargs)
-    names = state.frame.namespace.names
-    for parameter in function.code.parameters:
-        name = parameter.name
-        if parameter.kind == "rest":
-            value: Value = Seq(site, args, frozen=True, exact=not arguments.spread)
-            args = []
-        elif parameter.kind == "keywords":
-            value = containers.keywords(state, Arguments(site, (), kwargs))
-        elif args and parameter.kind == "plain":
-            value = args[0] if arguments.spread and len(args) == 1 and not parameter.default else args.pop(0)
-        elif name in kwargs:
-            value = kwargs.pop(name)
-        else:
-            value = _missing(state, function, parameter, kwargs.get("**"))
-        names[name] = passed(value, parameter.site, function.name) if isinstance(value, Data) else value
-
-
-def _missing(state: State, function: Function, parameter: ir.Parameter, mapping: Value | None) -> Value:
-    site = parameter.site
-    default = state.eval_in(function.closure, parameter.default) if parameter.default else None
-    if mapping is None:
-        return default or Unknown(site, f"?{parameter.name}")
-    given = containers.index(state, mapping, Const(site, parameter.name), site)
-    return one_of(site, [given, default]) if default and not direct(given) else given
 
 
 def _unseen(function: Function, arguments: Arguments) -> Value:

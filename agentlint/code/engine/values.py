@@ -87,6 +87,8 @@ class Seq(Mutable):
     """It is a slice of something longer."""
     places: dict[Value, ir.Site] = field(default_factory=dict)
     """Where an item is named, when that is not where it was made."""
+    outlines: dict[Hashable, Hashable] = field(default_factory=dict)
+    """Those worked out so far, by its size at the time."""
 
     def __post_init__(self) -> None:
         for item in self.items:
@@ -202,6 +204,8 @@ class Class(Value):
     marks: set[str] = field(default_factory=set)
     """The last names of those, and of the library decorators in its lineage."""
     instances: list[Instance] = field(default_factory=list)
+    services: dict[Hashable, Instance] = field(default_factory=dict)
+    """The first instance that was built from each sort of arguments."""
 
     def find(self, name: str) -> Value | None:
         for each in self.lineage:
