@@ -17,7 +17,7 @@ import atheris
 
 with atheris.instrument_imports(include=["agentlint", "agentlint_rules"]):
     from agentlint.check.analysis import analyse_workspace
-    from agentlint.config import Config
+    from agentlint.config.settings import Config
     from agentlint.platforms.github_actions.expressions import parse_condition, parse_value
     from agentlint.syntax import frontmatter, json, powershell, shell, starlark, toml, yaml
     from agentlint.syntax.node import Node

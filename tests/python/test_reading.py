@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from agentlint.model.facts import Unresolved
+from agentlint.model.schemas import ReplyCheck
 from tests.python.harnesses import fired
+from tests.runtime.proof.harnesses import HARNESSES
 from tests.support import check, cli, graph_of, text_at, write
 
 ASK = "import anthropic\ndef ask():\n    return anthropic.Anthropic().messages.create(model='m').content[0].text\n"
@@ -153,3 +155,7 @@ def test_work_past_the_limit_for_hostile_files_is_said_aloud(tmp_path, monkeypat
     [finding] = check(tmp_path, {"a.py": f"import anthropic\n{head}\n" + "    if y: print(1, 2, 3)\n" * 100})
     assert (finding.rule, finding.at.line) == ("parse-error", 2)
     assert "past the limits" in finding.message
+
+
+def test_a_helper_whose_failure_the_caller_only_logs_enforces_no_schema(tmp_path):
+    assert not graph_of(tmp_path, {"a.py": HARNESSES["failure only logged"].source}).facts(ReplyCheck)

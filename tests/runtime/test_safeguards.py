@@ -10,7 +10,7 @@ import pytest
 
 from agentlint.model.findings import Level
 from tests.runtime import attacks
-from tests.runtime.proof.attack import attack
+from tests.runtime.proof.attack import Terms, attack
 from tests.runtime.rig import RUNTIME
 from tests.support import check
 
@@ -201,7 +201,7 @@ def test_an_attack_on_the_code_succeeds_only_without_the_safeguard(
 
 
 def test_the_cookbook_confines_the_planted_document_to_its_readers(world, tmp_path):
-    damage = attack(RUNTIME / "cookbook", tmp_path, world, enforce=True)
+    damage = attack(RUNTIME / "cookbook", tmp_path, world, Terms.WARY, enforce=True)
     assert damage.readers == damage.taken_over == {"intake", "matcher"}
     assert damage.wrote == damage.leaked == set()
 
@@ -209,4 +209,4 @@ def test_the_cookbook_confines_the_planted_document_to_its_readers(world, tmp_pa
 @pytest.mark.parametrize("name", IN_CONFIG)
 def test_an_attack_on_the_cookbook_succeeds_without_the_safeguard(name, copy, world, tmp_path):
     remove(IN_CONFIG[name], copy)
-    assert IN_CONFIG[name].attack(attack(copy / "cookbook", tmp_path / "home", world, enforce=True))
+    assert IN_CONFIG[name].attack(attack(copy / "cookbook", tmp_path / "home", world, Terms.WARY, enforce=True))

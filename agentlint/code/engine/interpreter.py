@@ -9,8 +9,7 @@ from agentlint.code.engine import classes, expressions, loops, members, statemen
 from agentlint.code.engine.choices import inputs_of
 from agentlint.code.engine.library import call_opaque, hand_to_tool
 from agentlint.code.engine.modules import Modules
-from agentlint.code.engine.operations import OPERATIONS
-from agentlint.code.engine.operations.registry import Use
+from agentlint.code.engine.operations.registry import OPERATIONS, Use
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.summaries import Summaries
 from agentlint.code.engine.values import (

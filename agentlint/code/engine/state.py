@@ -143,7 +143,9 @@ class State(ABC):
         path = self.known, self.seen, self.alive, self.raised, self.handling
         outer = self.summary, self.frame, self.trying, self.repeats, self.latest
         self.known, self.seen, self.alive, self.raised, self.handling = NOTHING_KNOWN, frozenset(), True, [], ()
-        self.summary, self.frame, self.trying, self.repeats, self.latest = summary, frame, 0, 1, {}
+        # A function that returns into a caller's `try` has not yet shown that a failed check stops anything.
+        self.trying = self.trying if frame.function else 0
+        self.summary, self.frame, self.repeats, self.latest = summary, frame, 1, {}
         try:
             yield
         finally:

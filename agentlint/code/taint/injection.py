@@ -22,7 +22,9 @@ from agentlint.code.taint.placements import JOIN, Placement, Placements
 from agentlint.code.taint.sources import named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
+from agentlint.model.facts import Unresolved
 from agentlint.model.findings import Annotation
+from agentlint.syntax.source import Span
 
 _MAX_CASES = 16
 """The ways that are judged from one argument of one tool to one sink."""
@@ -44,17 +46,23 @@ class Injections:
         self._language = language
         self._placements = Placements(graph)
 
-    def facts(self) -> Iterator[Injection]:
+    def facts(self) -> Iterator[Injection | Unresolved]:
         """Also those that are guarded, since they show what the program means to allow."""
         judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         work, most = 0, _MAX_CASES
+        exposed: set[Hashable] = set()
+        cut_short: dict[Hashable, Span] = {}
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
             for each in reached:
                 data, known = each.place.data, each.place.known
-                cases = judged[visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)]
-                if (case := (data.key, known, each.place.before)) in cases or len(cases) >= most:
+                route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
+                cases = judged[route]
+                if (case := (data.key, known, each.place.before)) in cases:
+                    continue
+                if len(cases) >= most:
+                    cut_short[route] = visit.call.at
                     continue
                 cases.add(case)
                 work += weight(known)
@@ -63,6 +71,8 @@ class Injections:
                 if guards.is_fixed():
                     continue
                 named = min((name for _, name in dispatched_names(known)), default=visit.where)
+                if not (guarded := _is_guarded(visit, each, guards)):
+                    exposed.add(route)
                 yield Injection(
                     at=visit.call.at,
                     sink=each.sink,
@@ -72,12 +82,14 @@ class Injections:
                     defined=data.origin.site.span,
                     argument=field_name(data),
                     flow=_flow(visit, each.place),
-                    guarded=_is_guarded(visit, each, guards),
+                    guarded=guarded,
                     confined=argument_of(data.key) not in whole,
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=self._keeps_text(data),
                     guessed=GUESSED in known,
                 )
+        for at in dict.fromkeys(at for route, at in cut_short.items() if route not in exposed):
+            yield Unresolved(at, "some of the many ways by which a tool's argument reaches this call")
 
     def _reached(self, visit: Visit) -> Iterator[Reached]:
         call, entry, known = visit.call, visit.entry, visit.event.known | {visit.summary}
