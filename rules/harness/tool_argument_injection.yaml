@@ -12,7 +12,7 @@ injection.statement:
   fix: Connect with a read-only role or in read-only mode, so that the database refuses writes.
   label: runs the statement
 injection.path:
-  message: "Tool `{tool}` lets {arguments} lead out of its folder. With `..` or an absolute path, whoever steers the model reaches any file that the process can."
+  message: "Tool `{tool}` lets {arguments} lead out of its folder. With `..` or an absolute path, whoever steers the model reaches files elsewhere on this machine."
   fix: Resolve the path, then refuse it unless it is the root or starts with the root and a separator.
   label: uses the path
   job: takes any path that the model names

@@ -29,7 +29,7 @@ def check(graph: Graph) -> Iterator[Finding]:
     for package in once_a_place(graph.facts(Package)):
         if not package.pinned:
             rights = "with whatever the container is given" if package.kind == "image" else "with the user's rights"
-            unless = ", unless the image is built from this repository" if package.may_be_local else ""
+            unless = ", unless it is built from this repository" * package.may_be_local
             yield Finding(
                 level=Level.NOTE if package.kind == "plugin" or package.may_be_local else Level.WARNING,
                 message=f"{capitalised(package.owner)} fetches `{package.name}` unpinned, so whoever publishes "

@@ -245,3 +245,17 @@ def test_servers_and_hooks_are_nodes(tmp_path):
         ("hook:hooks/hooks.json::PreToolUse", "exit 2", ("Bash",)),
         ("server:.mcp.json::a", "wiki --token ****", ()),
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "manifest", "level"),
+    [
+        ("npx -y @acme/wiki@latest", {"packages/a/package.json": '{\n  "name": "@acme/wiki"\n}'}, Level.NOTE),
+        ("uvx wiki[all]", {"pyproject.toml": '[project]\nname = "wiki"\n'}, Level.NOTE),
+        ("npx -y wiki@latest", {"package.json": '{"name": "wiki-tools"}'}, Level.WARNING),
+        ("uvx wiki", {"package.json": '{"name": "wiki"}'}, Level.WARNING),
+    ],
+)
+def test_a_package_that_the_repository_publishes_is_a_note(tmp_path, command, manifest, level):
+    [finding] = check(tmp_path, launched(command) | manifest)
+    assert (finding.rule, finding.level) == ("unpinned-dependency", level)

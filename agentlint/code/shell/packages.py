@@ -19,6 +19,8 @@ _VERSION = r"v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?"
 _COMMIT = r"[@#][0-9a-f]{40}\b"
 _GIT = r"git[+@:]|(?:github|gitlab|bitbucket):|https?://(?:github|gitlab)\.com/[^/]+/[^/]+/?$"
 _LOCAL = r"[./~$%{<]|path/to/|file:|[A-Za-z]:[\\/]|.*\.(?:whl|tgz|tar\.gz|py|go)$"
+_MANIFESTS = {"npm": "package.json", "python": "pyproject.toml"}
+_MANIFEST_HEAD = 4096
 _PROVIDING = ("dependencies", "devDependencies", "optionalDependencies", "bin")
 
 
@@ -57,7 +59,14 @@ def is_installed(workspace: Workspace, scope: Scope, call: Call, fetched: Fetche
 
 
 def may_be_built_here(workspace: Workspace, fetched: Fetched) -> bool:
-    """Whether it is an image that names no registry or owner, in a repository that builds one."""
+    """Whether it is a package that a manifest here names, or an image with no owner in a repository that builds one."""
+    if manifest := _MANIFESTS.get(fetched.kind):
+        package = re.escape(re.split(r"(?<=.)[@\[=<>~]", fetched.spec)[0])
+        own_name = rf"""(?m)^(?:\{{|\s{{0,4}})"?name"?\s*[:=]\s*["']{package}["']""".encode()
+        for path in workspace.called(manifest):
+            with suppress(ReadError):
+                if re.search(own_name, workspace.read_bytes(path, _MANIFEST_HEAD)):
+                    return True
     name = fetched.spec.removeprefix("localhost/").partition(":")[0]
     if fetched.kind != "image" or "/" in name or name in load("commands")["official_images"]:
         return False

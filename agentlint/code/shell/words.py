@@ -110,9 +110,11 @@ class Shell:
             return [inside(path)] if path is not None and self._workspace.exists(path) else []
         folder = posixpath.dirname(re.split(r"[*?]", path)[0])
         self._workspace.reach(folder)
-        deep = "**" in path
-        found = (each for each in self._workspace.under(folder) if deep or each.count("/") == path.count("/"))
-        return [inside(each) for each in found if fnmatchcase(each, path.replace("**/", "*"))]
+        ending = re.split(r"[]*?/]", path)[-1]
+        alike = (each for each in self._workspace.under(folder) if each.endswith(ending))
+        fitting = (each for each in alike if "**" in path or each.count("/") == path.count("/"))
+        glob = path.replace("**/", "*")
+        return [inside(each) for each in islice((each for each in fitting if fnmatchcase(each, glob)), _MAX_VALUES + 1)]
 
     def _assign(self, name: str, values: Values, *, keeps: bool) -> None:
         self.variables[name.lower()] = _few(values + (self.variables.get(name.lower(), []) if keeps else []))
