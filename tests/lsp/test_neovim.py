@@ -47,7 +47,7 @@ def has_neovim():
 
 @pytest.mark.skipif(not has_neovim(), reason="Neovim 0.11 or later is not on PATH")
 def test_neovim_shows_findings_hovers_and_applies_a_fix(tmp_path):
-    setup = re.search(r"```lua\n(.*?)```", (PROJECT / "docs/editor.md").read_text(), re.DOTALL)[1]
+    setup = re.search(r"```lua\n(.*?)```", (PROJECT / "docs/integrations.md").read_text(), re.DOTALL)[1]
     write(tmp_path, {"init.lua": setup, "script.lua": SCRIPT})
     git(root := write(tmp_path / "repo", {SCOUT: agent("scout", "Read, Write, é🙂, WebFetch")}), "init")
     environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "HOME": str(tmp_path)}

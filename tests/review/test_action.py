@@ -170,7 +170,7 @@ def test_zizmor_finds_nothing():
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
 def test_actionlint_accepts_the_documented_workflow_and_the_steps(tmp_path):
     """actionlint reads the steps of workflows only, so the action's are also given to it as a reusable one."""
-    documented = re.search(r"```yaml\n(.*?)```", (PROJECT / "docs/action.md").read_text(), re.DOTALL)[1]
+    documented = re.search(r"```yaml\n(name: .*?)```", (PROJECT / "docs/integrations.md").read_text(), re.DOTALL)[1]
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
     files = {
