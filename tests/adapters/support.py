@@ -17,6 +17,7 @@ def jot(name, text):
     Path(name).write_text(text)
 
 def surf(url):
+    "Fetch a URL."
     return urlopen(url).read()
 
 def double(number):

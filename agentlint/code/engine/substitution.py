@@ -53,6 +53,10 @@ class Substitution:
             self._values[value] = self._substituted(value, depth)
         return self._values[value]
 
+    def forget(self) -> None:
+        """Drop what was worked out for one call. The call graph keeps the substitution for its pairs alone."""
+        self._values, self._known, self._contents = {}, {}, {}
+
     def _is_affected(self, value: Value) -> bool:
         if isinstance(value, Data):
             return any(value.key[: len(each.key)] == each.key for each, _ in self.pairs)

@@ -194,6 +194,8 @@ class Summaries:
         state.seen = seen | summary.exit.seen if summary.exit.seen else seen
         state.assume(audit.with_records_renewed(state, outward(summary.exit.known)))
         result = substitute(summary.result) if substitute else summary.result
+        if substitute:
+            substitute.forget()
         return _copied(result, summary)
 
 
