@@ -11,7 +11,7 @@ say what they fix, in projects that were easy to find. A row records:
 
     kind       the sink: shell, eval, pandas, query, path, url or options
     functions  the functions that hold the flow, with their first and last lines in the `parent` and once `fixed`
-    fix        `removes` the flow, or only `narrows` it: a denylist, a string prefix, an argument list without `--`
+    fix        `removes` when the diff plainly removes the flow; otherwise `unscored`, for clearing only
     advisory   an id that the commit's message gives
     folder     in a large collection of packages, the one that is laid out; otherwise the whole repository is
 

@@ -1,5 +1,6 @@
 """Every command survives every hostile repository, and says what it could not read."""
 
+import concurrent.futures.process  # noqa: F401 - it needs `socket.socket` to load, which a test takes away
 import socket
 
 import pytest
