@@ -1,5 +1,6 @@
 """What the analysis needs from a language: its files, its imports and its IR."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import ClassVar
@@ -11,6 +12,13 @@ from agentlint.workspace.files import Workspace
 
 Place = Callable[[int, int], ir.Site]
 """Turns offsets in a piece of code into a site in the file that holds it."""
+UNPARSED = "this code, which agentlint's parser does not accept"
+"""The phrase for a statement that is left out of a file's IR."""
+
+
+def blanked(code: str, start: int, end: int, stand_in: str = "") -> str:
+    """The code with spaces for a stretch of it. Its lines and offsets stay as they are."""
+    return code[:start] + stand_in + re.sub(r"[^\r\n]", " ", code[start + len(stand_in) : end]) + code[end:]
 
 
 class FrontEnd(ABC):

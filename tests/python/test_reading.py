@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import libcst
 import pytest
 
 from agentlint.model.facts import Unresolved
@@ -46,6 +47,46 @@ def test_notebook_cells_share_their_variables(tmp_path):
 def test_a_syntax_error_is_reported_and_the_run_goes_on(tmp_path):
     findings = check(tmp_path, {"a.py": "import anthropic\n\ndef f(:\n", "b.py": ASK + "eval(ask())\n"})
     assert {(each.rule, each.at.line) for each in findings} == {("parse-error", 3), ("unsandboxed-execution", 4)}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "type A[T: int = str, *Ts, **P] = list[T]\nclass B[T](C[T]): pass",
+        """x = f"{"a" + f"{'\\n'.join(b)}"} {c # note\n}" """,
+        "try: pass\nexcept A, B: pass",
+        """x = t"{a!r} don't" Rt'b' """,
+        "lazy import json\nlazy from os import path",
+        "x = [*a for a in b], {**a for a in b}",
+        '# %%\nx = """\n!important"""',
+    ],
+)
+def test_newer_syntax_is_read(tmp_path, code):
+    if ("lazy" in code or "*a for" in code) and not hasattr(libcst, "LazyImport"):
+        pytest.skip("this libcst is older than Python 3.15")
+    files = {"a.py": f"{ASK}{code}\neval(ask())\n"}
+    [finding] = check(tmp_path, files)
+    assert text_at(tmp_path, finding.at) == "eval"
+    assert not graph_of(tmp_path, files).facts(Unresolved)
+
+
+@pytest.mark.parametrize("code", ["(é): int = 1", "class A(*b, c=1, *d): pass"])
+def test_a_statement_that_libcst_refuses_costs_only_itself(tmp_path, code):
+    files = {"a.py": f"{ASK}@mark\ndef f():\n    {code}\n    eval(ask())\n"}
+    [finding] = check(tmp_path, files)
+    assert text_at(tmp_path, finding.at) == "eval"
+    assert [text_at(tmp_path, each.at) for each in graph_of(tmp_path, files).facts(Unresolved)] == [code]
+
+
+def test_newer_syntax_is_not_blamed_for_a_later_error(tmp_path):
+    [finding] = check(tmp_path, {"a.py": "import anthropic\ntype A = int\n\n\nx = 1 2\n"})
+    assert (finding.rule, finding.at.line) == ("parse-error", 5)
+
+
+def test_a_cell_may_be_indented(tmp_path):
+    notebook = {"cells": [{"cell_type": "code", "source": each} for each in (ASK, "  x = ask()\n  exec(x)\ny = 1")]}
+    [finding] = check(tmp_path, {"a.ipynb": json.dumps(notebook).encode()})
+    assert text_at(tmp_path, finding.at) == "exec"
 
 
 @pytest.mark.parametrize(

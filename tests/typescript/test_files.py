@@ -76,18 +76,49 @@ def test_tests_and_compiled_copies_are_left_out(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ending", "says"), [("const = ;", "does not parse as TypeScript"), ("<<<<<<< ours\n", "merge conflict")]
+    ("ending", "says"),
+    [
+        ("const = ;", "does not parse as TypeScript"),
+        ("function f() {", "does not parse as TypeScript"),
+        ("f(1));", "does not parse as TypeScript"),
+        ("<<<<<<< ours\n", "merge conflict"),
+    ],
 )
 def test_broken_file_is_a_finding(tmp_path, ending, says):
     [finding] = found(tmp_path, {"a.ts": tool("") + ending}, "parse-error")
     assert says in finding.message
 
 
-def test_syntax_that_the_grammar_lacks_is_accepted(tmp_path):
-    source = (
-        tool("exec(input)") + 'const a = load<typeof import("b")>(), c = <p>this & that</p>;\ntype D<in out E> = E;'
-    )
-    assert [each.rule for each in check(tmp_path, {"a.tsx": source})] == ["unsandboxed-execution"]
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.tsx", 'const a = load<typeof import("b")>(), c = <p>this & that</p>; type D<in out E> = E;'),
+        ("a.tsx", "const a = <p>short &\n sweet, R&D. &; 1) <code>b && c</code></p>;"),
+        ("a.jsx", """const a = <a class="b" href="/?c&d-e=1&" title='&#'>Q&A</a>;"""),
+        ("a.ts", "const a = db.$queryRaw<{ id: Set<string> }[]>`SELECT ${1}`;"),
+        ("a.ts", r"const a = String.raw`C:\users\x`;"),
+        ("a.ts", "const using = [], unique = []; if (1 < unique.length) f(using);"),
+        ("a.ts", "for (using a of b) {} class C { static accessor d; accessor: string }"),
+        ("a.js", "function f(a: string): void {}"),
+    ],
+)
+def test_syntax_that_the_grammar_lacks_is_accepted(tmp_path, name, code):
+    files = {name: tool(f"{code}\nexec(input)")}
+    assert [each.rule for each in check(tmp_path, files)] == ["unsandboxed-execution"]
+    assert not [each for each in notices(tmp_path, files) if "parser" in each]
+
+
+def test_a_respelled_file_keeps_its_own_text_and_operators(tmp_path):
+    body = 'const a = <p>b & c</p>;\nif (input === "d&e" && f("</p>")) exec(input)'
+    assert check(tmp_path, {"a.tsx": tool(body)}) == []
+
+
+@pytest.mark.parametrize("code", ["for (let of of of) {}", "class A { static [k: number]: 2 }", "@(a[0]) class A {}"])
+@pytest.mark.parametrize("body", ["{}\nexec(input)", "exec(input)\n---\n{}"])
+def test_a_statement_that_the_grammar_refuses_costs_only_itself(tmp_path, code, body):
+    files = {"a.ts": tool(body.format(code))}
+    assert [each.rule for each in check(tmp_path, files)] == ["unsandboxed-execution"]
+    assert "this code, which agentlint's parser does not accept" in notices(tmp_path, files)
 
 
 def test_place_is_right_however_the_file_is_saved(tmp_path):

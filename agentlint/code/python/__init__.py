@@ -46,7 +46,7 @@ class Python(FrontEnd):
     def lower_inline(code: str, place: Place) -> ir.Unit:
         from agentlint.code.python.lower import lower
 
-        return ir.Unit(lower(code, place))
+        return lower(code, place)
 
     def read(self, path: str) -> Source:
         real, sources = self.workspace.real_path(path), self.workspace.sources

@@ -239,6 +239,14 @@ class Expressions:
 
     _SetComp = _DictComp = _GeneratorExp = _ListComp
 
+    def _StarredDictComp(self, node: Any) -> ir.Expr:
+        start, table = self.cursor.take("{"), self.expr(node.value)
+        pairs = ir.Call(table.site, ir.Member(table.site, table, "items"), [])
+        each = ir.Operation(table.site, Op.YIELD, [ir.Operation(table.site, Op.SPREAD, [pairs])])
+        loop = self._clauses(node.for_in, ir.Assign([], each))
+        self.cursor.take("}")
+        return ir.Comprehension(self.cursor.since(start), loop, table=True)
+
     def _clauses(self, node: cst.CompFor, innermost: ir.Stmt) -> ir.Loop:
         target, subject = self.expr(node.target), self.expr(node.iter)
         tests = [self.expr(each.test) for each in node.ifs]

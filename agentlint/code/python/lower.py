@@ -3,15 +3,17 @@
 import ast
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import accumulate
 
 import libcst
 
 from agentlint.code import ir
-from agentlint.code.frontend import Place
+from agentlint.code.frontend import UNPARSED, Place, blanked
 from agentlint.code.python.cursor import Cursor
-from agentlint.code.python.notebooks import code_cells, script_code
+from agentlint.code.python.notebooks import code_cells, is_exported, without_magics
 from agentlint.code.python.statements import Statements
 from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
@@ -22,6 +24,8 @@ _MAX_CHARACTERS = 3 << 20
 _MAX_TOKENS = 400_000
 """libcst takes nearly a kilobyte for each."""
 _MAX_CHAIN = 1000
+_REFUSALS = (libcst.ParserSyntaxError, libcst.CSTValidationError, libcst.CSTLogicError, ValueError)
+_MAX_REFUSED, _MAX_DESCENT = 100, 3
 _TOKEN = re.compile(
     r"""\#[^\n]*|\\\n
     |(?P<string>\"\"\"(?:[^"\\]++|\\.|"(?!""))*+(?:\"\"\")?|'''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?
@@ -30,21 +34,29 @@ _TOKEN = re.compile(
     |(?P<link>[-+*/%@&|^~.]|<<|>>|\b(?:not|and|or|if|for|await|lambda)\b)""",
     re.VERBOSE | re.DOTALL,
 )
+_TEMPLATE = re.compile(rf"""(?P<prefix>\b(?i:r?t|tr)(?=["']))|{_TOKEN.pattern}""", _TOKEN.flags)
 
 
 def lower_file(source: Source) -> ir.Unit:
     if not source.path.endswith(".ipynb"):
-        return ir.Unit(lower(script_code(source), partial(ir.Site, source)))
+        place: Place = partial(ir.Site, source)
+        if not is_exported(source.text):
+            return lower(source.text, place)
+        with suppress(ReadError):
+            return lower(without_magics(source.text), place)
+        return lower(source.text, place)  # What looked like one of IPython's lines may have been Python.
     unit = ir.Unit()
     for code, place in code_cells(source):
         try:
-            unit.body += lower(code, place)
+            cell = lower(code, place)
+            unit.body += cell.body
+            unit.skipped += cell.skipped
         except ReadError as error:
             unit.skipped.append((ir.Site(source, *source.offsets(error.at)), f"a cell of the notebook: {error.reason}"))
     return unit
 
 
-def lower(code: str, place: Place) -> list[ir.Stmt]:
+def lower(code: str, place: Place) -> ir.Unit:
     """Raises `ReadError`."""
 
     def locate(start: int, end: int) -> Span:
@@ -58,10 +70,48 @@ def lower(code: str, place: Place) -> list[ir.Stmt]:
     _check_elifs(code, locate)
     with warnings.catch_warnings(action="ignore"):
         try:
-            tree = libcst.parse_module(code)
-        except (libcst.ParserSyntaxError, libcst.CSTValidationError, libcst.CSTLogicError, ValueError) as error:
-            raise _syntax_error(code, locate, error) from None
-        return Statements(Cursor(code, place)).block(tree)
+            return ir.Unit(_statements(code, place))
+        except _REFUSALS as error:
+            refusal = error
+        with suppress(*_REFUSALS):  # libcst cannot join t-strings, which are lowered as f-strings are.
+            return ir.Unit(_statements(_TEMPLATE.sub(_as_formatted, code), place))
+        with suppress(SyntaxError, MemoryError, RecursionError, *_REFUSALS):
+            rest, refused = code, list(_refused(ast.parse(code).body, code))
+            for start, end in refused[:_MAX_REFUSED]:
+                rest = blanked(rest, start, end, "0")
+            return ir.Unit(_statements(rest, place), [(place(*each), UNPARSED) for each in refused])
+        raise _syntax_error(code, locate, refusal)
+
+
+def _statements(code: str, place: Place) -> list[ir.Stmt]:
+    return Statements(Cursor(code, place)).block(libcst.parse_module(code))
+
+
+def _as_formatted(token: re.Match[str]) -> str:
+    return token["prefix"].lower().replace("t", "f") if token["prefix"] else token[0]
+
+
+def _refused(module: list[ast.stmt], code: str) -> Iterator[tuple[int, int]]:
+    """The smallest statements that Python accepts and libcst does not."""
+    lines = re.findall(r".*\n?", code)
+    starts = [0, *accumulate(map(len, lines))]
+
+    def offset(line: int, column: int) -> int:
+        text = lines[line - 1]
+        return starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode(errors="ignore")))
+
+    def among(body: list[ast.stmt], depth: int) -> Iterator[tuple[int, int]]:
+        for each in body:
+            first = min([each, *getattr(each, "decorator_list", ())], key=lambda node: node.lineno)
+            start, end = offset(first.lineno, each.col_offset), offset(each.end_lineno or 1, each.end_col_offset or 0)
+            indent = re.match(r"[ \t]*", lines[first.lineno - 1][:200])
+            try:
+                libcst.parse_module(f"if 1:\n{indent[0]}{code[start:end]}" if indent and indent[0] else code[start:end])
+            except _REFUSALS:
+                inner = getattr(each, "body", []) if depth < _MAX_DESCENT else []
+                yield from list(among(inner, depth + 1)) or [(start, end)]
+
+    return among(module, 0)
 
 
 def _check_tokens(code: str, locate: Locate) -> None:
@@ -119,7 +169,10 @@ def _syntax_error(code: str, locate: Locate, error: Exception) -> ReadError:
         ast.parse(code)
         verdict = "agentlint's parser does not accept how this line is written"
     except SyntaxError as own:
-        line, column, reason = own.lineno or 1, (own.offset or 1) - 1, own.msg
+        if line <= (own.end_lineno or line) + 1 or "never closed" in own.msg:
+            line, column, reason = own.lineno or 1, (own.offset or 1) - 1, own.msg
+        else:  # It stopped at syntax that is newer than itself, and libcst read on.
+            verdict = "it does not parse as Python"
     except (ValueError, MemoryError, RecursionError):
         pass
     offset = sum(len(each) + 1 for each in code.split("\n")[: line - 1]) + max(column, 0)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from agentlint.code.frontend import Place
 from agentlint.code.ir import Site
@@ -38,25 +38,36 @@ def code_cells(source: Source) -> Iterator[tuple[str, Place]]:
             raise ReadError(Span(source.path), "a cell's `source` is not text")
         code = "".join(cell["source"]).replace("\r", " ")
         if cell.get("cell_type") == "code" and not _OTHER_LANGUAGE.match(code):
-            yield _without_magics(code), _locator(source, *found.span(1))
+            kept = _unindented(code)
+            yield without_magics("".join(code[each] for each in kept)), _locator(source, *found.span(1), kept)
 
 
-def script_code(source: Source) -> str:
-    """A script that was exported from a notebook keeps IPython's own lines."""
-    return _without_magics(source.text) if _EXPORTED.search(source.text[:1000]) else source.text
+def _unindented(code: str) -> Sequence[int]:
+    """The offsets of the characters that are left once IPython has taken the first line's indent off every line."""
+    first = re.match(r"(?:[ \t]*+\n)*+([ \t]+)", code)
+    indents = re.finditer(f"(?m)^{first[1]}", code) if first else ()
+    dropped = {offset for each in indents for offset in range(*each.span())}
+    return [each for each in range(len(code)) if each not in dropped] if dropped else range(len(code))
 
 
-def _without_magics(code: str) -> str:
+def is_exported(script: str) -> bool:
+    """Whether a script comes from a notebook, and so may keep IPython's own lines."""
+    return bool(_EXPORTED.search(script[:1000]))
+
+
+def without_magics(code: str) -> str:
     return _MAGIC.sub(lambda line: line[1] + "_".ljust(len(line[2])), code)
 
 
-def _locator(source: Source, start: int, end: int) -> Place:
+def _locator(source: Source, start: int, end: int, kept: Sequence[int]) -> Place:
     strings = re.compile(_STRING).finditer(source.text, start, end)
     characters = [
         each.span()
         for found in strings
         for each in _CHARACTER.finditer(source.text, found.start() + 1, found.end() - 1)
     ]
+
+    characters = [characters[each] for each in kept if each < len(characters)]
 
     def place(first: int, last: int) -> Site:
         opening, closing = (

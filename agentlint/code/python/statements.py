@@ -103,6 +103,8 @@ class Statements(Expressions):
                 yield ir.Assign([], ir.Import(site, module))
             yield ir.Assign([ir.Name(site, alias or top)], ir.Import(site, module if alias else top))
 
+    _LazyImport = _Import
+
     def _ImportFrom(self, node: cst.ImportFrom) -> Lowered:
         module = "." * len(node.relative) + self._dotted(node.module)
         if isinstance(node.names, cst.ImportStar):
@@ -113,6 +115,8 @@ class Statements(Expressions):
             site = self.cursor.since(self.cursor.end - len(member))
             alias = self._dotted(each.asname.name) if each.asname else member
             yield ir.Assign([ir.Name(site, alias)], ir.Import(site, module, member))
+
+    _LazyImportFrom = _ImportFrom
 
     def _FunctionDef(self, node: cst.FunctionDef) -> Lowered:
         decorators = [self.expr(each.decorator) for each in node.decorators]

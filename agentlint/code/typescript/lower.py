@@ -6,7 +6,7 @@ from typing import TypeVar
 from tree_sitter import Node
 
 from agentlint.code import ir
-from agentlint.code.frontend import Place
+from agentlint.code.frontend import UNPARSED, Place
 from agentlint.code.typescript import control, declarations, expressions, functions
 from agentlint.code.typescript.context import EXPORTS, Context, children
 from agentlint.code.typescript.parser import parse
@@ -18,12 +18,14 @@ T = TypeVar("T")
 
 def lower(code: str, dialect: str, place: Place) -> ir.Unit:
     """Raises `ReadError`."""
-    nodes, context = children(parse(code, dialect, place)), _Lowering(code, place)
+    root, unparsed = parse(code, dialect, place)
+    nodes, context = children(root), _Lowering(code, place)
     functions.declare_vars(context, nodes)
     body = context.sequence(nodes, in_block=False)
     if context.is_commonjs:
         body.insert(0, ir.Assign([ir.Name(place(0, 0), EXPORTS)], ir.Table(place(0, 0), [])))
-    return ir.Unit(context.flags + body, reassigned=context.reassigned, exports=tuple(context.exports))
+    skipped = [(place(*each), UNPARSED) for each in unparsed]
+    return ir.Unit(context.flags + body, skipped, context.reassigned, tuple(context.exports))
 
 
 def _effect(context: Context, node: Node) -> list[ir.Stmt]:
