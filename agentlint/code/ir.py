@@ -311,6 +311,18 @@ def written_name(variable: str) -> str:
     return variable.partition("#")[0]
 
 
+def parts(node: Expr | Stmt) -> list[Expr | Stmt]:
+    """The expressions and statements directly inside a node, in the order of its fields."""
+    found: list[Expr | Stmt] = []
+    pending = [getattr(node, name) for name in reversed(node.__match_args__) if name != "site"]
+    while pending:
+        if isinstance(each := pending.pop(), Expr | Stmt):
+            found.append(each)
+        elif isinstance(each, list | tuple):
+            pending += reversed(each)
+    return found
+
+
 def statements(body: list[Stmt]) -> Iterator[Stmt]:
     """The statements at any depth, but not those inside functions and classes."""
     pending = body[::-1]

@@ -106,7 +106,7 @@ class Commands:
             yield from (
                 ScriptRun(hook.owner, hook.scope, path, hook.command.source.path) for path in self._read_by(program)
             )
-        yield AnalysedHook(hook, output := hook_output(program))
+        yield AnalysedHook(hook, output := hook_output(hook, program, self.code))
         for flow in injections(program.calls):
             at = flow.word.at
             yield Injection(

@@ -97,11 +97,13 @@ class HookOutput(NamedTuple):
     exits: list[Exit]
     decisions: list[Decision]
     absent_input: Node | None
-    """A variable or an argument that nothing fills, where code that reads no standard input looks for its event."""
+    """A variable or an argument that nothing fills, where the code looks for its event."""
     fields: list[Node]
     """The paths by which it reads a call's command or file out of the event. Empty unless all of them are seen."""
     text: str
     """What its shell commands print, and all of its code in other languages."""
+    status_lost: Span | None
+    """The command, such as the `true` of `|| true`, whose status the client gets in place of the script's."""
     complete: bool
     """No program that agentlint cannot read may supply the status or the decision."""
     may_approve: bool

@@ -1,6 +1,7 @@
 """Shell scripts as a flat list of simple commands, parsed by tree-sitter."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,6 +24,10 @@ _BRANCHING = frozenset(
     | {"function_definition", "list"}
 )
 _TESTING = frozenset({"if_statement", "elif_clause", "case_statement"})
+_BRANCHES = frozenset({"elif_clause", "else_clause", "case_item"})
+_ENDS_WITH_ITS_LAST = (
+    _BRANCHES | _TESTING | {"program", "list", "pipeline", "compound_statement", "redirected_statement"}
+)
 _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
 _GROUPS = _SUBSTITUTIONS | {"list", "subshell", "compound_statement"}
 
@@ -70,6 +75,7 @@ class Command:
         "conditions",
         "follows",
         "function",
+        "is_last",
         "piped_from",
         "stdin",
         "stdin_file",
@@ -87,6 +93,8 @@ class Command:
         """The tests of the branches that it is in, innermost first."""
         self.function = ""
         """The name of the outermost function that it is in."""
+        self.is_last = False
+        """When it runs, its status is that of its script or function."""
         self.subshells: tuple[int, ...] = ()
         """The subshells and substitutions that it is in, outermost first, each by where it starts."""
         self.follows: Command | None = None
@@ -113,6 +121,7 @@ def parse_shell(text: Node) -> Script:
         raise LimitError(text.head, f"it holds more than {_MAX_PIPES:,} pipes")
     lowering = _Lowering(text)
     root = _tree(re.sub(_OFFSET, rb"\1 ", lowering.data), text)
+    lowering.last.update(_last_commands(root))
     lowering.statement(root, None, False, 0)
     return Script(lowering.commands, not root.has_error)
 
@@ -138,6 +147,19 @@ def significant_lines(script: str) -> dict[int, str]:
     """The lines by number, less the blank ones that do not end a continued line."""
     lines = enumerate(pairwise(["", *script.split("\n")]), 1)
     return {number: line for number, (before, line) in lines if line.strip() or before.endswith("\\")}
+
+
+def _last_commands(body: "tree_sitter.Node") -> Iterator[int]:
+    """Where the commands start that end a script or a function, each on its own branch."""
+    pending = [body]
+    while pending:
+        node = pending.pop()
+        parts = [each for each in node.named_children if each.type != "comment" and not each.type.endswith("redirect")]
+        branches = [each for each in parts if each.type in _BRANCHES]
+        if node.type == "command":
+            yield node.start_byte
+        elif node.type in _ENDS_WITH_ITS_LAST:
+            pending += [*branches, *[each for each in parts if each.type not in _BRANCHES][-1:]]
 
 
 def _is_small(script: str) -> bool:
@@ -172,6 +194,7 @@ class _Lowering:
         self.origin = origin
         self.data = origin.text.encode(errors="replace")
         self.commands: list[Command] = []
+        self.last: set[int] = set()
         self._offsets = None if origin.text.isascii() else [0, *accumulate(b & 0xC0 != 0x80 for b in self.data)]
 
     def statement(self, node: "tree_sitter.Node", feed: Command | None, branch: bool, depth: int) -> Command | None:
@@ -183,6 +206,8 @@ class _Lowering:
             return self._redirected(node, feed, branch, depth)
         last, before = None, len(self.commands)
         condition = None
+        if node.type == "function_definition":
+            self.last.update(_last_commands(node.children[-1]))
         if node.type == "for_statement":
             self._loop_variable(node, depth)
         for index, child in enumerate(self._parts(node)):
@@ -241,6 +266,7 @@ class _Lowering:
 
     def _command(self, node: "tree_sitter.Node", feed: Command | None, branch: bool, depth: int) -> Command:
         command = Command([], feed, conditional=branch)
+        command.is_last = node.start_byte in self.last
         for child in node.named_children if node.type == "command" else [node]:
             if child.type == "variable_assignment":
                 name, value = child.child_by_field_name("name"), child.child_by_field_name("value")

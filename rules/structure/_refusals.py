@@ -44,6 +44,8 @@ def powerless(hook: Hook, output: HookOutput) -> Iterator[IgnoredRestriction]:
         hook = hook._replace(fails_closed=hook.fails_closed or hook.event in protocol.get("fails_closed", ()))
         forms = protocol["refusals"].get(hook.event) or protocol["refusals"].get("*")
         yield from _absent_input(hook, output, protocol.get("arguments", {}).get(hook.event))
+        if exit_2 and output.status_lost and not re.search(_DECIDES, output.text):
+            yield _because(hook, "hook.status-lost", output.status_lost)
         yield from _ignored_status(hook, output, higher_blocks=protocol.get("higher", False))
         yield from _ignored_json(hook, output, forms) if forms else ()
 

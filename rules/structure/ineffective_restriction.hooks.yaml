@@ -20,6 +20,9 @@ hook.exit-1:
 hook.exit-other:
   message: The `{event}` hook exits with status {status}, and only status 2 blocks.
   fix: Exit with status 2.
+hook.status-lost:
+  message: The script of the `{event}` hook refuses with status 2, but the command after it ends the hook with status 0.
+  fix: Let the script be the last command, so that its status is the hook's.
 hook.rewake:
   message: The `{event}` hook has `asyncRewake`, so in a session it runs in the background and the action goes ahead.
   fix: Remove `asyncRewake`.

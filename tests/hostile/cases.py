@@ -92,6 +92,12 @@ def link_maze():
 
 
 CASES = {
+    "guard hook of tangled variables": Case(
+        lambda: {
+            SETTINGS: hook("python3 g.py"),
+            "g.py": "import os\na = os.getenv('TOOL_INPUT')\n" + "a = a.b or f(a)\nif a in a: exit(a)\n" * 4_000,
+        }
+    ),
     "guard hooks with many exits": Case(
         lambda: {
             SETTINGS: hook("python3 g.py; node g.js; bash g.sh"),

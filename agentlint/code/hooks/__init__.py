@@ -1,1 +1,1 @@
-"""What a hook's code can tell its client, read from the structure of its shell, Python or JavaScript."""
+"""What a hook's code can tell its client, read from the structure of its shell commands and programs."""

@@ -3,76 +3,93 @@
 import posixpath
 import re
 
-from agentlint.code.hooks.javascript import read_javascript
-from agentlint.code.hooks.python import read_python
+from agentlint.code.hooks.programs import read_program
 from agentlint.code.hooks.shell import printed, read_shell
 from agentlint.code.hooks.structure import Behaviour
+from agentlint.code.languages import Code
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.command_line import CommandLine
-from agentlint.knowledge import load
 from agentlint.knowledge.commands import is_one_of
-from agentlint.model.hooks import Exit, HookOutput
+from agentlint.model.hooks import Exit, Hook, HookOutput
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
 _FIELD = r"""(?:permissionDecision|behavior|decision)\\?["']?\s*[:=]\s*\\?["']"""
 _JQ_PATH = r"(?<![\w.)\]?])(\.\w+)*\.(command|file_path)\b"
-_KEY = r"""(?:\.get\(|\[)["'](command|file_path)["']"""
 _HOLDER = r"tool_input|\.\.\s*\|"
 """The object that holds a call's arguments, or a search through every object."""
 _MAX_PROGRAM = 200_000
 _EXIT = r"(?:\bexit|SystemExit)\s*\(\s*([^)\s]{1,40})"
 
 
-def hook_output(program: CommandLine) -> HookOutput:
+def hook_output(hook: Hook, program: CommandLine, languages: dict[str, Code]) -> HookOutput:
     calls, complete = _reached(program), _all_seen(program)
     may_approve = any(map(_approves, (_code(program, program.calls), *program.data.values()))) or not complete
-    parts = [read_shell(calls), *map(_read_foreign, program.foreign, program.languages)]
+    parts = [read_shell(calls)]
+    for code, language in zip(program.foreign, program.languages, strict=True):
+        # Of a hook that guards nothing only status 2 matters, and a parser takes time to load.
+        is_needed = (hook.is_guard or re.search(r"[(=\s]2\b", code.text)) and len(code.text) <= _MAX_PROGRAM
+        found = read_program(languages[language], code) if is_needed and language in languages else None
+        parts.append(found or _searched(code))
     return HookOutput(
         exits=[each for part in parts for each in part.exits],
         decisions=[each for part in parts for each in part.decisions],
         absent_input=_absent_input(program, parts),
-        fields=_fields(program, calls) if complete else [],
-        text=_code(program, calls),
+        fields=_fields(program, calls, parts) if complete else [],
+        text="\n".join([_code(program, calls), *(part.imported for part in parts)]),
+        status_lost=_status_lost(hook, program),
         complete=complete,
         may_approve=may_approve,
         always_approves=_always_approves(program),
     )
 
 
-def _read_foreign(code: Node, language: str) -> Behaviour:
-    """Of code in any other language, or that does not parse, only the exit statuses are read."""
-    if len(code.text) <= _MAX_PROGRAM:
-        if language == "python" and (found := read_python(code)):
-            return found
-        if re.search(r"\b(process|Deno)\.(exit|env|argv|stdin|stdout)|console\.log", code.text):
-            return read_javascript(code)
+def _searched(code: Node) -> Behaviour:
+    """Of code that is not parsed, only the exit statuses are read."""
     first = {match[1]: match for match in reversed(list(re.finditer(_EXIT, code.text)))}
     exits = [Exit(status, code.word(*match.span(1)).head, refuses=False) for status, match in first.items()]
     return Behaviour(exits, reads_stdin=True)
 
 
 def _absent_input(program: CommandLine, parts: list[Behaviour]) -> Node | None:
-    if not program.complete or any(part.reads_stdin for part in parts):
+    if not program.complete:
         return None
-    names = load("hooks")["imagined_variables"]
-    found = [use for part in parts for use in part.variables if re.fullmatch(names, use.text)]
+    words = " ".join(word.text for call in program.calls for word in call.command.words)
+    given = {*re.findall(r"(\w+)=", words), *(name for call in program.calls for name, _ in call.command.assignments)}
+    has_input = any(part.reads_stdin for part in parts)
+    uses = (use for part in parts for use in (part.tested if has_input else part.variables))
+    found = [use for use in uses if use.text not in given or use in parts[0].variables]
     scripts = {posixpath.basename(path) for path in program.scripts}
-    if not any(posixpath.basename(word.text) in scripts for call in program.calls for word in call.words[:-1]):
+    has_arguments = any(posixpath.basename(word.text) in scripts for call in program.calls for word in call.words[:-1])
+    if not (has_input or has_arguments or any(call.code and call.code[-1] != call.words[-1] for call in program.calls)):
         found += (use for part in parts for use in part.arguments)
     return next(iter(found), None)
 
 
-def _fields(program: CommandLine, calls: list[Call]) -> list[Node]:
-    """The paths in `jq` filters, and the keys that Python takes straight from the parsed event."""
+def _fields(program: CommandLine, calls: list[Call], parts: list[Behaviour]) -> list[Node]:
+    """The paths in `jq` filters, and those that programs follow in the parsed event."""
     filters = [call.operands[0].node for call in calls if _filters_input(call)]
     fields = [each.word(*found.span()) for each in filters for found in re.finditer(_JQ_PATH, each.text[:2_000])]
-    for code in program.foreign:
-        if event := re.search(r"\b(\w+) ?= ?json\.loads?\(sys\.stdin", code.text):
-            fields += (code.word(*found.span(1)) for found in re.finditer(rf"\b{event[1]}{_KEY}", code.text))
-    texts = (*(word.text for call in calls for word in call.command.words), *(each.text for each in program.foreign))
+    fields += (each for part in parts for each in part.fields)
+    texts = [*(word.text for call in calls for word in call.command.words), *(each.text for each in program.foreign)]
+    texts += (part.imported for part in parts)
     named = sum(len(re.findall(_HOLDER, text)) for text in texts)
     return fields if named == sum(bool(re.search(_HOLDER, each.text)) for each in fields) else []
+
+
+def _status_lost(hook: Hook, program: CommandLine) -> Span | None:
+    """The command that ends the hook's line with status 0, whatever the script before it exits with."""
+    own = [call for call in program.calls if call.words and call.words[0].origin is hook.command]
+    names = [posixpath.basename(path) for path in program.scripts]
+    runs = [call for call in own[:-1] if any(word.text.endswith(tuple(names)) for word in call.words)]
+    if not runs or "$?" in hook.command.text or any(call.program in ("exit", "set") for call in own[:-1]):
+        return None
+    last, conditions = own[-1], own[-1].command.conditions
+    succeeds = last.program in ("true", ":", "echo", "printf", "tee", "cat") or last.line == "exit 0"
+    tested = conditions[0].word if conditions and not conditions[0].holds else None
+    on_failure = tested and tested.start <= runs[-1].words[0].start < (tested.end or 0)
+    is_reached = (on_failure or not conditions) and not any("exec" in call.wrappers for call in runs)
+    return last.words[0].at if succeeds and is_reached else None
 
 
 def _filters_input(call: Call) -> bool:

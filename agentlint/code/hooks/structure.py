@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
+from agentlint.knowledge import load
 from agentlint.model.hooks import Decision, Exit, Field
 from agentlint.syntax.node import Node
 
@@ -32,10 +33,21 @@ class Behaviour:
     exits: list[Exit] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     variables: list[Node] = field(default_factory=list)
-    """The environment variables that it reads and does not set."""
+    """Where it reads an environment variable that neither it nor any client sets."""
+    tested: list[Node] = field(default_factory=list)
+    """Those of them that a comparison rests on, with nothing from standard input beside them."""
     arguments: list[Node] = field(default_factory=list)
     """Where it reads its own command line."""
+    fields: list[Node] = field(default_factory=list)
+    """The paths by which it reads a call's command or file out of the event."""
     reads_stdin: bool = False
+    imported: str = ""
+    """The strings and keys in what it uses of other modules."""
+
+
+def is_imagined(variable: str) -> bool:
+    """Whether authors look for a hook's input in this environment variable, which no client sets."""
+    return bool(re.fullmatch(load("hooks")["imagined_variables"], variable))
 
 
 def is_refusal(tests: Sequence[Test]) -> bool:
