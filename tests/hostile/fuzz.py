@@ -3,8 +3,8 @@
     python -m tests.hostile.fuzz parsers|check CORPUS [-max_total_time=SECONDS]
 
 `parsers` gives each input to one of our own parsers. `check` puts it in the place of one file of a sample repository,
-in memory, and runs every rule. The first two bytes choose the parser or the file. A crash is kept as a case in
-`test_crashes.py`.
+in memory, and runs every rule. The first two bytes choose the parser or the file. atheris saves an input that
+crashes as a `crash-*` file; add it to `cases.py` once the fault is mended.
 """
 
 import sys
