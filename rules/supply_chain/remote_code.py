@@ -19,9 +19,10 @@ _URL = r"""https?://[^\s"'\\]+"""
 )
 def check(graph: Graph) -> Iterator[Finding]:
     for download in once_a_place(graph.facts(Download)):
+        fetcher = download.fetcher.removeprefix("builtins.")
         yield Finding(
             level=Level.ERROR,
-            message=f"{capitalised(download.owner)} runs what `{download.fetcher}` downloads, so whoever controls that "
+            message=f"{capitalised(download.owner)} runs what `{fetcher}` downloads, so whoever controls that "
             "address runs code with the user's rights, unreviewed.",
             at=download.at,
             label=f"run by `{download.runner}`",
