@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from agentlint.code.hooks.output import hook_output
@@ -11,13 +12,14 @@ from agentlint.code.languages import Code
 from agentlint.code.scripts import EVENT, ScriptCommand, ScriptUpload, commands_in
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.command_line import CommandLine, command_line
+from agentlint.code.shell.following import follow
 from agentlint.code.shell.packages import Fetched, fetched_by, is_installed, may_be_built_here, with_defaults
 from agentlint.code.shell.taint import MAX_FLOWS, downloads, injections
 from agentlint.code.shell.uploads import uploads
 from agentlint.knowledge import load
 from agentlint.knowledge.masking import Masker
 from agentlint.knowledge.uploads import leak
-from agentlint.link.imports import Imports
+from agentlint.link.imports import Imports, language_of
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope
 from agentlint.model.commands import (
@@ -39,7 +41,7 @@ from agentlint.model.permissions import Bypass
 from agentlint.model.servers import Endpoint, Server
 from agentlint.model.text import Secret, Word
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import Span
+from agentlint.syntax.source import ReadError, Span
 
 _EVENT = "text from the event"
 _DATA_FILE = r"(?<![\w.-])[\w.-]++(?<=\.json|\.yaml|\.toml|\.conf|\.list|.\.txt|.\.yml|.\.cfg|.\.ini)"
@@ -55,6 +57,10 @@ class Commands:
         """The repository's files that commands run, and how many run each."""
         self._run_by: dict[tuple[Scope, Span], tuple[str, ...]] = {}
         """Those files, by the command that runs them."""
+        self._analysed: set[str] = set()
+        """The modules that went through the code analysis with some script."""
+        self._started: dict[str, Span] = {}
+        """The scripts that a program may start, each with the program."""
 
     def analyse(self) -> None:
         model = self.loader.model
@@ -71,6 +77,9 @@ class Commands:
             elif server.command:
                 command, *args = map(self._placed, server.command)
                 self.examine(owner, server.scope, command, tuple(args), server=True)
+        for path, at in self._started.items():
+            if path not in self.scripts and path not in self._analysed:
+                model.add(Unresolved(at, f"`{path}`, which this program may start in a way that is not followed"))
 
     def nodes(self) -> Iterator[SurfaceNode]:
         """Each hook, monitor, helper and server as a node of the graph. Call it once every secret is known."""
@@ -160,7 +169,7 @@ class Commands:
         event: str = "",
         cwd: str = "",
     ) -> CommandLine:
-        program = CommandLine(self.loader, self.scripts, scope, command, args, cwd)
+        program = follow(self.loader, self.scripts, scope, command, args, cwd)
         add, workspace = self.loader.model.add, self.loader.workspace
         self._run_by[scope, command.at] = tuple(script.path for script in program.scripts.values())
         add(*program.limits, *(gap._replace(detail=gap.detail or server) for gap in program.gaps))
@@ -168,9 +177,10 @@ class Commands:
             add(*self._code_run(program, owner, scope, command.source.path))
         add(*(Reached(command.source.path, script.path) for script in program.scripts.values()))
         add(*_flows(program, owner, command, event))
-        for text, language in zip(program.foreign, program.languages, strict=True):
+        for text, language, folder in program.foreign:
             if code := self.code.get(language):
-                self._examine_script(owner, scope, command, commands_in(code, text, owner), event)
+                for each in [text] if server else self._with_modules(code, text, folder):
+                    self._examine_script(owner, scope, command, commands_in(code, each, owner), event)
         repeats = Counter[str]()
         for call in program.calls:
             repeats[call.line] += 1
@@ -190,6 +200,25 @@ class Commands:
                 add(*(Endpoint(Word(url.text, url.at), owner) for url in urls))
         return program
 
+    def _with_modules(self, code: Code, program: Node, folder: str | None) -> Iterator[Node]:
+        """A program, and then each module that it imports in a way that its own analysis does not follow."""
+        yield program
+        path, language = program.source.path, code.front.scripts
+        is_file = program.text is program.source.text
+        if not is_file and folder is None:
+            return
+        home = folder if folder is not None else posixpath.dirname(path)
+        for each in self._imports.started_by(program.text, home):
+            self._started.setdefault(each, program.head)
+        covered = set(code.imports.closure([path]) if is_file else ())
+        for each in self._imports.closure(self._imports.named_in(program.text, home, language), started=False):
+            if each not in covered and language_of(each, "") == language:
+                covered.update(code.imports.closure([each]))
+                with suppress(ReadError):
+                    source = self.loader.workspace.read(each)
+                    yield Node(source.text, source, 0, len(source.text))
+        self._analysed |= covered
+
     def _examine_script(
         self, owner: str, scope: Scope, command: Node, runs: list[ScriptCommand | ScriptUpload], event: str
     ) -> None:
@@ -208,15 +237,11 @@ class Commands:
                 add(Injection(at, owner, _EVENT, InjectionKind.PROGRAM, via=via(at, command)))
 
     def _code_run(self, program: CommandLine, owner: str, scope: Scope, config: str) -> Iterator[ScriptRun]:
-        folders = (scope.path, posixpath.dirname(config))
-        inline = [
-            (code.text, name) for code, name in zip(program.foreign, program.languages, strict=True) if code.start
-        ]
         named = [
             path
-            for text, language in inline
-            for each in folders
-            for path in self._imports.named_in(text, each, language)
+            for code, language, folder in program.foreign
+            for each in ((scope.path, posixpath.dirname(config), folder or scope.path) if code.start else ())
+            for path in (*self._imports.named_in(code.text, each, language), *self._imports.started_by(code.text, each))
         ]
         for path in self._imports.closure([*(script.path for script in program.scripts.values()), *named]):
             yield ScriptRun(owner, scope, path, config)

@@ -26,7 +26,7 @@ def hook_output(hook: Hook, program: CommandLine, languages: dict[str, Code]) ->
     calls, complete = _reached(program), _all_seen(program)
     may_approve = any(map(_approves, (_code(program, program.calls), *program.data.values()))) or not complete
     parts = [read_shell(calls)]
-    for code, language in zip(program.foreign, program.languages, strict=True):
+    for code, language, _ in program.foreign:
         # Of a hook that guards nothing only status 2 matters, and a parser takes time to load.
         is_needed = (hook.is_guard or re.search(r"[(=\s]2\b", code.text)) and len(code.text) <= _MAX_PROGRAM
         found = read_program(languages[language], code) if is_needed and language in languages else None
@@ -71,7 +71,10 @@ def _fields(program: CommandLine, calls: list[Call], parts: list[Behaviour]) -> 
     filters = [call.operands[0].node for call in calls if _filters_input(call)]
     fields = [each.word(*found.span()) for each in filters for found in re.finditer(_JQ_PATH, each.text[:2_000])]
     fields += (each for part in parts for each in part.fields)
-    texts = [*(word.text for call in calls for word in call.command.words), *(each.text for each in program.foreign)]
+    texts = [
+        *(word.text for call in calls for word in call.command.words),
+        *(each.code.text for each in program.foreign),
+    ]
     texts += (part.imported for part in parts)
     named = sum(len(re.findall(_HOLDER, text)) for text in texts)
     return fields if named == sum(bool(re.search(_HOLDER, each.text)) for each in fields) else []
@@ -104,7 +107,7 @@ def _always_approves(program: CommandLine) -> Span | None:
             return None
         if not call.command.conditional and not call.command.stdout_file and _approves(_printed(call)):
             return call.words[0].at
-    for code in program.foreign:
+    for code, *_ in program.foreign:
         if _approves(code.text) and not re.search(r"\b(if|match|switch|for|while)\b|\?|&&", code.text):
             return _find(code, _FIELD + r"\w+")
     return None
@@ -120,7 +123,7 @@ def _reached(program: CommandLine) -> list[Call]:
 
 def _code(program: CommandLine, calls: list[Call]) -> str:
     """What its shell commands print, and all of its code in other languages."""
-    return "\n".join([*map(_printed, calls), *(each.text for each in program.foreign)])
+    return "\n".join([*map(_printed, calls), *(each.code.text for each in program.foreign)])
 
 
 def _approves(text: str) -> bool:

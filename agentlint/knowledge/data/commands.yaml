@@ -19,6 +19,7 @@ runners: [npx, pnpx, bunx, uvx, bun x, bun run, deno run, deno eval, npm exec, n
 #   code      flags whose value is code; with `once`, nothing after that value is code
 #   inert     with one of these it does one fixed thing
 #   values    flags that take a value
+#   preloads  flags whose value is a module that runs first
 #   operands  how many come before the command that it runs
 #   where     where that command runs, when not on this machine
 #   one_host  it talks only to the host of its first operand
@@ -34,6 +35,7 @@ options:
     code: [-e, -p, -pe, --eval, --print]
     inert: [-v, -h, -c, --check, --test]
     values: [-r, --require, --import, --loader, --env-file, --tsconfig]
+    preloads: [-r, --require, --import, --loader]
   nodejs: *node
   tsx: *node
   ts-node: *node

@@ -54,7 +54,8 @@ text_words: [.chat, .completions, .responses, .messages, .beta, .agents, .sessio
 # A script is analysed when it, or a module that it imports, matches one of these.
 script_signs:
   ['\b(exec|eval)\b(?![-.:/\w` ])', 'shell\s*=(?!\s*False)', '\b(system|popen|getoutput|getstatusoutput|create_subprocess_shell)\s*\(',
-   'import.*\b(system|popen|getoutput)\b', '["'']-l?c["'']', '\[["''](bash|sh|curl|wget)["'']']
+   'import.*\b(system|popen|getoutput)\b', '["'']-l?c["'']',
+   '\[["''](bash|sh|curl|wget)["'']', '\(\[(["''](node|python3?)["''], *)?["''][\w./-]+\.(sh|py|[cm]?js)["'']']
 
 # Where there is a harness, a file that matches one of these may declare tools, even if no import leads to it.
 tool_signs:
