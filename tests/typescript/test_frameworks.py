@@ -3,9 +3,9 @@
 
 import pytest
 
-from agentlint.model.agents import Edge
+from agentlint.model.agents import Edge, Guard
 from tests.support import check, graph_of
-from tests.typescript.programs import KIT, agents, found
+from tests.typescript.programs import KIT, agents, found, notices
 
 IMPORTS = 'import { z } from "zod";\nimport { load, store, visit } from "./kit.js";\nconst any = z.looseObject({});\n'
 ALL = {"load": "read", "store": "write", "visit": "egress ingest"}
@@ -214,6 +214,60 @@ def test_handoffs_and_delegation(tmp_path):
     assert {(source, target) for source, _, target in edges(tmp_path, app)} == {
         *map(tuple, ["ab", "ac", "ba", "de", "fg"])
     }
+
+
+MASTRA = """
+    import { Agent, Mastra } from "@mastra/core";
+    import { createStep, createWorkflow } from "@mastra/core/workflows";
+    import { execSync } from "node:child_process";
+    const a = new Agent({ name: "a" }), b = new Agent({ name: "b" });
+    const [A, B] = [createStep(a), createStep(b)];
+    const c = createStep({ id: "c", execute: async ({ inputData }) => inputData });
+    const d = createStep({ id: "d", execute: async ({ mastra }) => mastra.getAgent("key").generate("Go.") });
+    const start = () => createWorkflow({ id: "w" });
+    new Mastra({ agents: { key: b } });
+"""
+
+
+@pytest.mark.parametrize(
+    ("chain", "pairs"),
+    [
+        ("start().then(A).then(B).commit()", "ab"),
+        ("start().then(A).map(async () => ({})).sleep(5).then(c).then(B)", "ac cb"),
+        ("start().parallel([A, B]).then(c)", "ac bc"),
+        ("start().then(c).branch([[async () => true, A], [async () => false, B]])", "ca cb"),
+        ("start().foreach(A).dountil(c, async () => true)", "ac"),
+        ("start().then(A).then(d)", "ad db"),
+        ("const inner = createWorkflow({}).then(c).then(B).commit(); start().then(A).then(inner)", "ac cb"),
+        ("const flow = start(); flow.then(A); flow.then(B); flow.commit()", "ab"),
+        ("const inner = createWorkflow({}).then(A).commit(); createWorkflow({}).then(inner).then(B).commit()", "ab"),
+        ("const inner = createWorkflow({}); inner.then(c).then(A).commit(); start().dowhile(inner).then(B)", "ca ab"),
+        ("const flow = start().then(A).commit(); log(flow); new Mastra({ workflows: { flow } })", ""),
+    ],
+)
+def test_mastra_workflows(tmp_path, chain, pairs):
+    assert {source + target for source, _, target in edges(tmp_path, MASTRA + chain)} == set(pairs.split())
+    assert notices(tmp_path, {}) == []
+
+
+@pytest.mark.parametrize(
+    ("chain", "says"),
+    [
+        ("export const make = (steps) => start().parallel(steps)", "what this step"),
+        ("export const make = (step) => start().then(step)", "what this step"),
+        ("start().then(A).then(createStep({ execute: ({ inputData }) => execSync(inputData.text) }))", "reply"),
+        ('import { Workflow } from "@mastra/core"; new Workflow({ name: "old" }).step(c)', "the steps"),
+    ],
+)
+def test_what_is_not_read_of_a_mastra_workflow_is_said(tmp_path, chain, says):
+    assert [says in each for each in notices(tmp_path, {"app.ts": MASTRA + chain})] == [True]
+
+
+@pytest.mark.parametrize(("body", "guards"), [("await suspend({})", {Guard.PERSON}), ("1", set())])
+def test_a_mastra_step_that_suspends_asks_a_person(tmp_path, body, guards):
+    chain = f'start().then(createStep({{ id: "e", execute: async ({{ suspend }}) => {body} }})).then(B)'
+    [edge] = graph_of(tmp_path, {"app.ts": MASTRA + chain}).facts(Edge)
+    assert edge.guards == guards
 
 
 RULES = {

@@ -52,6 +52,7 @@ snake_case: [mcp, mcp_*, fastmcp, anthropic, claude_agent_sdk, openai, agents, a
 
 # Members that go by another name, by `library.member`. One with no name is the library itself.
 member_names:
+  mastra.map: map_input  # A workflow's, which is not an array's.
   anthropic.default: Anthropic
   openai.default: OpenAI
   agents.applyPatchTool: ApplyPatchTool
