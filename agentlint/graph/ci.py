@@ -78,7 +78,8 @@ def exposures(graph: Graph) -> Iterator[Exposure]:
 
 def _widest_trigger(run: CiRun) -> Trigger | None:
     def rank(trigger: Trigger) -> tuple[int, ...]:
-        return trigger.audience, bool(run.foreign_code_at) and _may_be_a_fork(trigger), trigger.at == run.outside_text
+        fork = bool(run.foreign_code_at) and _may_be_a_fork(trigger)
+        return trigger.audience, not trigger.asks_about_access, fork, trigger.at == run.outside_text
 
     return max(run.triggers, key=rank, default=None)
 

@@ -26,6 +26,8 @@ class Trigger(NamedTuple):
     """The input that lifts the action's own check of the actor."""
     doubt_at: Span | None = None
     """The script or template that decides, when the audience is unknown."""
+    asks_about_access: bool = False
+    """That script asks GitHub what access the sender has, so it very likely lets only writers through."""
 
 
 class TokenKind(StrEnum):

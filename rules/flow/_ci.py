@@ -125,7 +125,7 @@ def started_by_writers(graph: Graph) -> Iterator[Finding]:
         if scheduled:
             kinds |= {HarmKind.PUSH, HarmKind.POST}
         harm = next((each for each in exposure.harms if each.certain and each.kind in kinds), None)
-        if exposure.open_to_outsiders or not (harm and run.outside_text):
+        if (exposure.open_to_outsiders and not exposure.trigger.asks_about_access) or not (harm and run.outside_text):
             continue
         trigger = scheduled or exposure.trigger
         who = "A schedule starts" if scheduled else "A writer starts"

@@ -35,6 +35,8 @@ def _finding(exposure: Exposure) -> Finding:
     level = Level.ERROR if harm.certain and not (trigger.doubt_at or run.needs_trust) else Level.WARNING
     if harm.kind is HarmKind.SEND and harm.grant.server and harm.grant.assumed:
         level = Level.NOTE  # Nothing is known of the tool.
+    if trigger.asks_about_access:
+        level = Level.NOTE
     opening = f"{_WHO[trigger.audience]} start `{agent.name}` through `{trigger.event}`."
     found = finding(exposure, harm, level, opening, start)
     gate = "restore the check for write access" if trigger.lifted_at else "test `author_association` in the job's `if:`"
@@ -47,4 +49,5 @@ def _finding(exposure: Exposure) -> Finding:
         related=found.related + tuple(Annotation(at, label) for at, label in remarks.items() if at and at != found.at),
         confidence=Confidence.LOW if trigger.doubt_at else found.confidence,
         assumptions=found.assumptions + ((_UNSETTLED,) if trigger.doubt_at else ()),
+        cause=f"the gate at {trigger.doubt_at}" if trigger.asks_about_access else found.cause,
     )

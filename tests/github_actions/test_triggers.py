@@ -199,3 +199,18 @@ def test_an_issue_template_applies_labels_for_outsiders(tmp_path, label, expecte
 )
 def test_outsiders_text_without_outsiders_starting_it(tmp_path, steps, on, expected):
     assert reported(tmp_path, workflow(*steps, on=on)) == expected
+
+
+@pytest.mark.parametrize(
+    ("gate", "script_text", "expected"),
+    [
+        ({"run": 'gh api "repos/$R/collaborators/$U/permission" > "$GITHUB_OUTPUT"'}, "", BY_WRITERS),
+        ({"run": "node ./ci/gate.js"}, "await github.rest.repos.getCollaboratorPermissionLevel(who)", BY_WRITERS),
+        ({"uses": "acme/check-user-permission@v2"}, "", BY_WRITERS),
+        ({"run": "node ./ci/gate.js"}, "core.setOutput('ok', body.startsWith('/fix'))", DOUBTFUL),
+    ],
+)
+def test_a_gate_that_looks_up_the_senders_access(tmp_path, gate, script_text, expected):
+    agent = claude(step={"if": "steps.gate.outputs.ok == 'true'"})
+    files = workflow({"id": "gate", **gate}, agent, on="issue_comment") | {"ci/gate.js": script_text}
+    assert reported(tmp_path, files) == expected

@@ -59,7 +59,8 @@ def only_run(root, files):
 
 
 def audience(root, files):
-    return max((trigger.audience.name for trigger in only_run(root, files).triggers), key=_WIDTH.index, default=None)
+    triggers = (trigger for run in graph_of(root, files).ci_runs.values() for trigger in run.triggers)
+    return max((trigger.audience.name for trigger in triggers), key=_WIDTH.index, default=None)
 
 
 _WIDTH = ["WRITERS", "UNKNOWN", "APPS", "ANYONE"]

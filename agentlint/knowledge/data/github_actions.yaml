@@ -39,9 +39,11 @@ our_names: (vars|secrets)\.|github\.repository|github\.event\.(repository|organi
 # Outsiders only reach a public repository.
 public_repository: {github.event.repository.private: false, github.event.repository.visibility: public}
 
-# A script that matches both may stop a run because of who started it, and so may an action whose name matches.
+# A script that matches `looks` and `stops` may stop a run because of who started it, and so may an action whose name matches.
 actor_checks:
   looks: (?i)author_?association|collaborator|membership|/members|permission|\bactor\b|_actor\b|(user|sender)\.login
+  # The API calls that give a person's access to the repository, or their membership.
+  asks: (?i)get_?collaborator_?permission|check_?collaborator|(check|get)_?membership_?for_?user|/(collaborators|memberships)/
   stops: (?i)\bexit\(? *[1-9]|setFailed|\bthrow\b|run cancel
   actions: (?i)permission|membership|team-|authori[sz]|access-control|slash-command|github/command
   scripts: (?i)(permission|authori[sz]|membership|access|allowed|\bactor)[\w-]{0,40}\.(sh|py|[cm]?js|ts)\b

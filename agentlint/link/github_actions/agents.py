@@ -1,26 +1,31 @@
 """Makes a graph agent of each agent step, with the circumstances in which it runs."""
 
 import posixpath
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
+from agentlint.knowledge import load
 from agentlint.link.github_actions import notices, replies
 from agentlint.link.github_actions.repository import Repository, RepositoryCheckout
 from agentlint.link.github_actions.scripts import started_clients, workspace_run_at
 from agentlint.model.agents import Agent, Prompt, Scope, ScopeKind
-from agentlint.model.ci import CiRun
+from agentlint.model.ci import CiRun, Trigger
 from agentlint.model.facts import Unresolved
 from agentlint.model.grants import Grant
 from agentlint.platforms.github_actions import access, agentic, clients
+from agentlint.platforms.github_actions.branches import branches
+from agentlint.platforms.github_actions.expressions import Call
 from agentlint.platforms.github_actions.invocations import Invocation, read_action
 from agentlint.platforms.github_actions.triggers import Starts
-from agentlint.platforms.github_actions.workflows import Workflow
+from agentlint.platforms.github_actions.workflows import JobStep, Workflow
 from agentlint.syntax.shell import Command
 from agentlint.syntax.source import ReadError
 
 _UNREAD = "Assumed that its settings, which could not be read, do not take this tool away."
 _MAX_AGENTS, _MAX_IN_A_STEP = 100, 10
+_SCRIPT = r"(?<![\w./-])[\w./-]{1,200}\.(?:sh|py|[cm]?js|ts)\b"
 
 
 def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object]:
@@ -28,8 +33,7 @@ def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object
     found: list[tuple[Invocation, Command | None]] = []
     for step in workflow.steps:
         try:
-            invocation = read_action(step)
-            started = iter([(invocation, None)]) if invocation else started_clients(step, repository.script)
+            started = _started(repository, step)
             found += islice(started, _MAX_IN_A_STEP)
             if next(started, None):
                 yield Unresolved(step.at, f"the agents after a step's first {_MAX_IN_A_STEP}")
@@ -43,12 +47,40 @@ def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object
     if all(event.name == "workflow_call" for event in workflow.events):
         yield Unresolved(found[0][0].at, "who starts this agent: no workflow of this repository calls it")
     starts = Starts(workflow.events, repository.surroundings(workflow.events))
-    for name, (invocation, command) in zip(_names([each for each, _ in found]), found[:_MAX_AGENTS], strict=False):
-        agent = _agent(workflow.path, name, invocation, _grants(repository, invocation))
-        uses = replies.follow(agent.id, invocation, command, workflow.steps)
-        sees = clients.reads_environment(invocation, agent.grants)
-        run = _run(agent, invocation, starts)._replace(published_at=uses.published_at, reads_environment=sees)
-        yield from (agent, run, *uses.as_code, *invocation.ignored, *notices.unknown_arguments(invocation))
+    in_step = Counter[JobStep]()
+    for name, (written, command) in zip(_names([each for each, _ in found]), found[:_MAX_AGENTS], strict=False):
+        uses = replies.follow(f"{workflow.path}::{name}", written, command, workflow.steps)
+        yield from uses.as_code
+        for number, (invocation, grants) in enumerate(_toolsets(repository, written, in_step[written.step], starts), 1):
+            agent = _agent(workflow.path, f"{name} (branch {number})" if number > 1 else name, invocation, grants)
+            run = _run(repository, agent, invocation, starts)
+            sees = clients.reads_environment(invocation, agent.grants)
+            yield from (agent, run._replace(published_at=uses.published_at, reads_environment=sees))
+            yield from (*invocation.ignored, *notices.unknown_arguments(invocation))
+        in_step[written.step] += 1
+
+
+def _started(repository: Repository, step: JobStep) -> Iterator[tuple[Invocation, Command | None]]:
+    invocation = read_action(step)
+    return iter([(invocation, None)]) if invocation else started_clients(step, repository.script)
+
+
+def _toolsets(
+    repository: Repository, written: Invocation, index: int, starts: Starts
+) -> list[tuple[Invocation, list[Grant]]]:
+    """The step's client at `index`, once for each set of tools that its expressions can give it when it runs."""
+    steps = branches(written.step, written.action.get("prompts", ()))
+    possible = [each for step in steps for each, _ in islice(_started(repository, step), index, index + 1)]
+    found: dict[Hashable, tuple[Invocation, list[Grant]]] = {}
+    for each in filter(starts.triggers, possible):
+        grants = _grants(repository, each)
+        tools = frozenset((grant.tool, grant.limits, grant.capabilities) for grant in grants)
+        first, _ = found.setdefault((tools, not each.lifts("users"), not each.lifts("apps")), (each, grants))
+        if first is not each:
+            first.step.condition = Call(each.step.node, "||", (first.step.condition, each.step.condition))
+    if len(found) == 1:
+        next(iter(found.values()))[0].step.condition = written.step.condition
+    return list(found.values()) or [(written, _grants(repository, written))]
 
 
 def link_agentic(repository: Repository, path: str) -> Iterator[object]:
@@ -58,7 +90,7 @@ def link_agentic(repository: Repository, path: str) -> Iterator[object]:
         invocation, events = agentic.read_agent(markdown, name), agentic.events(markdown.fields)
         grants = agentic.grants(invocation, repository.imports(path), RepositoryCheckout(repository, present=False))
         agent = _agent(path, name, invocation, grants)
-        run = _run(agent, invocation, Starts(events, repository.surroundings(events)))
+        run = _run(repository, agent, invocation, Starts(events, repository.surroundings(events)))
         yield from (agent, run._replace(published_at=agentic.posts_at(markdown.fields), reads_environment=True))
 
 
@@ -87,8 +119,23 @@ def _agent(path: str, name: str, invocation: Invocation, grants: list[Grant]) ->
     return Agent(f"{path}::{name}", name, invocation.at, "GitHub Actions", scope, grants, prompts, main_thread=True)
 
 
-def _run(agent: Agent, invocation: Invocation, starts: Starts) -> CiRun:
-    triggers, environment = starts.triggers(invocation), invocation.step.job.environment
+def _asks_about_access(repository: Repository, step: JobStep, trigger: Trigger) -> bool:
+    """Whether the step that decides on this trigger, or a script that it names, looks up the sender's access."""
+    known = load("github_actions")["actor_checks"]
+    for gate in (each for each in step.upstream() if each.at == trigger.doubt_at) if trigger.doubt_at else ():
+        paths = (repository.find(each) for each in re.findall(_SCRIPT, gate.code)[:_MAX_IN_A_STEP])
+        texts = [gate.code, *(repository.loader.peek(path).decode(errors="replace") for path in paths if path)]
+        if re.search(known["actions"], gate.action) or any(re.search(known["asks"], text) for text in texts):
+            return True
+    return False
+
+
+def _run(repository: Repository, agent: Agent, invocation: Invocation, starts: Starts) -> CiRun:
+    environment = invocation.step.job.environment
+    triggers = tuple(
+        each._replace(asks_about_access=_asks_about_access(repository, invocation.step, each))
+        for each in starts.triggers(invocation)
+    )
     fork = access.fork_checkout(invocation.step, triggers)
     return CiRun(
         agent.id,

@@ -39,7 +39,7 @@ def calls_in(script: Expression) -> list[Call]:
 def workspace_run_at(agent: JobStep) -> Span | None:
     """The next step of the agent's job that runs code from the workspace, before any checkout cleans it."""
     runners = load("github_actions")["workspace_runners"]
-    for step in agent.job.steps[agent.job.steps.index(agent) + 1 :]:
+    for step in agent.later():
         if step.action == CHECKOUT:
             break
         for call in calls(step):

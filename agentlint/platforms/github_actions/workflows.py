@@ -71,6 +71,8 @@ class JobStep:
     inputs: dict[str, Expression]
     env: dict[str, Expression]
     script: Expression | None = None
+    branch_of: "JobStep | None" = None
+    """The step as it is written, when this is one way that the tests in its values can go."""
 
     @cached_property
     def action(self) -> str:
@@ -113,7 +115,10 @@ class JobStep:
 
     def earlier(self) -> list["JobStep"]:
         """The steps before it in its job."""
-        return self.job.steps[: self.job.steps.index(self)]
+        return self.job.steps[: self.job.steps.index(self.branch_of or self)]
+
+    def later(self) -> list["JobStep"]:
+        return self.job.steps[len(self.earlier()) + 1 :]
 
     def upstream(self) -> Iterator["JobStep"]:
         """Those, and the steps of the jobs that its job waits for."""
