@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
-from agentlint.graph.reach import best, is_open_source, is_routine, surest
+from agentlint.graph.reach import best, is_open_source, is_routine, surest, with_each_list
 from agentlint.model.agents import Agent, Edge, EdgeKind, Guard
 from agentlint.model.grants import Capability, Grant
 
@@ -66,7 +66,10 @@ class Leak(NamedTuple):
 
     @property
     def guessed(self) -> bool:
-        return any(use.capability in use.grant.guessed for use in (self.ingest, self.read, self.egress))
+        uses = (self.ingest, self.read, self.egress)
+        lists = [use.grant.lists for use in uses if use.grant.lists and self.alone]
+        apart = bool(lists) and not frozenset.intersection(*lists)
+        return apart or any(use.capability in use.grant.guessed for use in uses)
 
     @property
     def alone(self) -> bool:
@@ -104,7 +107,8 @@ def leaks(graph: Graph) -> Iterator[Leak]:
         return searches(guess).leak(egress, gate) if agent.id in connected else None
 
     for agent in graph.agents.values():
-        if leak := through(agent, False) or (through(agent, True) if has_guesses else None):
+        found = (through(a, False) or (through(a, True) if has_guesses else None) for a in with_each_list(agent))
+        if leak := min(filter(None, found), key=lambda each: (each.guessed, each.barrier), default=None):
             yield leak
 
 

@@ -1,6 +1,7 @@
 """What one agent's grants add up to."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from agentlint.knowledge.hosts import is_shared_host
@@ -30,7 +31,9 @@ class Combination(NamedTuple):
     def level(self) -> Level:
         if self.guessed or self.watched:
             return Level.NOTE
-        return Level.ERROR if self.unattended else Level.WARNING if self.named else Level.NOTE
+        if self.unattended:
+            return Level.ERROR
+        return Level.WARNING if self.named and not self.egress.unknown else Level.NOTE
 
     @property
     def approval(self) -> Approval | None:
@@ -71,11 +74,22 @@ def is_routine(agent: Agent, egress: Grant) -> bool:
     )
 
 
+def with_each_list(agent: Agent) -> list[Agent]:
+    """The agent as it is with each tool list that code may give it."""
+    numbers = sorted({number for grant in agent.grants for number in grant.lists})
+    lists = ([grant for grant in agent.grants if not grant.lists or number in grant.lists] for number in numbers)
+    return [replace(agent, grants=grants) for grants in lists] or [agent]
+
+
 def combinations(agent: Agent) -> list[Combination]:
     """The agent's worst way to read, write and send; and a named way besides, when the worst rests on a setting.
 
     Guesses count only where there is no way without them.
     """
+    return max(map(_combinations, with_each_list(agent)), key=lambda found: [each.level for each in found])
+
+
+def _combinations(agent: Agent) -> list[Combination]:
     sources = [(c, grant) for c in (Capability.READ, Capability.INGEST) if (grant := best(agent.grants, c))]
     if not sources or agent.conversation:
         return []
@@ -89,8 +103,7 @@ def combinations(agent: Agent) -> list[Combination]:
         write, egress = pick(grants, Capability.WRITE, guess=guess), pick(grants, Capability.EGRESS, guess=guess)
         if write and egress:
             named = source.names(capability) and write.names(Capability.WRITE) and egress.names(Capability.EGRESS)
-            # Any other tool that may read is source enough, whichever kind of text it turns out to give.
-            guessed = guess or (capability in source.guessed and source in (write, egress))
+            guessed = guess or capability in source.guessed
             watched = is_routine(agent, egress) or (agent.driven and not egress.unattended)
             found.append(Combination(source, write, egress, named, guessed, watched))
     if len(found) == 2 and found[0].approval and not found[0].named and found[1].named:

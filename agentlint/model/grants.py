@@ -106,6 +106,8 @@ class Grant(NamedTuple):
     """The definition of its server in code, where one filter would narrow it for every agent."""
     auto_mode: bool = False
     """In the client's auto mode, a model answers its prompt in a person's place."""
+    lists: frozenset[int] = frozenset()
+    """Where code gives the agent one of several tool lists, the numbers of those that have it. Empty for all."""
 
     @classmethod
     def of(
@@ -129,6 +131,11 @@ class Grant(NamedTuple):
         """The grant less what a sandbox or a host list takes away."""
         kept = self.capabilities.difference(removed)
         return self._replace(capabilities=kept, implied=self.implied & kept, limits=limits or self.limits)
+
+    @property
+    def unknown(self) -> bool:
+        """Whether the worst was assumed of it, for want of anything to go by."""
+        return bool(self.assumed) and self.capabilities == ALL_BUT_EXEC
 
     def names(self, capability: Capability) -> bool:
         """Whether the author wrote this capability down, as opposed to its being implied."""

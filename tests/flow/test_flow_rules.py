@@ -50,7 +50,7 @@ def test_read_write_egress_follows_the_gate(tmp_path, tools, expected):
 def test_an_unknown_tool_lowers_confidence_and_the_user_can_class_it(tmp_path):
     files = project("tools: Read, Edit, mcp__depot__frobnicate")
     (finding,) = of_rule(check(tmp_path, files), "read-write-egress")
-    assert (finding.level, finding.confidence, len(finding.assumptions)) == (WARNING, "low", 1)
+    assert (finding.level, finding.confidence, len(finding.assumptions)) == (NOTE, "low", 1)
     assert check(tmp_path, files, Config(tools={"mcp__depot__*": frozenset()})) == []
 
 

@@ -93,7 +93,7 @@ def _equip(tools: Tools, agent: Agent, calls: list[Opaque]) -> None:
             for each in _declarations(tool):
                 # A function that is forced, and that nothing answers, is a way to get a typed reply.
                 if not forced or forced in runs or text(option(each, "name")) != forced:
-                    tools.give(agent, _tool(tools, each, at, runs))
+                    tools.give(agent, tools.offered(container, tool, _tool(tools, each, at, runs)))
 
 
 def _tool(tools: Tools, value: Value, at: Span, runs: dict[str, ToolRun]) -> list[Held]:

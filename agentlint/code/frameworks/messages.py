@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from agentlint.code.engine.values import External, Function, Map, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder
-from agentlint.code.frameworks.support.functions import asks_first, class_body, delegations
+from agentlint.code.frameworks.support.functions import asks_first, by_name_alone, class_body, delegations
 from agentlint.code.frameworks.support.reading import items, listed, option, shape, strings
 from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.frameworks.support.servers import tool_name
@@ -54,10 +54,9 @@ def handled(tools: Tools, name: str, at: Span, runs: dict[str, ToolRun]) -> list
     if run:
         held: list[Held] = [tools.grant(name, class_body(tools.builder, name, run), at), *delegations(run, at)]
         return gated(held, asks_first(run))
-    guess = class_tool("", name)
-    assumed = guess.assumed or f"No code that answers `{name}` was found, so it is classed by its name."
+    assumed = class_tool("", name).assumed or f"No code that answers `{name}` was found, so it is classed by its name."
     program.unresolved(at, f"the code that answers tool `{name}`")
-    return [tools.grant(name, guess._replace(kind=ToolKind.FUNCTION, assumed=assumed), at)]
+    return [tools.grant(name, by_name_alone(name, ToolKind.FUNCTION, assumed), at)]
 
 
 def _is_passed_on(tool: Value) -> bool:
@@ -88,7 +87,7 @@ def _equip(builder: Builder, tools: Tools, agent: Agent, call: Opaque, runs: dic
             schema = option(value, "input_schema")
             agent.schema = builder.program.reply_schema(schema, enforced=False) if schema else None
         elif text(option(value, "type")) != "mcp_toolset":
-            tools.give(agent, _tool(tools, value, at, runs))
+            tools.give(agent, tools.offered(option(call, "tools"), value, _tool(tools, value, at, runs)))
     for config, at in builder.placed(call, "mcp_servers"):
         tools.give(agent, _server(tools, call, config, at))
     if last_name(call) == "tool_runner" and not any(items(call, "max_iterations")):

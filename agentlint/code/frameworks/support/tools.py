@@ -1,11 +1,12 @@
 """From the values in a tool list to grants. Frameworks borrow each other's tools, so one reader serves them all."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from agentlint.code import ir
 from agentlint.code.engine.values import Choice, Class, External, Function, Instance, Opaque, Seq, Value
-from agentlint.code.engine.views import constant, elements, is_none, last_name, text
+from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, text
 from agentlint.code.frameworks.support.builder import Builder, Link
 from agentlint.code.frameworks.support.functions import asks_first, by_name_alone, class_body, define, delegations
 from agentlint.code.frameworks.support.reading import comes_from, listed, may_be_true, option, strings
@@ -45,6 +46,7 @@ _APPROVALS = ("needs_approval", "requires_approval", "require_confirmation")
 _BODIES = ("_run", "_arun", "run_async", "call", "forward", ir.CALL)
 _CONTENTS = ("get_tools", "tools")
 _DEEPEST = 12
+_MOST_LISTS = 32
 
 
 class Tools:
@@ -67,7 +69,24 @@ class Tools:
 
     def under(self, owner: Value, keyword: str, position: int | None = None) -> list[Held]:
         """All that a list setting gives."""
-        return [held for each in listed(owner, keyword, position) for held in self.read(each, self._near(each, owner))]
+        setting, found = option(owner, keyword, position), list[Held]()
+        for each in listed(owner, keyword, position):
+            at = self._near(each, owner)
+            found += self._one_of(each, at) if each is setting and keyword == "tools" else self.read(each, at)
+        return found
+
+    def _one_of(self, choice: Value, at: Span) -> list[Held]:
+        """What a setting gives, with the lists that have each tool, where it may be one of several."""
+        whole, places = self.read(choice, at), defaultdict(set)
+        for number, each in enumerate(_lists(choice)):
+            for held in self.read(each, at):
+                places[held.tool if isinstance(held, Grant) else ""].add(number)
+        return [_in_lists(each, places[each.tool], choice) if isinstance(each, Grant) else each for each in whole]
+
+    def offered(self, setting: Value | None, tool: Value, held: list[Held]) -> list[Held]:
+        """What one item of a list setting gives, where the setting may be one of several lists."""
+        numbers = {number for number, each in enumerate(_lists(setting)) if tool in elements(each)}
+        return [_in_lists(each, numbers, setting) if isinstance(each, Grant) else each for each in held]
 
     def read(self, value: Value, at: Span) -> list[Held]:
         """What a tool, a toolkit or a list of them gives. What cannot be resolved is assumed dangerous."""
@@ -152,10 +171,15 @@ class Tools:
         return approved(held, Approval(at, name))
 
     def _doubted(self, grant: Grant) -> Grant:
-        """A whole server of which nothing is known is as much a guess as a tool list that cannot be read."""
-        if not (grant.assumed and grant.whole_server and grant.tool.endswith("__*") and grant.server != "*"):
+        """A server or a server's tool of which nothing is known is as much a guess as a list that cannot be read."""
+        if not grant.assumed or grant.server in (None, "*"):
             return grant
-        self.program.unresolved(grant.at, f"the tools of the MCP server `{grant.server}`", detail=True)
+        if grant.whole_server and grant.tool.endswith("__*"):
+            self.program.unresolved(grant.at, f"the tools of the MCP server `{grant.server}`", detail=True)
+        elif grant.unknown and not grant.guessed:
+            self.program.unresolved(grant.at, f"what the tool `{grant.tool}` does", detail=True)
+        else:
+            return grant
         return grant._replace(guessed=grant.capabilities)
 
     def perhaps(self, grant: Grant, table: Span) -> Grant:
@@ -284,6 +308,15 @@ def approved(held: Iterable[Held], approval: Approval) -> list[Held]:
         else each._replace(unattended=True, approval=each.approval if each.unattended else approval)
         for each in held
     ]
+
+
+def _lists(setting: Value | None) -> list[Value]:
+    found = [each for each in alternatives(setting) if not is_none(each)]
+    return found if 1 < len(found) <= _MOST_LISTS else []
+
+
+def _in_lists(grant: Grant, numbers: set[int], setting: Value | None) -> Grant:
+    return grant._replace(lists=frozenset(numbers)) if len(numbers) < len(_lists(setting)) else grant
 
 
 def _is_wrapper(value: Value) -> bool:
