@@ -19,18 +19,46 @@ def check(graph: Graph) -> Iterator[Finding]:
     for pipeline in graph.pipelines:
         held = {leaf: local_writes(leaf) for leaf in graph.leaves(pipeline)}
         writers = sum(map(bool, held.values()))
-        for leaf, local in held.items():
-            sources = outside_sources(leaf)
-            writes = [grant for grant in leaf.grants if grant in local or grant.names(Capability.WRITE)]
-            writes.sort(key=lambda grant: (Capability.WRITE in grant.guessed, not grant.unattended))
+        writing = [leaf for leaf in held if _writes(leaf)]
+        for leaf in writing:
+            sources, local, writes = outside_sources(leaf), held[leaf], _writes(leaf)
             files = [grant for grant in leaf.holding(Capability.READ) if grant.kind is ToolKind.FILE]
             shells = [grant for grant in local if Capability.INGEST in grant.capabilities]
-            if sources and writes:
+            if len(writing) == 1:
+                yield from _only_writer(leaf, sources or shells, writes)
+            elif sources:
                 yield _finding(leaf, sources[0], writes, Level.ERROR if writes[0].unattended else Level.WARNING)
             elif files and local and leaf.schema and writers > 1:
                 yield _finding(leaf, files[0], local, Level.WARNING)
             elif shells and writes[0].unattended and not any(each.unattended for each in combinations(leaf)):
                 yield _finding(leaf, shells[0], writes, Level.WARNING)
+
+
+def _writes(leaf: Agent) -> list[Grant]:
+    local = local_writes(leaf)
+    writes = [grant for grant in leaf.grants if grant in local or grant.names(Capability.WRITE)]
+    return sorted(writes, key=lambda grant: (Capability.WRITE in grant.guessed, not grant.unattended))
+
+
+def _only_writer(leaf: Agent, sources: list[Grant], writes: list[Grant]) -> Iterator[Finding]:
+    """It is meant to write, so the source has to go. `read-write-egress` says as much where it can send too."""
+    if not sources or any(each.level is Level.ERROR for each in combinations(leaf)):
+        return
+    source, write = sources[0], writes[0]
+    guessed = Capability.INGEST in source.guessed or Capability.WRITE in write.guessed
+    finding = Finding(
+        level=Level.WARNING if write.unattended and not guessed else Level.NOTE,
+        message=f"`{leaf.name}` is the pipeline's one writer, and takes in outsiders' text itself. Instructions hidden "
+        f"in what {called(source)} brings in can make it write{'' if write.unattended else ', if a person approves'}.",
+        at=source.at,
+        label="brings in outsiders' text",
+        fix=f"Move {tools(sources)} to a subagent that cannot write. "
+        "That only lowers the risk until its replies are checked against a schema that has no free text.",
+        identity=(leaf.name, *tool_names(writes)),
+        related=(Annotation(write.at, "writes"),),
+        agents=(leaf.id,),
+    )
+    yield resting_on(finding, source, write)
 
 
 def _finding(leaf: Agent, source: Grant, writes: list[Grant], level: Level) -> Finding:

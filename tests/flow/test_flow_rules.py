@@ -174,10 +174,25 @@ def test_a_leaf_that_no_source_reaches_is_a_warning(tmp_path, neighbour, expecte
 
 
 @pytest.mark.parametrize(
-    ("tools", "expected"), [(["write", asked("bash")], [WARNING]), ([asked("bash")], []), (["bash"], [])]
+    ("tools", "expected"), [(["write", asked("bash")], [WARNING]), ([asked("bash")], [NOTE]), (["bash"], [])]
 )
 def test_a_shell_is_a_source_where_no_other_rule_says_so(tmp_path, tools, expected):
     assert levels(tmp_path, cookbook(a=definition("a", *tools)), "reader-can-write") == expected
+
+
+@pytest.mark.parametrize(
+    ("tools", "other", "expected"),
+    [
+        (["web_search", "write"], "write", [(ERROR, "write")]),
+        (["web_search", "write"], "read", [(WARNING, "web_search")]),
+        (["web_search", asked("write")], "read", [(NOTE, "web_search")]),
+        (["web_fetch", "write"], "read", []),
+        (["read", "write"], "read", []),
+    ],
+)
+def test_the_only_writer_is_not_told_to_stop_writing(tmp_path, tools, other, expected):
+    findings = check(tmp_path, cookbook(a=definition("a", *tools), b=definition("b", other)))
+    assert [(each.level, text_at(tmp_path, each.at)) for each in of_rule(findings, "reader-can-write")] == expected
 
 
 def test_a_whole_server_whose_source_is_here_is_a_note(tmp_path):
