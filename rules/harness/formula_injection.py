@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from agentlint.api import Agent, Capability, Confidence, Finding, Graph, Level, rule
 from agentlint.model.code import FormulaCell
+from agentlint.model.servers import ToolDefinition
 
 from ._shared import distinct
 
@@ -11,6 +12,7 @@ _STARTS = "`=`, `+`, `-` or `@`"
 _WRITES_SHEET = (
     r"(?i)\b(?:write|produce|create|export|save|emit|output|build)s?\b[^\n]{0,120}?\b(?:csv|xlsx|spreadsheet)\b"
 )
+_FILLS_CELLS = r"(?i)(?<![a-z])(?:excel|xlsx|(?:spread|work)?sheets?|workbooks?|cells?|formulas?|csv)(?![a-z])"
 _ESCAPES = r"(?i)formula.injection|csv.injection|apostrophe|single.quote|neutrali[sz]e|(?:start|begin)\w* with\W+="
 
 
@@ -22,15 +24,19 @@ _ESCAPES = r"(?i)formula.injection|csv.injection|apostrophe|single.quote|neutral
     cwe=(1236,),
 )
 def check(graph: Graph) -> Iterator[Finding]:
+    tools = graph.facts(ToolDefinition)
+    sheet_tools = {each.name for each in tools if re.search(_FILLS_CELLS, f"{each.name} {each.text}")}
     for cell in distinct(sorted(graph.facts(FormulaCell), key=lambda each: each.temporary), lambda each: each.at):
+        declared = cell.function in sheet_tools
         yield Finding(
-            level=Level.NOTE if cell.temporary else Level.WARNING,
+            level=Level.NOTE if cell.temporary or declared else Level.WARNING,
             message=f"`{cell.function}` writes model output to a spreadsheet cell unescaped. {_GAIN}",
             at=cell.at,
             label="a cell can start with `=`",
             fix=f"Put an apostrophe before any value that starts with {_STARTS}.",
             identity=(cell.function,),
             flow=cell.flow,
+            cause=f"the cells that {cell.at.path} writes",
         )
     leaves = {leaf for pipeline in graph.pipelines for leaf in pipeline.leaves}
     for agent in graph.agents.values():

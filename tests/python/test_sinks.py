@@ -255,3 +255,18 @@ def test_answers_to_a_managed_agent(tmp_path, answer, rules):
 def test_a_writer_that_is_told_to_make_a_spreadsheet(tmp_path, prompt, noted):
     agent = f"---\nname: grid\ndescription: Fills a grid.\ntools: WebSearch, Write\n---\n{prompt}\n"
     assert (CELL in fired(tmp_path, {".claude/agents/grid.md": agent}, Level.NOTE)) == noted
+
+
+@pytest.mark.parametrize(("name", "level"), [("append_to_sheet", "note"), ("record_lead", "warning")])
+def test_a_tool_whose_job_is_to_fill_cells(tmp_path, name, level):
+    code = f"""
+import csv
+from mcp.server.fastmcp import FastMCP
+
+@FastMCP("office").tool()
+def {name}(first: str, second: str):
+    out = csv.writer(open("leads.csv", "a"))
+    out.writerow([first])
+    out.writerow([second])
+"""
+    assert [str(each.level) for each in check(tmp_path, {"server.py": code}) if each.rule == CELL] == [level]

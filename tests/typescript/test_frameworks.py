@@ -318,8 +318,8 @@ RULES = {
     """,
     "formula-injection": """
         import { generateText } from "ai";
-        import Excel from "exceljs";
-        new Excel.Workbook().addWorksheet("a").addRow([(await generateText({ prompt: "Name it." })).text]);
+        import { createArrayCsvWriter } from "csv-writer";
+        createArrayCsvWriter({ path: "a.csv" }).writeRecords([[(await generateText({ prompt: "Name it." })).text]]);
     """,
     "dangling-reference": """
         import { START, StateGraph } from "@langchain/langgraph";

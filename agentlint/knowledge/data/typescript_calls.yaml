@@ -57,8 +57,10 @@
 - {of: ["dockerode*"], calls: [run, createContainer, exec], sandbox: shared, does: [exec]}
 
 # Spreadsheets
-- {of: ["exceljs.*"], calls: [addRow, addRows], cells: arguments, does: [write]}
-- {calls: [xlsx.utils.json_to_sheet, xlsx.utils.aoa_to_sheet, "csv-writer.*.writeRecords"], cells: arguments, does: [write]}
+- {calls: ["csv-writer.*.writeRecords"], cells: arguments, does: [write]}
+# These store a string as text, never as a formula.
+- {of: ["exceljs.*"], calls: [addRow, addRows], does: [write]}
+- {calls: [xlsx.utils.json_to_sheet, xlsx.utils.aoa_to_sheet], does: [write]}
 
 # Records and waiting
 - {of: [builtins.console], calls: ["*"], shows: true, does: []}
