@@ -20,6 +20,7 @@ from agentlint.knowledge import load
 from agentlint.knowledge.masking import Masker
 from agentlint.knowledge.uploads import leak
 from agentlint.link.imports import Imports, language_of
+from agentlint.link.publishers import is_published_here
 from agentlint.loader import Loader
 from agentlint.model.agents import Scope
 from agentlint.model.commands import (
@@ -193,7 +194,7 @@ class Commands:
                 add(Bypass(at, owner, reason, via(at, command), call.line))
             for fetched in fetched_by(call):
                 if (server or _always_fetches(call, fetched)) and not is_installed(workspace, scope, call, fetched):
-                    local = may_be_built_here(workspace, fetched)
+                    local = may_be_built_here(workspace, fetched) or is_published_here(workspace, fetched.spec)
                     add(Package(fetched.word.at, owner, fetched.kind, fetched.spec, fetched.pinned, local))
             if server and any(bridge in word.text for word in call.words for bridge in load("commands")["bridges"]):
                 urls = (word for word in call.arguments if re.match(r"(http|ws)s?://", word.text))

@@ -160,4 +160,4 @@ class Package(NamedTuple):
     name: str
     pinned: bool
     may_be_local: bool = False
-    """It looks like a package or an image that is built from this repository."""
+    """It looks like a package or an image that this project's own maintainers publish."""

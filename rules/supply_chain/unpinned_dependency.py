@@ -29,7 +29,7 @@ def check(graph: Graph) -> Iterator[Finding]:
     for package in once_a_place(graph.facts(Package)):
         if not package.pinned:
             rights = "with whatever the container is given" if package.kind == "image" else "with the user's rights"
-            unless = ", unless it is built from this repository" * package.may_be_local
+            unless = ", unless it is this project's own" * package.may_be_local
             yield Finding(
                 level=Level.NOTE if package.kind == "plugin" or package.may_be_local else Level.WARNING,
                 message=f"{capitalised(package.owner)} fetches `{package.name}` unpinned, so whoever publishes "
@@ -46,6 +46,7 @@ def check(graph: Graph) -> Iterator[Finding]:
 
 
 def _cause(package: Package) -> str:
-    """A plugin or a project often declares one server for several clients, each in a file of its own."""
+    """A plugin or a project often runs one package for several clients, servers or hooks. One version pins them all."""
     home = re.sub(r"(^|/)(\.[^/]+/)?[^/]+$", "", package.at.path)
-    return "" if package.at.path.endswith((".py", ".ipynb")) else f"{package.owner} in {home} fetches {package.name}"
+    name = re.sub(r"(?<=.)[@:]latest$", "", package.name)
+    return f"{package.owner if package.kind == 'plugin' else ''} in {home} fetches {name}"

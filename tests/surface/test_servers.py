@@ -9,6 +9,7 @@ from tests.support import check, graph_of, text_at
 from tests.surface.helpers import PLUGIN, events, hook, made_up, of, pointed, servers
 
 NPX = {"command": "npx", "args": ["wiki-mcp"]}
+HOME = '[project.urls]\nRepository = "https://github.com/acme/wiki"\n'
 
 
 def launched(line):
@@ -254,8 +255,21 @@ def test_servers_and_hooks_are_nodes(tmp_path):
         ("uvx wiki[all]", {"pyproject.toml": '[project]\nname = "wiki"\n'}, Level.NOTE),
         ("npx -y wiki@latest", {"package.json": '{"name": "wiki-tools"}'}, Level.WARNING),
         ("uvx wiki", {"package.json": '{"name": "wiki"}'}, Level.WARNING),
+        ("npx -y @acme/wiki", {"package.json": '{"name": "@acme/sdk"}'}, Level.NOTE),
+        ("npx -y @acme/wiki", {"package.json": '{"name": "@acme/web", "private": true}'}, Level.WARNING),
+        ("npx -y @acme/wiki", {"package.json": '{"name": "@acme-labs/sdk"}'}, Level.WARNING),
+        ("uvx --from git+https://github.com/acme/wiki.git wiki", {"pyproject.toml": HOME}, Level.NOTE),
+        ("docker run ghcr.io/acme/wiki:latest", {"pyproject.toml": HOME}, Level.NOTE),
+        ("docker run ghcr.io/acme/wi", {"pyproject.toml": HOME}, Level.WARNING),
+        ("npx github:acme/wiki", {"package.json": '{"repository": {"url": "github:acme/wiki"}}'}, Level.NOTE),
     ],
 )
 def test_a_package_that_the_repository_publishes_is_a_note(tmp_path, command, manifest, level):
     [finding] = check(tmp_path, launched(command) | manifest)
     assert (finding.rule, finding.level) == ("unpinned-dependency", level)
+
+
+def test_servers_that_fetch_one_package_share_a_finding(tmp_path):
+    newest, other = ({"command": "npx", "args": [name]} for name in ("wiki-mcp@latest", "mail-mcp"))
+    findings = check(tmp_path, servers(a=NPX, b=newest, c=other))
+    assert sorted(len(each.related) for each in findings) == [0, 1]
