@@ -109,15 +109,18 @@ def _merged(group: list[tuple[Finding, Finding]]) -> Finding:
     )
 
 
-def _remark(base: Finding, folded: Iterable[Finding], graph: Graph) -> str:
+def _remark(base: Finding, folded: tuple[Finding, ...], graph: Graph) -> str:
     """Who else has the same finding, and what follows from it under other rules."""
     acting = [(graph.name(each.agents[0]), each.rule) for each in folded if each.agents]
     named = {name for name in map(graph.name, base.agents[:1]) if f"`{name}`" in base.message}
     alike = list(dict.fromkeys(name for name, rule in acting if rule == base.rule and name not in named))
     exposed = list(dict.fromkeys(name for name, rule in acting if rule != base.rule))
     rules = ", ".join(sorted({rule for _, rule in acting} - {base.rule}))
-    return (f" The same goes for {listing(alike, _AGENTS_NAMED)}." if alike else "") + (
-        f" This lets {listing(exposed, _AGENTS_NAMED)} act with nobody asked ({rules})." if exposed else ""
+    others = [each.message for each in folded if not each.agents and each.rule != base.rule]
+    return (
+        f" The same goes for {listing(alike, _AGENTS_NAMED)}." * bool(alike)
+        + f" This lets {listing(exposed, _AGENTS_NAMED)} act with nobody asked ({rules})." * bool(exposed)
+        + "".join(f" {message}" for message in others[:1])
     )
 
 
@@ -134,4 +137,6 @@ def _at_setting(finding: Finding) -> Finding:
 
 
 def _label(finding: Finding, graph: Graph) -> str:
-    return f"`{graph.name(finding.agents[0])}`: {finding.rule}" if finding.agents else finding.rule
+    return (
+        f"`{graph.name(finding.agents[0])}`: {finding.rule}" if finding.agents else f"{finding.label} ({finding.rule})"
+    )

@@ -76,6 +76,8 @@ class IgnoredRestriction(NamedTuple):
     reason: Reason
     edits: tuple[Edit, ...] = ()
     """The change that gives what the author meant, when there is exactly one."""
+    cause: Span | None = None
+    """What voids it: the setting that switches permission checks off, or in CI the agent that is started so."""
 
 
 class UnmatchedGrant(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.api import Annotation, Confidence, Finding, Grant, Graph, Level
+from agentlint.api import Annotation, Confidence, Finding, Grant, Graph, Level, Span
 from agentlint.graph.ci import Exposure, Harm, HarmKind, exposures
 from agentlint.model.ci import TokenKind
 from agentlint.model.grants import GrantOrigin
@@ -53,6 +53,11 @@ _UNTRUSTED = (
 )
 
 
+def agent_cause(at: Span) -> str:
+    """Findings about how one step starts its agent are mended together."""
+    return f"the agent at {at}"
+
+
 def spelled(grant: Grant) -> str:
     return f"{grant.tool}({grant.limits[0]})" if grant.limits else grant.tool
 
@@ -97,7 +102,7 @@ def finding(exposure: Exposure, harm: Harm, level: Level, opening: str, start: l
         agents=(agent.id,),
         confidence=Confidence.LOW if doubts else Confidence.HIGH,
         assumptions=doubts,
-        cause=f"the agent at {agent.at}",
+        cause=agent_cause(agent.at),
     )
 
 

@@ -6,7 +6,9 @@ from agentlint.api import Agent, Annotation, Capability, Finding, Graph, Level, 
 from agentlint.graph.flows import sheltered
 from agentlint.graph.reach import Combination, combinations
 from agentlint.graph.repairs import Trials
+from agentlint.model.agents import ScopeKind
 from agentlint.model.grants import GrantOrigin
+from agentlint.model.permissions import Bypass
 from agentlint.model.wording import joined, listing
 
 from .._paths import called
@@ -48,6 +50,7 @@ def _by_default(graph: Graph) -> Iterator[Finding]:
 def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
     out_of_reach = cache(lambda: sheltered(graph))
     trials = cache(lambda: Trials(graph))
+    bypasses = {each.at for each in graph.facts(Bypass)}
     for agent in graph.agents.values():
         for combination in () if agent.id in graph.ci_runs else combinations(agent):
             source, write, egress = combination.source, combination.write, combination.egress
@@ -68,10 +71,18 @@ def _findings(graph: Graph) -> Iterator[tuple[Finding, Combination]]:
                 identity=(agent.name, *tool_names(dangerous(agent.grants))),
                 related=(Annotation(write.at, "writes"), Annotation(source.at, "reads")),
                 agents=(agent.id,),
-                cause=_cause(agent, combination) or "",
+                cause=_own_bypass(agent, combination, bypasses) or _cause(agent, combination) or "",
                 caveat=auto_mode_caveat(write, egress),
             )
             yield resting_on(finding, source, write, egress), combination
+
+
+def _own_bypass(agent: Agent, combination: Combination, bypasses: set[Span]) -> Span | None:
+    """The setting in the agent's own definition that switches its checks off, which is the first thing to mend."""
+    approval = combination.approval
+    if approval and approval.at in bypasses and combination.level is Level.ERROR:
+        return approval.at if agent.scope.kind is ScopeKind.PROGRAM or approval.at.path == agent.at.path else None
+    return None
 
 
 def _cause(agent: Agent, combination: Combination) -> Span | None:

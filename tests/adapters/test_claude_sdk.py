@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from agentlint.model.findings import Level
+from tests.support import check
+
 HEADER = """
 from claude_agent_sdk import AgentDefinition, ClaudeAgentOptions, ClaudeSDKClient, HookMatcher, query
 from claude_agent_sdk import PermissionResultAllow, PermissionResultDeny, create_sdk_mcp_server, tool
@@ -57,7 +60,16 @@ def test_ways_to_switch_the_checks_off(app, code, token):
 @pytest.mark.parametrize(("keyword", "count"), [("allowed_tools", 1), ("tools", 0)])
 def test_allowed_tools_restrict_nothing_under_bypass(app, keyword, count):
     built = app(f"ClaudeAgentOptions({keyword}=['Read'], permission_mode='bypassPermissions')")
-    assert len(built.found("ineffective-restriction")) == count
+    [finding] = [each for each in check(built.root, built.files) if each.level > Level.NOTE]
+    assert finding.rule == "permission-bypass"
+    assert sum("ineffective-restriction" in each.label for each in finding.related) == count
+
+
+@pytest.mark.parametrize("keyword", ["allowed_tools", "tools"])
+def test_a_bypass_is_one_finding(app, keyword):
+    built = app(f"ClaudeAgentOptions({keyword}=['Read', 'Write', 'WebFetch'], permission_mode='bypassPermissions')")
+    found = [(each.rule, each.level) for each in check(built.root, built.files) if each.level > Level.NOTE]
+    assert found == [("permission-bypass", Level.ERROR)]
 
 
 @pytest.mark.parametrize(

@@ -115,3 +115,9 @@ def test_a_subagents_servers_are_its_own(tmp_path):
 def test_trusting_a_server_that_offers_only_reads_is_harmless(tmp_path, tool, is_reported):
     server = {"httpUrl": "https://api.githubcopilot.com/mcp/", "trust": True, "includeTools": [tool]}
     assert bool(reported(tmp_path, {".gemini/settings.json": {"mcpServers": {"github": server}}})) is is_reported
+
+
+@pytest.mark.parametrize(("url", "is_reported"), [("mcp.context7.com", False), ("mcp.acme.example", True)])
+def test_trusting_a_documentation_server_is_harmless(tmp_path, url, is_reported):
+    server = {"httpUrl": f"https://{url}/mcp", "trust": True}
+    assert bool(reported(tmp_path, {".gemini/settings.json": {"mcpServers": {"lookup": server}}})) is is_reported

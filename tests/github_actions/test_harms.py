@@ -50,7 +50,7 @@ def core(*tools, **more):
         (claude("--allowedTools Bash --disallowedTools Bash"), []),
         (claude("--allowedTools Bash --tools Read,Grep"), []),
         (claude("--dangerously-skip-permissions --tools Read,Grep"), []),
-        (claude("--dangerously-skip-permissions --allowedTools Read"), OPEN + IGNORED),
+        (claude("--dangerously-skip-permissions --allowedTools Read"), OPEN),
         (claude(None, allowed_tools="Bash"), []),
         (claude(disallowed_tools="Bash"), OPEN + IGNORED),
         (claude("--allowedTools Bash(ls:*)"), []),

@@ -36,6 +36,7 @@ from agentlint.platforms.claude_code.permissions import Permissions, setting
 from agentlint.platforms.claude_code.settings import risky_settings
 from agentlint.platforms.mcp.catalog import ToolCatalog
 from agentlint.syntax.node import Node
+from agentlint.syntax.source import Span
 
 _PLATFORM = "Claude Agent SDK"
 _PACKAGES = ("claude_agent_sdk", "claude_code_sdk")
@@ -270,13 +271,18 @@ class _Session:
         around = [root for root in projects if here.is_relative_to(root.scope.path)]
         return max(around, key=lambda root: len(root.scope.path)).settings if around else ()
 
+    @property
+    def _bypass_at(self) -> Span | None:
+        mode = self.permissions.mode
+        return mode.at if mode and mode.text == _BYPASS else None
+
     def _check_allowed_tools(self, listed: list[Entry] | None) -> None:
         is_idle = self.allowed and self.permissions.mode_name == _BYPASS and listed is None
         if is_idle and not is_refused(self.builder.program, self.options, UNLISTED):
             at = (option(self.options, "allowed_tools") or self.options).at
             spelling = ".camel-case" if self.builder.program.language.options_objects else ""
             reason = Reason(f"agent-sdk.allowed-tools-under-bypass{spelling}")
-            self.builder.note(IgnoredRestriction(at, self.agent.name, reason))
+            self.builder.note(IgnoredRestriction(at, self.agent.name, reason, cause=self._bypass_at))
 
     def _check_callback(self) -> None:
         """`can_use_tool` is the last step of the permission check, and is skipped for what is already approved."""
@@ -293,7 +299,7 @@ class _Session:
         for grant in self.agent.grants:
             if grant.approval and not grant.limits and refuses(grant.tool):
                 reason = Reason("agent-sdk.callback-skipped", callback=callback.name, tool=grant.tool)
-                self.builder.note(IgnoredRestriction(grant.approval.at, self.agent.name, reason))
+                self.builder.note(IgnoredRestriction(grant.approval.at, self.agent.name, reason, cause=self._bypass_at))
                 return
 
     def _check_bound(self) -> None:

@@ -84,7 +84,7 @@ def _approval(granter: Granter, tool: str, rule: Rule) -> object | None:
 
 
 def _offers_only_reads(granter: Granter, server: str, at: Span) -> bool:
-    """Whether a server's list of enabled tools leaves none that could do harm."""
-    if server not in granter.policy.offered:
+    """Whether a server, or its list of enabled tools, has none that could do harm."""
+    if server == "*":
         return False
     return not any(grant.assumed or grant.capabilities & HARMFUL for grant in granter.mcp(server, "*", at))

@@ -30,7 +30,7 @@ def grants(invocation: Invocation, checkout: Checkout) -> list[Grant]:
     listed = flags.written.get("--allowedTools")
     is_narrow = not any(each.tool == "Bash" and each.is_bare for each in allowed)
     if mode and mode.text == "bypassPermissions" and listed and listed.head != invocation.at and is_narrow:
-        invocation.ignore(listed.head, "allowlist-under-bypass")
+        invocation.ignore(listed.head, "allowlist-under-bypass", cause=invocation.at)
     permissions = everything._replace(allow=[*allowed, *given.allow], deny=[*everything.deny, *denied], mode=mode)
 
     offered = _entries(flags["--tools"]) if "--tools" in flags else None

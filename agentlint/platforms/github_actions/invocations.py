@@ -43,8 +43,9 @@ class Invocation:
         """A value that the action supplies, placed at the step."""
         return Node(text, self.place.source, self.place.start, self.place.end)
 
-    def ignore(self, at: Span, key: str, **names: str) -> None:
-        self.ignored.append(IgnoredRestriction(at, self.step.job.name, Reason(f"github-actions.{key}", **names)))
+    def ignore(self, at: Span, key: str, *, cause: Span | None = None, **names: str) -> None:
+        reason = Reason(f"github-actions.{key}", **names)
+        self.ignored.append(IgnoredRestriction(at, self.step.job.name, reason, cause=cause))
 
     def predates(self, feature: str) -> bool:
         """Whether the action's version is older than the one that its row gives for a feature."""
