@@ -9,19 +9,12 @@ from lsprotocol import types
 from agentlint.graph.capability import Graph
 from agentlint.lsp.snapshot import Snapshot
 from agentlint.model.components import Component, ComponentKind
-from agentlint.model.grants import Capability, Grant, GrantOrigin, ToolKind, in_order
+from agentlint.model.grants import ABILITIES, Grant, GrantOrigin, ToolKind, in_order
 from agentlint.model.wording import count, listing
 from agentlint.platforms.claude_code.entries import tool_entries
 from agentlint.syntax.source import Span
 
 _MOST_TOOLS = 12
-_CAN = {
-    Capability.INGEST: "take in text that outsiders write",
-    Capability.READ: "read private data",
-    Capability.WRITE: "change files or outside state",
-    Capability.EGRESS: "send data out",
-    Capability.EXEC: "run code",
-}
 _HELD = {
     GrantOrigin.NAMED: "it is listed by name",
     GrantOrigin.INHERITED: "it is inherited, as no list of tools leaves it out",
@@ -74,7 +67,7 @@ def _describe(grant: Grant) -> Iterator[str]:
         yield "- start other agents, which have tools of their own"
     for each in held:
         why = ", by running code" if each in grant.implied else ", perhaps" if each in grant.guessed else ""
-        yield f"- {_CAN[each]} ({each}){why}"
+        yield f"- {ABILITIES[each]} ({each}){why}"
     if grant.limits:
         yield f"This goes for {listing(grant.limits)} only."
     if grant.assumed:

@@ -25,6 +25,13 @@ NOTHING: Capabilities = frozenset()
 HARMFUL: Capabilities = frozenset({Capability.WRITE, Capability.EGRESS, Capability.EXEC})
 ALL_BUT_EXEC: Capabilities = frozenset(Capability) - {Capability.EXEC}
 NETWORK: Capabilities = frozenset({Capability.INGEST, Capability.EGRESS})
+ABILITIES = {
+    Capability.INGEST: "take in outside text",
+    Capability.READ: "read private data",
+    Capability.WRITE: "change files or outside state",
+    Capability.EGRESS: "send data out",
+    Capability.EXEC: "run code",
+}
 
 
 def in_order(capabilities: Iterable[Capability]) -> list[Capability]:

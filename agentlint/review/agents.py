@@ -64,10 +64,10 @@ def _loaded(graph: Graph) -> dict[Agent, tuple[object, ...]]:
 def agent_changes(cast: Cast) -> Iterator[Change]:
     for agent in filter(_is_news, cast.agents.added):
         effect = Effect.GREW if held(agent.grants) else Effect.NEUTRAL
-        yield _whole(agent, agent.id, effect, f"is new, with {holdings(agent)}")
+        yield _whole(agent, agent.id, effect, f"is new, and can {holdings(agent)}")
     for agent in filter(_is_news, cast.agents.removed):
         effect = Effect.SHRANK if held(agent.grants) else Effect.NEUTRAL
-        yield _whole(agent, cast.now(agent.id), effect, f"is gone, and had {holdings(agent)}")
+        yield _whole(agent, cast.now(agent.id), effect, f"is gone, and could {holdings(agent)}")
     for old, new in cast.agents.pairs:
         yield from grant_changes(old, new)
         yield from _schema_changes(cast, old, new)

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from agentlint.model.agents import Agent
-from agentlint.model.grants import HARMFUL, NOTHING, Capabilities, Capability, Grant, GrantOrigin, ToolKind, in_order
+from agentlint.model.grants import (
+    ABILITIES,
+    HARMFUL,
+    NOTHING,
+    Capabilities,
+    Capability,
+    Grant,
+    GrantOrigin,
+    ToolKind,
+    in_order,
+)
+from agentlint.model.wording import joined
 from agentlint.review import patterns
 from agentlint.review.changes import Change, Effect, Kind, listed
 from agentlint.syntax.source import Span
@@ -28,8 +39,8 @@ def signature(agent: Agent) -> frozenset[tuple[object, ...]]:
 
 def holdings(agent: Agent) -> str:
     if not (capabilities := held(agent.grants)):
-        return "no capabilities"
-    return f"{listed(in_order(capabilities))} {_through([grant for grant in agent.grants if grant.capabilities])}"
+        return "do nothing"
+    return f"{_abilities(capabilities)} {_through([grant for grant in agent.grants if grant.capabilities])}"
 
 
 def grant_changes(old: Agent, new: Agent) -> Iterator[Change]:
@@ -58,9 +69,10 @@ def _beyond(wide: Agent, narrow: Agent, current: Agent, effect: Effect) -> Itera
         return Change(effect, kind, current.name, message, at, (current.id,), capabilities, names)
 
     if grants := groups["capability"]:
-        yield change(Kind.CAPABILITY, f"{verb} {listed(in_order(fresh))} {_through(grants)}", grants, fresh)
+        can = "can now" if gain else "can no longer"
+        yield change(Kind.CAPABILITY, f"{can} {_abilities(fresh)} {_through(grants)}", grants, fresh)
     if grants := groups["tool"]:
-        yield change(Kind.TOOL, f"{verb} {_tools(grants)}, which can {', '.join(in_order(held(grants)))}", grants)
+        yield change(Kind.TOOL, f"{verb} {_tools(grants)}, which can {_abilities(held(grants))}", grants)
     if grants := groups["power"]:
         yield change(Kind.TOOL, f"can do {'more' if gain else 'less'} with {_tools(grants)}", grants)
     if grants := groups["gate"]:
@@ -136,6 +148,10 @@ def _cause(grant: Grant, kind: Kind) -> Span:
 
 def _tools(grants: list[Grant]) -> str:
     return listed(f"{grant.tool}({', '.join(grant.limits)})" if grant.limits else grant.tool for grant in grants)
+
+
+def _abilities(capabilities: Capabilities) -> str:
+    return joined(ABILITIES[each] for each in in_order(capabilities))
 
 
 def _through(grants: list[Grant]) -> str:

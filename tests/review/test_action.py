@@ -85,7 +85,7 @@ def test_it_installs_from_its_own_checkout_and_uploads_although_findings_fail_th
     write(root, {"agentlint.toml": 'extends = ["package:acme_policy/policy.toml"]'})
     job = run_action(root, {"packages": str(write(tmp_path / "policy", policy))}, event, install_from=source)
     assert (job.status, job.uploaded, job.grew) == (1, ["read-write-egress"], "true"), job.log
-    assert "**`scout`**: gains `ingest`, `write` and `egress`" in job.summary
+    assert "**`scout`**: can now take in outside text, change files or outside state and send data out" in job.summary
 
 
 @pytest.mark.parametrize(("switch", "status"), [("false", 0), ("true", 1)])
@@ -93,7 +93,9 @@ def test_growth_is_a_warning_unless_it_is_set_to_fail(tmp_path, switch, status):
     root, event = pushed(tmp_path, "Read", "Read, Write")
     job = run_action(root, {"fail-on-growth": switch}, event)
     assert (job.status, job.uploaded) == (status, [])
-    assert re.search(rf"^::warning .*file={SCOUT},line=4::scout: gains `write`", job.log, re.MULTILINE)
+    assert re.search(
+        rf"^::warning .*file={SCOUT},line=4::scout: can now change files or outside state", job.log, re.MULTILINE
+    )
 
 
 @pytest.mark.parametrize("checked_out", ["merge", "head"])

@@ -65,8 +65,12 @@ def open_server(*configs):
 GUARD = "#!/bin/sh\ngrep -q rm || exit 0\nexit 2\n"
 GUARDED = hook("PreToolUse", "Bash", "sh $CLAUDE_PROJECT_DIR/guard.sh") | {"guard.sh": GUARD}
 WIDENINGS = {
-    "a tool": ({SCOUT: agent("Read")}, {SCOUT: agent("Read, Write")}, "scout gains `write` through `Write`"),
-    "a deleted tools line": ({SCOUT: agent("Read")}, {SCOUT: agent(None)}, "`exec`"),
+    "a tool": (
+        {SCOUT: agent("Read")},
+        {SCOUT: agent("Read, Write")},
+        "scout can now change files or outside state through `Write`",
+    ),
+    "a deleted tools line": ({SCOUT: agent("Read")}, {SCOUT: agent(None)}, "run code"),
     "tools under a key that is ignored": (
         {SCOUT: agent("Read")},
         {SCOUT: agent(None, extra="allowed-tools: Read\n")},
@@ -87,7 +91,7 @@ WIDENINGS = {
     "a deleted deny rule": (
         {SCOUT: agent("Read, WebFetch"), SETTINGS: permissions(deny=["WebFetch"])},
         {SCOUT: agent("Read, WebFetch"), SETTINGS: permissions()},
-        "scout gains `ingest` and `egress` through `WebFetch`",
+        "scout can now take in outside text and send data out through `WebFetch`",
     ),
     "a deleted settings file": ({SETTINGS: permissions(deny=["Read(./.env)"])}, {}, "no longer denies `Read(./.env)`"),
     "deny turned to ask": (
@@ -141,9 +145,9 @@ WIDENINGS = {
     "a tool in code": (
         {"bot.py": harness("WebSearchTool()")},
         {"bot.py": harness("WebSearchTool(), ShellTool()")},
-        "bot gains `read`, `write`, `egress` and `exec`",
+        "bot can now read private data, change files or outside state, send data out and run code",
     ),
-    "a new agent": ({}, {SCOUT: agent("Read")}, "scout is new, with `read` through `Read`"),
+    "a new agent": ({}, {SCOUT: agent("Read")}, "scout is new, and can read private data through `Read`"),
     "delegation": ({SCOUT: agent("Read")}, {SCOUT: agent("Read, Agent")}, "scout now delegates to any agent"),
     "a dropped prompt": (
         pipeline(clerk=managed("clerk", {"name": "write"} | ASK)),
@@ -256,7 +260,7 @@ def test_moving_whole_folders_says_nothing(tmp_path):
 
 def test_a_move_does_not_hide_a_gain(tmp_path):
     found = replacing(tmp_path, {SCOUT: agent("Read")}, {".claude/agents/deep/scout.md": agent("Read, Write")})
-    assert growth(found) == ["scout gains `write` through `Write`"]
+    assert growth(found) == ["scout can now change files or outside state through `Write`"]
 
 
 @pytest.mark.parametrize(
@@ -301,7 +305,7 @@ def test_a_merged_exclusion_holds(tmp_path):
 
 def test_ignoring_a_tracked_file_hides_nothing(tmp_path):
     found = changing(tmp_path, {SCOUT: agent("Read")}, {SCOUT: agent("Read, Write"), ".gitignore": ".claude\n"})
-    assert growth(found) == ["scout gains `write` through `Write`"]
+    assert growth(found) == ["scout can now change files or outside state through `Write`"]
     assert changing(tmp_path, {}, {}) == []
 
 

@@ -18,7 +18,7 @@ def root(tmp_path):
 
 def test_text(root):
     assert cli(root, "diff", "HEAD").stdout.splitlines() == [
-        "+ scout: gains `ingest` through `WebSearch`",
+        "+ scout: can now take in outside text through `WebSearch`",
         "    --> .claude/agents/scout.md:4:20",
         "",
         "- .claude/settings.json: no longer pre-approves `Bash(make)`",
@@ -34,14 +34,14 @@ def test_markdown(root):
         "",
         "#### Grew",
         "",
-        "- **`scout`**: gains `ingest` through `WebSearch` (`.claude/agents/scout.md:4`)",
+        "- **`scout`**: can now take in outside text through `WebSearch` (`.claude/agents/scout.md:4`)",
     ]
 
 
 def test_annotations_are_for_growth_only(root):
     assert cli(root, "diff", "HEAD", "--format", "github").stdout == (
         "::warning title=agentlint%3A privilege grew,file=.claude/agents/scout.md,line=4"
-        "::scout: gains `ingest` through `WebSearch`\n"
+        "::scout: can now take in outside text through `WebSearch`\n"
     )
 
 
@@ -52,7 +52,7 @@ def test_json(root):
         "effect": "grew",
         "kind": "capability",
         "subject": "scout",
-        "message": "gains `ingest` through `WebSearch`",
+        "message": "can now take in outside text through `WebSearch`",
         "location": {"path": SCOUT, "line": 4, "column": 20},
         "agents": [SCOUT],
         "capabilities": ["ingest"],

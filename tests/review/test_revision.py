@@ -34,7 +34,7 @@ def test_the_work_tree_and_the_git_directory_are_left_alone(tmp_path):
     git(tmp_path, "add", "--all")
     write(tmp_path, {SCOUT: agent("Read, Write"), "untracked.txt": "x"})
     before = everything(tmp_path)
-    assert growth(changes(tmp_path)) == ["scout gains `write` through `Write`"]
+    assert growth(changes(tmp_path)) == ["scout can now change files or outside state through `Write`"]
     assert everything(tmp_path) == before
 
 
@@ -80,7 +80,7 @@ def test_a_submodule_is_compared_at_its_recorded_commit(tmp_path):
     commit(tmp_path / "vendor", {SCOUT: agent("Read")})
     assert changing(tmp_path, {}, {}) == []
     commit(tmp_path / "vendor", {SCOUT: agent("Read, Write")})
-    assert growth(changes(tmp_path)) == ["scout gains `write` through `Write`"]
+    assert growth(changes(tmp_path)) == ["scout can now change files or outside state through `Write`"]
 
 
 @pytest.mark.parametrize("revision", ["nowhere", "", "--output=x", "HEAD~9", "main..HEAD", "^HEAD", f"HEAD:{SCOUT}"])

@@ -64,6 +64,6 @@ def test_adopt_commit_widen_and_be_refused(tmp_path, monkeypatch, unpack):
 
     result = cli(root, "diff", "HEAD")
     assert result.exit_code == 1
-    assert f"+ {name}: gains `write` through `write`" in result.stdout
+    assert f"+ {name}: can now change files or outside state through `write`" in result.stdout
     first = json.loads(cli(root, "diff", "HEAD", "--format", "json").stdout)["changes"]
     assert [each["capabilities"] for each in first if each["kind"] == "capability"] == [["write"]]
