@@ -80,6 +80,13 @@ GUARDS = [
      "command"),
 ]
 SOUND = [
+    ("sh", "set -e\nif grep -q push; then false || true; fi\necho logged\n"),
+    ("sh", 'input=$(cat)\nprintf -v TOOL_NAME %s "$input"\n[ "$TOOL_NAME" = Bash ] && exit 2\n'),
+    ("sh", 'get() { jq -r "$1"; }\ntool=${TOOL_NAME:-$(get .tool_name)}\n[ "$tool" = Bash ] && exit 2\n'),
+    ("py", EVENT + "os.environ['TOOL_INPUT'] = command\nif 'push' in os.environ['TOOL_INPUT']:\n    sys.exit(2)\n"),
+    ("py", EVENT + "if 'push' in command:\n    raise SystemExit(0)\nif 'pull' in command:\n    raise SystemExit\n"),
+    ("py", EVENT + "with contextlib.suppress(ValueError):\n    if 'push' in command:\n        raise ValueError()\n"),
+    ("js", "function main() { try { log(); return true; } catch { return false; } }\nprocess.exit(main() ? 0 : 1);"),
     ("sh", "has() { grep -q push || false; }\nif has; then echo seen >> log; fi\n"),
     ("sh", "command -v jq >/dev/null || false\n"),
     ("sh", "if grep -q push; then false; fi\necho logged\n"),

@@ -62,7 +62,9 @@ class Outline:
         self._pending: list[tuple[ir.Expr | ir.Stmt, Context]] = []
         self._add([*script.body, *variables], Context())
         while self._pending:
-            self._visit(*self._pending.pop())
+            node, context = self._pending.pop()
+            if node not in self.contexts:
+                self._visit(node, context)
         for call in (call for calls in list(self.calls.values()) for call in calls):
             for function in self._called(call):
                 self._pass(call, function)
@@ -71,8 +73,6 @@ class Outline:
         self._pending += ((each, context) for each in reversed(nodes))
 
     def _visit(self, node: ir.Expr | ir.Stmt, context: Context) -> None:
-        if node in self.contexts:
-            return
         self.contexts[node], inside = context, ir.parts(node)
         if name := last_name(node):
             self.named.add(name)
@@ -88,6 +88,8 @@ class Outline:
             case ir.Try(body, [_, *_]):
                 self._add(inside[len(body) :], context)
                 context, inside = context._replace(is_caught=True), [*body]
+            case ir.With(ir.Call(_, manager)) if last_name(manager) == "suppress":
+                context = context._replace(is_caught=True)
             case ir.Handler():
                 context = context.under(None)
             case ir.Function(name=name):

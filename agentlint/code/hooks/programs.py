@@ -63,6 +63,9 @@ class _Reader:
             match node:
                 case ir.Call(_, callee, [status]) if self._is(callee, "exits"):
                     found.exits += self._exits(status, context)
+                case ir.Jump("raise", ir.Call(_, kind) | (ir.Name() as kind)) if self._is(kind, "exits"):
+                    pass
+                # `--fix` would take an exception of one letter for the digit.
                 case ir.Jump("raise", ir.Expr() as error) if self._crashes_on_purpose(context) and error.site.text[1:]:
                     found.exits.append(Exit("1", self._placed(error.site).head, refuses=True))
                 case ir.Call(_, callee, [ir.Literal(value=str()) as text]) if self._is(callee, "printers"):
@@ -70,13 +73,15 @@ class _Reader:
                 case ir.Table() if not context.in_table:
                     found.decisions += objects_in(self._placed(node.site))
         found.exits = sorted(set(found.exits), key=lambda each: each.at)
-        found.variables = [use for each in nodes if (use := self._variable(each))]
+        written = {use.text for each in contexts for target, _ in assignments(each) if (use := self._variable(target))}
+        found.variables = [use for each in nodes if (use := self._variable(each)) and use.text not in written]
         found.arguments = [self._placed(each.site) for each in nodes if self._is_argument(each)]
         found.fields = [field for each in nodes for field in self._fields(each)]
         if any(re.fullmatch(known["options"], getattr(each, "name", "") or each.site.text[:40]) for each in nodes):
             found.arguments = [each for each in found.arguments if re.search(r"\[\d\]$", each.text)]
         if found.variables:
-            found.tested = [use for test in self._comparisons() for use in self._only_variables(test)]
+            tested = (use for test in self._comparisons() for use in self._only_variables(test))
+            found.tested = [use for use in tested if use.text not in written]
         imported = (each for each in nodes if each.site.source is not self.source)
         found.imported = "\n".join(each.site.text for each in imported if isinstance(each, ir.Literal | ir.Member))
         found.imported += "".join(f"\n{path}" for each in found.decisions for path in each.fields)
@@ -223,11 +228,17 @@ class _Reader:
             )
             if re.search(self.known["main"], text):
                 self._tests[test] = None
-            elif is_empty or re.search(self.known["setup"], text):
+            elif is_empty or self._reports_failure(terms[-1]) or re.search(self.known["setup"], text):
                 self._tests[test] = Test.SETUP
             else:
                 self._tests[test] = Test.OTHER if re.search(self.known["outcomes"], text) else Test.COMPARISON
         return self._tests[test]
+
+    def _reports_failure(self, node: ir.Expr) -> bool:
+        """Whether it is a flag that only the handling of a failure changes, as in `except: return False`."""
+        values = list(self.outline.values(node))
+        tests = {test for each in values for test in self.outline.contexts.get(each, Context()).tests}
+        return tests == {None} and all(isinstance(each, ir.Literal) for each in values)
 
     def _is_verdict(self, node: ir.Expr) -> bool:
         """Whether it holds the result of a test, and not an input that may be missing."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from agentlint.code.hooks.structure import MAX_CALLERS, Behaviour, Test, is_imagined, is_refusal, objects_in
 from agentlint.code.shell.calls import Call
 from agentlint.code.shell.scripts import pipeline
+from agentlint.knowledge.commands import is_one_of
 from agentlint.model.hooks import Decision, Exit
 from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Condition, Token
@@ -41,7 +42,8 @@ def _assigned(calls: list[Call]) -> dict[str, list[Token | None]]:
     for call in calls:
         for name, value in call.command.assignments:
             values[name].append(value)
-        for word in call.operands if call.program in ("read", "mapfile", "readarray") else ():
+        is_read = call.program in ("read", "mapfile", "readarray") or call.line.startswith("printf -v")
+        for word in call.operands if is_read else ():
             values[word.text].append(None)
     return dict(values)
 
@@ -70,7 +72,8 @@ def _is_tested_alone(name: str, calls: list[Call], values: dict[str, list[Token 
 
 def _takes_stdin(value: Token) -> bool:
     feeds = (call for each in value.commands for call in pipeline(each))
-    return "/dev/stdin" in value.text or any(_reads_stdin(call) or call.interprets for call in feeds)
+    may_read = (_reads_stdin(call) or not is_one_of(call.program, "filters", "utilities") for call in feeds)
+    return "/dev/stdin" in value.text or any(may_read)
 
 
 def _derived(names: set[str], values: dict[str, list[Token | None]]) -> set[str]:
@@ -110,6 +113,8 @@ def _exits(calls: list[Call]) -> Iterator[Exit]:
 def _endings(calls: list[Call]) -> Iterator[tuple[Call, Token | None]]:
     """The calls that end the script, each with the word that gives the status. An `exec` has none."""
     stops_on_failure = any(call.program == "set" and re.search(r" -\w*e|-o errexit", call.line) for call in calls)
+    tests = {each.text for call in calls for each in call.command.conditions[:1]}
+    stops_on_failure &= "false" not in tests
     last = {call.program for call in calls if call.command.is_last and not call.command.function}
     for before, call in zip([None, *calls], calls, strict=False):
         command = call.command
@@ -119,7 +124,7 @@ def _endings(calls: list[Call]) -> Iterator[tuple[Call, Token | None]]:
             yield call, None
         elif ends and before and before.line == "false" and call.line.partition(" ")[2] in ("", "$?"):
             yield before, before.words[0]
-        elif ends and call.arguments:
+        elif ends and call.arguments and (call.program == "exit" or call.arguments[0].text.isdigit()):
             yield call, call.arguments[0]
         elif call.line == "false" and command.conditions and is_outermost and not command.subshells:
             yield from [(call, call.words[0])] if command.is_last or stops_on_failure else ()
