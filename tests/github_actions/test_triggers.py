@@ -214,3 +214,9 @@ def test_a_gate_that_looks_up_the_senders_access(tmp_path, gate, script_text, ex
     agent = claude(step={"if": "steps.gate.outputs.ok == 'true'"})
     files = workflow({"id": "gate", **gate}, agent, on="issue_comment") | {"ci/gate.js": script_text}
     assert reported(tmp_path, files) == expected
+
+
+@pytest.mark.parametrize(("output", "expected"), [("issue_body", BY_WRITERS), ("version", [])])
+def test_a_script_that_hands_on_the_issues_text(tmp_path, output, expected):
+    agent = claude(prompt=f"${{{{ steps.read.outputs.{output} }}}}", allowed_non_write_users=None)
+    assert reported(tmp_path, workflow({"id": "read", "run": "./read"}, agent, on="issue_comment")) == expected

@@ -50,6 +50,8 @@ actor_checks:
 
 # Text in a script or a prompt that fetches issues or discussions, and that fetches the event's own subject.
 fetches: (?i)\b(issue (view|list) +[-"$\d…]|gh issue (view|list)|search issues|gh discussion)|issues\.(get|list)(ForRepo|Comments)?\b|search\.issues|/issues[?"' ]
+# The names of a script's outputs that carry that subject's text.
+subject_outputs: (issue|pr|pull_?request|discussion)[_-]?(body|title)
 # A prompt that sends the agent to them in plain words.
 asks_to_fetch: >-
   (?i)\bgh pr list|\b(all|the|each|every|any|through|triage|review) (open|new|recent|stale|unlabell?ed|untriaged) (github )?(issue|pull request|PR|discussion)s?\b

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 from agentlint.knowledge import load
@@ -12,14 +12,17 @@ from agentlint.link.github_actions.repository import Repository, RepositoryCheck
 from agentlint.link.github_actions.scripts import started_clients, workspace_run_at
 from agentlint.model.agents import Agent, Prompt, Scope, ScopeKind
 from agentlint.model.ci import CiRun, Trigger
-from agentlint.model.facts import Unresolved
+from agentlint.model.facts import IgnoredRestriction, Rejected, Unresolved
 from agentlint.model.grants import Grant
+from agentlint.platforms.claude_code.hooks import HookReader
+from agentlint.platforms.clients.hooks import read_hooks
 from agentlint.platforms.github_actions import access, agentic, clients
 from agentlint.platforms.github_actions.branches import branches
 from agentlint.platforms.github_actions.expressions import Call
 from agentlint.platforms.github_actions.invocations import Invocation, read_action
 from agentlint.platforms.github_actions.triggers import Starts
 from agentlint.platforms.github_actions.workflows import JobStep, Workflow
+from agentlint.syntax.node import Node
 from agentlint.syntax.shell import Command
 from agentlint.syntax.source import ReadError
 
@@ -108,9 +111,29 @@ def _grants(repository: Repository, invocation: Invocation) -> list[Grant]:
     present = any("checkout" in step.action or "git clone" in step.code for step in invocation.step.earlier())
     checkout = RepositoryCheckout(repository, present=present)
     grants = clients.grants(invocation, checkout)
+    for settings in checkout.given:
+        repository.loader.model.add(*_hooks(repository, invocation.client, settings["hooks"]))
     if checkout.unread:
         return [each._replace(assumed=_UNREAD) if each.at == invocation.at else each for each in grants]
     return grants
+
+
+def _hooks(repository: Repository, client: str, events: Node) -> Iterable[object]:
+    """The hooks of settings that a step hands to its client. The project's own settings are read with the project."""
+    path = events.source.path
+    is_projects = re.search(r"(^|/)\.(claude|gemini)/settings(\.local)?\.json$", path)
+    if client not in ("claude", "gemini") or not events.mapping or is_projects or events.at in repository.hooks_read:
+        return ()
+    repository.hooks_read.add(events.at)
+    repository.loader.model.recognise(path, "settings file" if path.endswith(".json") else "agent workflow")
+    scope = repository.project
+    facts = HookReader(scope, {}).events(events) if client == "claude" else read_hooks(client, events, scope)
+    # A repair is written as JSON, which is quoted once more inside a workflow.
+    inline = not path.endswith(".json")
+    return (
+        each._replace(edits=()) if inline and isinstance(each, IgnoredRestriction | Rejected) else each
+        for each in facts
+    )
 
 
 def _agent(path: str, name: str, invocation: Invocation, grants: list[Grant]) -> Agent:

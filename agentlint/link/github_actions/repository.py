@@ -14,7 +14,7 @@ from agentlint.platforms.github_actions.workflows import Event, read_events
 from agentlint.syntax.frontmatter import Markdown, parse_markdown
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.node import Node
-from agentlint.syntax.source import ReadError, resolve_path
+from agentlint.syntax.source import ReadError, Span, resolve_path
 from agentlint.syntax.yaml import parse_yaml
 
 
@@ -24,6 +24,8 @@ class Repository:
         self.loader = loader
         self.folder = folder
         self.workflows = workflows
+        self.hooks_read: set[Span] = set()
+        """The settings whose hooks are in the model, since several steps may be given the same."""
         self._documents: dict[str, Node] = {}
 
     def find(self, *references: str) -> str | None:
@@ -115,6 +117,8 @@ class RepositoryCheckout:
         self.present = present
         self.unread = False
         """Settings were given that could not be read."""
+        self.given: list[Node] = []
+        """Those that could."""
         self.catalog = repository.loader.catalog()
         self.scope = repository.project if present else Scope(ScopeKind.WORKFLOW, "", "")
 
@@ -123,10 +127,11 @@ class RepositoryCheckout:
 
     def settings(self, value: Node) -> Node:
         try:
-            if value.text.lstrip().startswith("{"):
-                return embedded(value)
-            if path := self.repository.find(value.text.strip()):
-                return self.repository.document(path)
+            inline = value.text.lstrip().startswith("{")
+            path = None if inline else self.repository.find(value.text.strip())
+            if inline or path:
+                self.given.append(self.repository.document(path) if path else embedded(value))
+                return self.given[-1]
             why = "they are only known at run time"
         except ReadError as error:
             why = error.reason

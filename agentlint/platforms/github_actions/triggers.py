@@ -11,8 +11,8 @@ from agentlint.model.ci import Audience, Trigger
 from agentlint.model.grants import Capability, Grant, ToolKind
 from agentlint.platforms.github_actions.conditions import Evaluator, Situation
 from agentlint.platforms.github_actions.invocations import Invocation
-from agentlint.platforms.github_actions.values import references
-from agentlint.platforms.github_actions.workflows import Event, JobStep
+from agentlint.platforms.github_actions.values import references, walk
+from agentlint.platforms.github_actions.workflows import Event, JobStep, Output
 from agentlint.syntax.node import Node
 from agentlint.syntax.source import Span
 
@@ -125,8 +125,10 @@ class Starts:
         return fetched if fired - self.facts["events"].keys() - {"workflow_call"} else None
 
     def _reads_subject(self, invocation: Invocation, grants: list[Grant]) -> bool:
-        values = (value for step in (invocation.step, *invocation.step.earlier()) for value in step.values)
+        values = [value for step in (invocation.step, *invocation.step.earlier()) for value in step.values]
+        outputs = (each.name for each in walk(*values) if isinstance(each, Output))
         named = any(re.match(_SUBJECT, each.dotted) for each in references(*values))
+        named = named or any(re.fullmatch(self.facts["subject_outputs"], each) for each in outputs)
         return invocation.reads_thread or named or bool(self._fetch(invocation, grants, self.facts["fetches_subject"]))
 
     def _fetch(self, invocation: Invocation, grants: list[Grant], pattern: str) -> Span | None:
