@@ -32,11 +32,32 @@ _Signs = Iterator[tuple[str, str]]
 
 
 def file_statuses(workspace: Workspace, model: Model) -> Iterator[File]:
+    """A file that nothing loads leads nowhere, so a skill that is not loaded takes its own scripts with it."""
+    reached = model.all(Reached)
+    files = list(_statuses(workspace, model, reached))
+    unloaded = {each.source.path: each.why for each in files if each.status is LoadStatus.UNREFERENCED}
+    live = [each for each in reached if each.origin not in unloaded]
+    if len(live) < len(reached):
+        files = list(_statuses(workspace, model, live))
+    skills = {each.source.path: each.why for each in files if each.why and each.source.path.endswith("/SKILL.md")}
+    own = (
+        each for each in reached if each.origin in skills and each.target.startswith(each.origin[: -len("SKILL.md")])
+    )
+    scripts = {each.target: skills[each.origin] for each in own}
+    for each in live:
+        if each.origin not in skills:
+            scripts.pop(each.target, None)
+    for file in files:
+        why = scripts.get(file.source.path) if file.source.path not in workspace.named else None
+        yield file._replace(status=LoadStatus.UNREFERENCED, why=why) if why else file
+
+
+def _statuses(workspace: Workspace, model: Model, reached: list[Reached]) -> Iterator[File]:
     links = ((path, real) for path in workspace.files if (real := workspace.identity(path)) != path)
     named = (("", workspace.identity(path)) for path in workspace.named)
     entered = {
         place
-        for origin, target in (*model.all(Reached), *links, *named)
+        for origin, target in (*reached, *links, *named)
         for place in accumulate(target.split("/"), "{}/{}".format)
         if not origin.startswith(f"{place}/")
     }

@@ -149,3 +149,16 @@ def test_a_marketplace_inside_a_plugin_of_another(tmp_path, source, level):
     name = ".claude-plugin/marketplace.json"
     files = {name: market(source), f"inner/{name}": market("./gone"), "other/README.md": ""}
     assert [each.level for each in check(tmp_path, files)] == [level]
+
+
+@pytest.mark.parametrize(("caller", "level"), [("kit/other", "note"), ("other", "warning")])
+def test_a_skill_that_is_not_loaded_leads_nowhere(tmp_path, caller, level):
+    hook = "{Stop: [{hooks: [{type: command, command: sh .claude/skills/kit/inner/run.sh}]}]}"
+    skill = f"---\ndescription: Works.\nhooks: {hook}\n---\nGo."
+    files = {
+        ".claude/skills/kit/SKILL.md": "---\ndescription: A kit.\n---\nGo.",
+        ".claude/skills/kit/inner/SKILL.md": skill,
+        ".claude/skills/kit/inner/run.sh": "npx -y tidy@latest\n",
+        f".claude/skills/{caller}/SKILL.md": skill,
+    }
+    assert [str(each.level) for each in check(tmp_path, files) if each.rule == "unpinned-dependency"] == [level]

@@ -13,6 +13,7 @@ from agentlint.link.github_actions.scripts import started_clients, workspace_run
 from agentlint.model.agents import Agent, Prompt, Scope, ScopeKind
 from agentlint.model.ci import CiRun, Trigger
 from agentlint.model.facts import IgnoredRestriction, Rejected, Unresolved
+from agentlint.model.files import Reached
 from agentlint.model.grants import Grant
 from agentlint.platforms.claude_code.hooks import HookReader
 from agentlint.platforms.clients.hooks import read_hooks
@@ -112,6 +113,8 @@ def _grants(repository: Repository, invocation: Invocation) -> list[Grant]:
     checkout = RepositoryCheckout(repository, present=present)
     grants = clients.grants(invocation, checkout)
     for settings in checkout.given:
+        if settings.source.path != invocation.at.path:
+            repository.loader.model.add(Reached(invocation.at.path, settings.source.path))
         repository.loader.model.add(*_hooks(repository, invocation.client, settings["hooks"]))
     if checkout.unread:
         return [each._replace(assumed=_UNREAD) if each.at == invocation.at else each for each in grants]
