@@ -60,9 +60,7 @@ def test_ways_to_switch_the_checks_off(app, code, token):
 @pytest.mark.parametrize(("keyword", "count"), [("allowed_tools", 1), ("tools", 0)])
 def test_allowed_tools_restrict_nothing_under_bypass(app, keyword, count):
     built = app(f"ClaudeAgentOptions({keyword}=['Read'], permission_mode='bypassPermissions')")
-    [finding] = [each for each in check(built.root, built.files) if each.level > Level.NOTE]
-    assert finding.rule == "permission-bypass"
-    assert sum("ineffective-restriction" in each.label for each in finding.related) == count
+    assert len(built.found("ineffective-restriction")) == count
 
 
 @pytest.mark.parametrize("keyword", ["allowed_tools", "tools"])

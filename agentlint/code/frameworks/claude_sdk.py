@@ -26,7 +26,7 @@ from agentlint.model.agents import Agent, EdgeKind, Scope, ScopeKind
 from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
 from agentlint.model.components import Root
 from agentlint.model.facts import IgnoredRestriction, Reason, UnmatchedGrant
-from agentlint.model.grants import Approval, Grant, GrantOrigin, ToolKind
+from agentlint.model.grants import HARMFUL, Approval, Grant, GrantOrigin, ToolKind
 from agentlint.model.permissions import Bypass
 from agentlint.model.servers import ServerAddress, ServerTool, ToolDefinition
 from agentlint.model.text import Word
@@ -282,7 +282,10 @@ class _Session:
             at = (option(self.options, "allowed_tools") or self.options).at
             spelling = ".camel-case" if self.builder.program.language.options_objects else ""
             reason = Reason(f"agent-sdk.allowed-tools-under-bypass{spelling}")
-            self.builder.note(IgnoredRestriction(at, self.agent.name, reason, cause=self._bypass_at))
+            # A list of harmless tools was meant as a limit, and has to move whatever becomes of the mode.
+            named = (each for each in self.agent.grants if each.origin is GrantOrigin.NAMED)
+            cause = self._bypass_at if any(each.capabilities & HARMFUL for each in named) else None
+            self.builder.note(IgnoredRestriction(at, self.agent.name, reason, cause=cause))
 
     def _check_callback(self) -> None:
         """`can_use_tool` is the last step of the permission check, and is skipped for what is already approved."""

@@ -28,7 +28,7 @@ from agentlint.syntax.shell import Command
 from agentlint.syntax.source import ReadError
 
 _UNREAD = "Assumed that its settings, which could not be read, do not take this tool away."
-_MAX_AGENTS, _MAX_IN_A_STEP = 100, 10
+_MAX_AGENTS, _MAX_IN_A_STEP, _MAX_BRANCHES = 100, 10, 64
 _SCRIPT = r"(?<![\w./-])[\w./-]{1,200}\.(?:sh|py|[cm]?js|ts)\b"
 
 
@@ -51,11 +51,14 @@ def link_workflow(repository: Repository, workflow: Workflow) -> Iterator[object
     if all(event.name == "workflow_call" for event in workflow.events):
         yield Unresolved(found[0][0].at, "who starts this agent: no workflow of this repository calls it")
     starts = Starts(workflow.events, repository.surroundings(workflow.events))
-    in_step = Counter[JobStep]()
+    in_step, spare = Counter[JobStep](), _MAX_BRANCHES
     for name, (written, command) in zip(_names([each for each, _ in found]), found[:_MAX_AGENTS], strict=False):
         uses = replies.follow(f"{workflow.path}::{name}", written, command, workflow.steps)
         yield from uses.as_code
-        for number, (invocation, grants) in enumerate(_toolsets(repository, written, in_step[written.step], starts), 1):
+        steps = branches(written.step, written.action.get("prompts", ())) if spare > 0 else []
+        spare -= len(steps)
+        possible = [each for step in steps for each in _nth(repository, step, in_step[written.step])]
+        for number, (invocation, grants) in enumerate(_toolsets(repository, written, possible, starts), 1):
             agent = _agent(workflow.path, f"{name} (branch {number})" if number > 1 else name, invocation, grants)
             run = _run(repository, agent, invocation, starts)
             sees = clients.reads_environment(invocation, agent.grants)
@@ -69,12 +72,14 @@ def _started(repository: Repository, step: JobStep) -> Iterator[tuple[Invocation
     return iter([(invocation, None)]) if invocation else started_clients(step, repository.script)
 
 
+def _nth(repository: Repository, step: JobStep, index: int) -> Iterator[Invocation]:
+    return (each for each, _ in islice(_started(repository, step), index, index + 1))
+
+
 def _toolsets(
-    repository: Repository, written: Invocation, index: int, starts: Starts
+    repository: Repository, written: Invocation, possible: list[Invocation], starts: Starts
 ) -> list[tuple[Invocation, list[Grant]]]:
-    """The step's client at `index`, once for each set of tools that its expressions can give it when it runs."""
-    steps = branches(written.step, written.action.get("prompts", ()))
-    possible = [each for step in steps for each, _ in islice(_started(repository, step), index, index + 1)]
+    """The client as it is written, or once for each set of tools that its branches can give it when it runs."""
     found: dict[Hashable, tuple[Invocation, list[Grant]]] = {}
     for each in filter(starts.triggers, possible):
         grants = _grants(repository, each)
