@@ -33,4 +33,6 @@ def on_deep_stack(action: Callable[[], T]) -> T:
         threading.stack_size(stack)
         sys.setrecursionlimit(limit)
         if collecting:
+            gc.freeze()  # With the next line, this makes what is new count as old, so it is not all scanned at once.
+            gc.unfreeze()
             gc.enable()

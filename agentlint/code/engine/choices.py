@@ -20,6 +20,7 @@ from agentlint.code.engine.values import (
     Option,
     Picked,
     Seq,
+    Text,
     Unknown,
     Value,
     parts,
@@ -32,7 +33,7 @@ _MAX_NAMED = 128
 _MAX_ALIKE = 4
 _MAX_VISITS = 4
 _MAX_INPUTS = 3
-_MAX_SEARCHED = 24
+_MAX_SEARCHED = 16
 _UNSEEN = frozenset({"unseen"})
 
 
@@ -105,7 +106,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
         return "list", _MAX_ALIKE
     if isinstance(value, Seq):
         return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
-    return (type(value).__name__, value.tainted), 2 if isinstance(value, Unknown) else _MAX_ALIKE
+    return (type(value), value.tainted), _MAX_ALIKE if isinstance(value, Text) else 2
 
 
 def _either(givens: list[Known]) -> Known:

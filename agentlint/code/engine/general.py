@@ -40,7 +40,7 @@ class Formal:
         self._takes_any_data = False
         self._fields: list[tuple[Class, frozenset[str]]] = []
 
-    def cover(self, value: Value) -> bool:
+    def cover(self, value: Value, most_shapes: int) -> bool:
         """Grow to stand for this value too, and say whether that took any growing."""
         grew = False
         for each in alternatives(value):
@@ -56,7 +56,7 @@ class Formal:
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
                 self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
                 self.placeholder.model = found[-1].model
-            if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= _MAX_SHAPES:
+            if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= most_shapes:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
             grew |= not self._samples or kind != PLAIN or not self._is_open
             self._samples[kind] = each
@@ -80,18 +80,25 @@ class General:
     summary: Summary = field(default_factory=lambda: Summary(end=tick()))
     grew: bool = True
     """The formals stand for more than the summary was computed for."""
+    is_costly: bool = False
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
     _affected: dict[Value, bool] = field(default_factory=dict)
 
     def cover(self, arguments: Arguments) -> None:
-        grown = [value for each, value in zip(self.formals, arguments.values, strict=True) if each.cover(value)]
-        self.grew |= any(each.tainted or self._runs < _RUNS_FOR_ANY_CHANGE for each in grown)
+        shapes = 1 if self.is_costly else _MAX_SHAPES
+        pairs = zip(self.formals, arguments.values, strict=True)
+        grown = [value for formal, value in pairs if formal.cover(value, shapes)]
+        self.grew |= any(each.tainted or self._follows_any_change for each in grown)
+
+    @property
+    def _follows_any_change(self) -> bool:
+        """After a few runs, only new taint is worth another."""
+        return self._runs < (1 if self.is_costly else _RUNS_FOR_ANY_CHANGE)
 
     @property
     def is_outdated(self) -> bool:
-        """After a few runs, only new taint is worth another."""
-        least = Staleness.CHANGED if self._runs < _RUNS_FOR_ANY_CHANGE else Staleness.TAINTED
+        least = Staleness.CHANGED if self._follows_any_change else Staleness.TAINTED
         return self.grew or self.summary.stale >= least
 
     def restart(self, arguments: Arguments) -> Arguments:

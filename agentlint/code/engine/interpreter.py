@@ -103,8 +103,9 @@ class Interpreter(State):
             self.observed.report(Unreadable(site.span, f"agentlint failed on this code with {error!r}", _PARTLY))
 
     def eval(self, node: ir.Expr) -> Value:
-        self.steps += 1
-        return _EXPRESSIONS[type(node)](self, node)
+        value = _EXPRESSIONS[type(node)](self, node)
+        self.steps += len(value.options) if type(value) is Choice else 1
+        return value
 
     def run(self, body: list[ir.Stmt]) -> None:
         if self.steps > self._most_steps + _MOST_STEPS_A_CHARACTER * self.modules.size:

@@ -8,7 +8,7 @@ from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque,
 from agentlint.code.engine.views import alternatives, constant, last_name, wording
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, is_tool_argument, transform
-from agentlint.knowledge.code import builds_agents, vocabulary
+from agentlint.knowledge.code import builds_agents, has_role, vocabulary
 
 _MAX_NAME = 300
 
@@ -22,6 +22,8 @@ def reach(
     """
     name = owner.name if len(owner.name) < _MAX_NAME else f"{owner.name.partition('.')[0]}.…"
     made = type(owner)(site, name + step, owner, args)
+    if owner.is_response and not (step == "()" or inputs):
+        return made
     if owner.inputs or inputs:
         holder = owner.parent if name.endswith(".get") and owner.parent else owner
         key = constant(args[0]) if args and (step == "[]" or holder is not owner) else None
@@ -56,7 +58,12 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
         else arguments.values
     )
     inputs = picked_by(arguments.args[0]) if is_lookup else inputs_of(*given)
+    owner = callee.parent
+    is_chained = owner is not None and owner.is_response and not is_lookup
+    if owner and is_chained:
+        inputs = inputs_of(owner, *inputs)
     call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
+    call.is_response = bool(inputs) and state.summary.in_tool and (is_chained or _asks_client(state, callee, inputs))
     call.kwargs, call.stack, call.conditional = keywords_of(state, callee, arguments), frame.stack, frame.conditional
     call.function = state.function_name
     state.observed.calls.append(call)
@@ -70,6 +77,15 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
         state.observed.plans[call] = None
         state.note(Trait.MATTERS)
     return call
+
+
+def _asks_client(state: State, callee: Opaque, inputs: tuple[Value, ...]) -> bool:
+    """Whether a tool gives its arguments to a method of an object whose inside cannot be seen."""
+    name = callee.name
+    is_method = callee.parent is not None and (name[0] == "?" or "()." in name) and not callee.inputs
+    if not is_method or state.language.is_harmless(name) or has_role(name, "text_keepers"):
+        return False
+    return all(each.origin.tool or is_tool_argument(each) for each in data_in(*inputs))
 
 
 def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Value | None:

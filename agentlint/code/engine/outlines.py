@@ -30,7 +30,7 @@ from agentlint.code.taint.data import Step, extend, is_structured
 from agentlint.knowledge.code import builds_agents
 
 PLAIN = "?"
-_TAINTED, _STRUCTURED, _UNSEEN = "tainted", "structured", "through unseen code"
+_TAINTED, _STRUCTURED, _UNSEEN, _RESPONSE = "tainted", "structured", "through unseen code", "a client's response"
 _DEPTH = 2
 _NONE: frozenset[Hashable] = frozenset()
 _DISTINCT_INSTANCES = 2
@@ -69,7 +69,7 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if not value.tainted:
         return PLAIN
     if isinstance(value, Opaque):
-        return _UNSEEN
+        return _RESPONSE if value.is_response else _UNSEEN
     return _STRUCTURED if isinstance(value, Data) and is_structured(value) else _TAINTED
 
 
@@ -139,7 +139,9 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
         )
     if not (placeholder and value.tainted):
         return Unknown(site, "?")
-    return Unknown(site, "?", inputs=(placeholder,)) if isinstance(value, Opaque) else placeholder
+    if isinstance(value, Opaque):
+        return Unknown(site, "?", inputs=(placeholder,), is_response=value.is_response)
+    return placeholder
 
 
 def _member(placeholder: Data | None, name: Hashable) -> Data | None:

@@ -12,10 +12,10 @@ from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Se
 from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.data import direct, transform_by
 from agentlint.code.taint.gates import fixed_set
-from agentlint.code.taint.shapes import Fits, Tested
+from agentlint.code.taint.shapes import Fits, Tested, simplest
 
-_DEPTH = 4
-_MAX_ALTERNATIVES = 8
+_DEPTH = 3
+_MAX_ALTERNATIVES = 4
 
 
 class Substitution:
@@ -42,7 +42,7 @@ class Substitution:
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
             each_way = [renamed(known, [*self._keys, other]) for other in self._others] or [renamed(known, self._keys)]
-            self._known[known] = frozenset().union(*each_way)
+            self._known[known] = simplest(frozenset().union(*each_way))
         return self._known.get(known, known)
 
     def __call__(self, value: Value, depth: int = _DEPTH) -> Value:
@@ -53,9 +53,11 @@ class Substitution:
             self._values[value] = self._substituted(value, depth)
         return self._values[value]
 
-    def forget(self) -> None:
-        """Drop what was worked out for one call. The call graph keeps the substitution for its pairs alone."""
+    def forget(self) -> int:
+        """Drop what was worked out for one call, and give its size. The call graph keeps only the pairs."""
+        size = len(self._values) + sum(map(len, self._known.values()))
         self._values, self._known, self._contents = {}, {}, {}
+        return size
 
     def _is_affected(self, value: Value) -> bool:
         if isinstance(value, Data):

@@ -33,11 +33,14 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives, is_a, options
 from agentlint.code.taint import audit
 from agentlint.code.taint.data import is_tool_argument
+from agentlint.code.taint.shapes import simplest
 from agentlint.knowledge.code import vocabulary
 
 _EXACT_STEPS = 200
 """The expressions of one function that are evaluated for exact arguments before they are widened."""
 _EXACT_STEPS_WHERE_CONSTANTS_MATTER = 6_000
+_COSTLY = 400
+"""A function that takes more steps than this for each summary is widened sooner."""
 
 
 @dataclass(slots=True)
@@ -46,12 +49,17 @@ class _Table:
 
     exact: dict[Hashable, Summary] = field(default_factory=dict)
     general: dict[Hashable, General] = field(default_factory=dict)
+    runs: int = 0
     steps: int = 0
     constants: set[Hashable] | None = None
     """The sets of constant arguments that it has been summarised for, if those matter."""
     given_code: set[Hashable] = field(default_factory=set)
     running: int = 0
     recurses_on_data: bool = False
+
+    @property
+    def is_costly(self) -> bool:
+        return self.steps > _COSTLY * self.runs
 
     def admits(self, arguments: Arguments) -> bool:
         """Whether another exact summary is worth its cost."""
@@ -62,7 +70,7 @@ class _Table:
         if any(code) and code not in self.given_code:
             self.given_code.add(code)
             return True
-        is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER
+        is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER and not self.is_costly
         return self.constants is not None and is_affordable and constants(arguments) not in self.constants
 
 
@@ -99,6 +107,7 @@ class Summaries:
         arguments = essential(function, arguments)
         key = (arguments.spread, *arguments.kwargs, *map(callables, arguments.values))
         general = table.general.get(key) or table.general.setdefault(key, General([Formal() for _ in arguments.values]))
+        general.is_costly = table.is_costly
         general.cover(arguments)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
         while general.summary.end and general.is_outdated:
@@ -126,6 +135,7 @@ class Summaries:
                 self._run(summary, function, arguments)
         finally:
             table.running -= 1
+            table.runs += 1
             table.steps += state.steps - steps - self._nested_steps
             self._nested_steps = outer + state.steps - steps
         if Trait.MATTERS in summary.traits or holds_constants(summary.result, arguments):
@@ -194,8 +204,7 @@ class Summaries:
         state.seen = seen | summary.exit.seen if summary.exit.seen else seen
         state.assume(audit.with_records_renewed(state, outward(summary.exit.known)))
         result = substitute(summary.result) if substitute else summary.result
-        if substitute:
-            substitute.forget()
+        state.steps += substitute.forget() if substitute else 0
         return _copied(result, summary)
 
 
@@ -212,7 +221,7 @@ def _known_as(state: State, function: Function) -> str:
 def _exported(path: Path, is_visible: bool) -> Path:
     """A path without what it knows of data that the caller cannot see."""
     if is_visible or not (path.known or path.seen):
-        return path
+        return Path(simplest(path.known), path.seen)
     kept = (fact for fact in path.known if isinstance(fact, Record) or audit.concerns_a_person(fact))
     return Path(frozenset(kept), frozenset(each for each in path.seen if not isinstance(each, Gate) or each.subjects))
 

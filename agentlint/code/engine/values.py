@@ -256,6 +256,8 @@ class Opaque(Value):
     """The tainted values that it stands for, if it was made to keep a choice small."""
     only: list[str] | None = None
     """The names that it may have, if it is an item that was picked by name."""
+    is_response: bool = False
+    """A client gave it for a tool's arguments. It may hold them as a whole, but its fields are the service's own."""
 
     @property
     def tainted(self) -> bool:

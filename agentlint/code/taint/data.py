@@ -70,7 +70,7 @@ def is_structured(data: Data) -> bool:
 
 def is_tool_argument(data: Data) -> bool:
     """Whether it comes from the arguments of a tool call in a reply."""
-    return any(isinstance(step, str) and step in vocabulary("tool_arguments") for step in data.path)
+    return any(map(data.path.__contains__, vocabulary("tool_arguments")))
 
 
 def is_tool_name(key: Any) -> bool:

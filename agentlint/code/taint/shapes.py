@@ -18,6 +18,7 @@ from agentlint.platforms.schemas import describe_schema
 from agentlint.syntax.source import Span
 
 _MAX_HOPS = 24
+_MAX_FACTS = 24
 _NOWHERE = Span("")
 _WILDCARD = re.compile(r"\\[SWD]|\[\^|(?<![\\\[])\.[*+{]|[;&`]")
 
@@ -58,6 +59,15 @@ class Tested(NamedTuple):
 
 def tested(subjects: list[Data], test: str, operands: list[str], outcome: bool) -> Known:
     return frozenset(Tested(each.key, test, tuple(operands), outcome) for each in subjects)
+
+
+def simplest(known: Known) -> Known:
+    """Without the facts about the most derived data, if there are many of a kind. Forgetting is always safe."""
+    for kind in (Fits, Tested) if len(known) > _MAX_FACTS else ():
+        sizes = sorted(len(fact.key) for fact in known if type(fact) is kind)
+        if len(sizes) > _MAX_FACTS:
+            known = frozenset(fact for fact in known if type(fact) is not kind or len(fact.key) < sizes[_MAX_FACTS])
+    return known
 
 
 class Reach(NamedTuple):
