@@ -1,6 +1,7 @@
 """Joining values, and finding the untrusted data inside them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from agentlint.code import ir
@@ -35,6 +36,8 @@ _MAX_VISITS = 4
 _MAX_INPUTS = 3
 _MAX_SEARCHED = 16
 _UNSEEN = frozenset({"unseen"})
+_option: Callable[[tuple[Value, Known]], Option] = partial(tuple.__new__, Option)
+"""Several times faster than the class's own constructor."""
 
 
 class Leaf(NamedTuple):
@@ -49,12 +52,13 @@ def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
     found: dict[Hashable, Option] = {}
     repeated: dict[Hashable, list[Known]] = {}
     for value, condition in cases:
-        for option in value.options if isinstance(value, Choice) else (Option(value, NOTHING_KNOWN),):
-            if condition and not condition <= option.given:
-                option = Option(option.value, option.given | condition)
-            key = identity(option.value)
-            if (first := found.setdefault(key, option)).given is not option.given:
-                repeated.setdefault(key, [first.given]).append(option.given)
+        for option in value.options if type(value) is Choice else (_option((value, condition)),):
+            each, given = option
+            if condition and not condition <= given:
+                option = _option((each, given := given | condition))
+            key = identity(each)
+            if (first := found.setdefault(key, option)[1]) is not given:
+                repeated.setdefault(key, [first]).append(given)
     for key, givens in repeated.items():
         found[key] = Option(found[key].value, _either(givens))
     merged = list(found.values())
@@ -126,11 +130,11 @@ def given_that(value: Value, known: Known) -> Value:
 
 def identity(value: Value) -> Hashable:
     """Equal for two values that need not be told apart."""
-    if isinstance(value, Const):
-        return value.value.__class__.__name__, value.value
-    if isinstance(value, Unknown) and not (value.inputs or value.parent or value.attributes):
+    if type(value) is Const:
+        return type(value.value), value.value
+    if type(value) is Unknown and not (value.inputs or value.parent or value.attributes):
         return value.name
-    return value.key if isinstance(value, Data) else value
+    return value.key if type(value) is Data else value
 
 
 def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value], bool] | None = None) -> Iterator[Leaf]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
@@ -28,6 +29,14 @@ from agentlint.code.taint.data import Step, extend
 
 _MAX_SHAPES = 2
 _RUNS_FOR_ANY_CHANGE = 2
+
+
+class Effort(IntEnum):
+    """How readily a summary is computed again. It falls as the function's cost rises."""
+
+    FULL = auto()
+    LESS = auto()
+    LEAST = auto()
 
 
 class Formal:
@@ -62,6 +71,11 @@ class Formal:
             self._samples[kind] = each
         return grew
 
+    @property
+    def taint(self) -> tuple[bool, bool]:
+        """Whether it stands for some untrusted data, and whether for data of any shape."""
+        return self.placeholder is not None, self._takes_any_data
+
     def _has_several(self, cls: Class) -> bool:
         return sum(isinstance(each, Instance) and each.cls is cls for each in self._samples.values()) > 1
 
@@ -80,21 +94,23 @@ class General:
     summary: Summary = field(default_factory=lambda: Summary(end=tick()))
     grew: bool = True
     """The formals stand for more than the summary was computed for."""
-    is_costly: bool = False
+    _effort: Effort = Effort.FULL
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
     _affected: dict[Value, bool] = field(default_factory=dict)
 
-    def cover(self, arguments: Arguments) -> None:
-        shapes = 1 if self.is_costly else _MAX_SHAPES
-        pairs = zip(self.formals, arguments.values, strict=True)
-        grown = [value for formal, value in pairs if formal.cover(value, shapes)]
-        self.grew |= any(each.tainted or self._follows_any_change for each in grown)
+    def cover(self, arguments: Arguments, effort: Effort) -> None:
+        self._effort = effort
+        for formal, value in zip(self.formals, arguments.values, strict=True):
+            before = formal.taint
+            if formal.cover(value, _MAX_SHAPES if effort is Effort.FULL else 1):
+                has_new_taint = formal.taint != before if effort is Effort.LEAST else value.tainted
+                self.grew |= has_new_taint or self._follows_any_change
 
     @property
     def _follows_any_change(self) -> bool:
         """After a few runs, only new taint is worth another."""
-        return self._runs < (1 if self.is_costly else _RUNS_FOR_ANY_CHANGE)
+        return self._runs < (_RUNS_FOR_ANY_CHANGE if self._effort is Effort.FULL else 1)
 
     @property
     def is_outdated(self) -> bool:
@@ -115,8 +131,8 @@ class General:
             [(each.placeholder, value) for each, _, value in given if each.placeholder], self._affected
         )
         for _, stand_in, value in given:
-            for changed in alternatives(stand_in):
-                for target in alternatives(value) if isinstance(changed, Mutable) and not is_distinct(changed) else ():
+            for changed in filter(_is_written, alternatives(stand_in)):
+                for target in alternatives(value):
                     _write_back(state, changed, target, substitute)
         return substitute
 
@@ -130,17 +146,31 @@ def essential(function: Function, arguments: Arguments) -> Arguments:
     return arguments._replace(kwargs=kept | {"**": kept.get("**") or Unknown(arguments.site, "?")})
 
 
+def _is_written(stand_in: Value) -> bool:
+    if isinstance(stand_in, Instance):
+        return not is_distinct(stand_in) and bool(_written_fields(stand_in))
+    return isinstance(stand_in, Mutable) and bool(
+        stand_in.written or (isinstance(stand_in, Map) and stand_in.rest and stand_in.rest[-1][0])
+    )
+
+
+def _written_fields(stand_in: Instance) -> list[str]:
+    return [
+        name
+        for name, value in stand_in.attributes.items()
+        if name in stand_in.written
+        or (value.tainted and any(isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(value)))
+    ]
+
+
 def _write_back(state: State, stand_in: Value, actual: Value, substitute: Substitution) -> None:
     """Do to a caller's object what the summary did to the one that stood in for it."""
-    if isinstance(stand_in, Seq) and isinstance(actual, Seq) and stand_in.written:
+    if isinstance(stand_in, Seq) and isinstance(actual, Seq):
         for item in stand_in.items:
             heap.append(state, actual, substitute(item))
         actual.exact = False
-    elif isinstance(stand_in, Map) and isinstance(actual, Map) and (stand_in.written or stand_in.rest[-1][0]):
+    elif isinstance(stand_in, Map) and isinstance(actual, Map):
         containers.update(state, actual, substitute(stand_in))
     elif isinstance(stand_in, Instance) and isinstance(actual, Instance) and stand_in.cls is actual.cls:
-        for name, each in stand_in.attributes.items():
-            if name in stand_in.written or any(
-                isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(each)
-            ):
-                heap.store(state, actual, name, substitute(each))
+        for name in _written_fields(stand_in):
+            heap.store(state, actual, name, substitute(stand_in.attributes[name]))

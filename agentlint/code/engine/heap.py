@@ -60,12 +60,13 @@ def escape(value: Value) -> None:
 def _link(state: State, owner: Mutable, key: Hashable, value: Value) -> None:
     """Make the value a part of the owner. Its taint spreads to all that holds the owner."""
     escape(value)
+    owner.outlines = None
     pending = [(owner, key)] if owner.hold(key, value) else []
     for each, place in pending:
         if not each.tainted or each is not owner:
             changed(state, each, place, value)
         if not each.tainted:
-            each.tainted = True
+            each.tainted, each.outlines = True, None
             pending += each.holders
 
 
@@ -125,6 +126,7 @@ def append(state: State, target: Seq, item: Value) -> None:
     if is_certain or is_short or not _replaced(target, item):
         target.written[None] = tick()
         target.items.append(item)
+        target.outlines = None
         if isinstance(item, Const) or not _is_scalar(item):
             changed(state, target, None, item)
 
@@ -149,6 +151,7 @@ def add_entry(state: State, table: Map, key: Value | None, value: Value) -> None
         last_key, last = table.rest[-1]
         value, is_new = joined(last, value)
         table.rest[-1] = key or last_key, value
+    table.outlines = None
     if is_new and not _is_scalar(value):
         changed(state, table, None, value)
 

@@ -3,8 +3,9 @@
 A program has finitely many outlines, so summaries and fields that are keyed by them reach a fixed point.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import TypeVar, cast
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import is_service, one_of
@@ -18,32 +19,42 @@ from agentlint.code.engine.values import (
     Instance,
     Map,
     Module,
-    Mutable,
     Opaque,
     Seq,
     Unknown,
     Value,
     parts,
 )
-from agentlint.code.engine.views import text
+from agentlint.code.engine.views import alternatives, text
 from agentlint.code.taint.data import Step, extend, is_structured
 from agentlint.knowledge.code import builds_agents
 
+T = TypeVar("T")
 PLAIN = "?"
 _TAINTED, _STRUCTURED, _UNSEEN, _RESPONSE = "tainted", "structured", "through unseen code", "a client's response"
 _DEPTH = 2
+_SMALL = 8
 _NONE: frozenset[Hashable] = frozenset()
 _DISTINCT_INSTANCES = 2
 _LABELS = ("name", "role", "type")
 """Fields whose text says what sort of thing a table or an object is."""
 
 
+def _remembered(work_out: Callable[[Value, int], T], value: Choice | Seq | Map, depth: int) -> T:
+    """Only large values are worth it. A change that lies deeper than their own parts is seen once they change too."""
+    if isinstance(value, Choice) and len(value.options) <= _SMALL:
+        return work_out(value, depth)
+    kept = value.outlines = value.outlines or {}
+    if (key := (work_out, depth, value.tainted)) not in kept:
+        kept[key] = work_out(value, depth)
+    return cast(T, kept[key])
+
+
 def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if isinstance(value, Const):
         return PLAIN
-    if isinstance(value, Choice):
-        kinds = frozenset(outline(each, depth) for each, _ in value.options)
-        return next(iter(kinds)) if len(kinds) == 1 else kinds
+    if isinstance(value, Choice) or (depth and isinstance(value, Seq | Map)):
+        return _remembered(_outline_of_parts, value, depth)
     if isinstance(value, External):
         return (value.site, text(value.argument("name", 0))) if builds_agents(value.name) else value.name.partition(
             "()"
@@ -58,14 +69,6 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
         return value.cls, *(
             (name, outline(each, 0)) for name, each in value.attributes.items() if depth and _is_live(each)
         )
-    if isinstance(value, Seq) and depth:
-        if (version := (depth, len(value.items), value.tainted)) not in value.outlines:
-            value.outlines[version] = Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
-        return value.outlines[version]
-    if isinstance(value, Map) and depth:
-        entries = (*value.entries.items(), *((None, each) for _, each in value.rest))
-        live = frozenset((key, outline(each, depth - 1)) for key, each in entries if _is_live(each))
-        return Map, live, text(value.entries.get("role")) if value.tainted else ""
     if not value.tainted:
         return PLAIN
     if isinstance(value, Opaque):
@@ -73,20 +76,34 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     return _STRUCTURED if isinstance(value, Data) and is_structured(value) else _TAINTED
 
 
+def _outline_of_parts(value: Value, depth: int) -> Hashable:
+    if isinstance(value, Seq):
+        return Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
+    if isinstance(value, Map):
+        entries = (*value.entries.items(), *((None, each) for _, each in value.rest))
+        live = frozenset((key, outline(each, depth - 1)) for key, each in entries if _is_live(each))
+        return Map, live, text(value.entries.get("role")) if value.tainted else ""
+    kinds = frozenset(outline(each, depth) for each in alternatives(value))
+    return next(iter(kinds)) if len(kinds) == 1 else kinds
+
+
 def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
     """The part of an outline that decides which code a call through the value runs."""
+    if isinstance(value, Const | Unknown | Data):
+        return _NONE
+    if isinstance(value, Choice) or (depth and isinstance(value, Seq | Map)):
+        return _remembered(_callables_of_parts, value, depth)
     if isinstance(value, Function) or is_distinct(value) or (isinstance(value, External) and builds_agents(value.name)):
         return frozenset([outline(value)])
-    if isinstance(value, Choice):
-        return _NONE.union(*(callables(each, depth) for each, _ in value.options))
     if isinstance(value, Instance):
         kind = [(value.cls,)] if depth == _DEPTH and value.cls.find(ir.INIT) else []
         return frozenset([*kind, *(each.code for each in value.attributes.values() if isinstance(each, Function))])
-    return (
-        _NONE.union(*(callables(each, depth - 1) for each in parts(value)))
-        if depth and isinstance(value, Mutable)
-        else _NONE
-    )
+    return _NONE
+
+
+def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
+    inner, depth = (alternatives(value), depth) if isinstance(value, Choice) else (parts(value), depth - 1)
+    return _NONE.union(*[callables(each, depth) for each in inner])
 
 
 def labelled_outline(value: Value) -> Hashable:

@@ -4,14 +4,16 @@ from collections.abc import Hashable
 
 from agentlint.code import ir
 from agentlint.code.engine import containers
-from agentlint.code.engine.choices import identity, one_of
+from agentlint.code.engine.choices import identity, inputs_of, merge, one_of
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
     Choice,
+    Class,
     Const,
     Data,
     External,
     Function,
+    Instance,
     Map,
     Opaque,
     Seq,
@@ -20,11 +22,12 @@ from agentlint.code.engine.values import (
     Value,
     parts,
 )
-from agentlint.code.engine.views import wording
+from agentlint.code.engine.views import elements, is_none, wording
 from agentlint.code.taint.data import direct, is_tool_argument, passed
 from agentlint.knowledge.code import builds_agents
 
 _MAX_COMPARED = 16
+_FEW_CLASSES = 3
 
 
 def by_parameter(state: State, function: Function, arguments: Arguments) -> Arguments:
@@ -40,8 +43,25 @@ def by_parameter(state: State, function: Function, arguments: Arguments) -> Argu
             named[parameter.name] = kwargs.pop(parameter.name)
         elif parameter.kind in ("plain", "keyword"):
             named[parameter.name] = _missing(state, function, parameter, kwargs.get("**"))
+        if parameter.annotation and isinstance(given := named.get(parameter.name), Choice):
+            named[parameter.name] = _of_declared_class(state, function, parameter.annotation, given)
     rest, spread = (args, arguments.spread) if "rest" in kinds else ((), False)
     return Arguments(arguments.site, rest, kwargs | named if "keywords" in kinds else named, spread)
+
+
+def _of_declared_class(state: State, function: Function, annotation: ir.Expr, value: Choice) -> Value:
+    """Of objects of many classes, as a registry gives, a parameter gets those that its annotation admits."""
+    if len({each.cls for each, _ in value.options if isinstance(each, Instance)}) <= _FEW_CLASSES:
+        return value
+    kinds = [each for each in elements(state.eval_in(function.closure, annotation)) if not is_none(each)]
+    if not kinds or not all(isinstance(each, Class) and not each.is_a("interfaces") for each in kinds):
+        return value
+    kept = [
+        option
+        for option in value.options
+        if not isinstance(option.value, Instance) or any(each in kinds for each in option.value.cls.lineage)
+    ]
+    return merge(value.site, kept) if kept else Unknown(value.site, "?", inputs=inputs_of(value))
 
 
 def _missing(state: State, function: Function, parameter: ir.Parameter, mapping: Value | None) -> Value:

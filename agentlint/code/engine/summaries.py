@@ -5,7 +5,7 @@ queries. Once it has many such summaries, or calls itself, it is summarised for 
 placeholders for their untrusted data. Every call is followed either way.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -13,9 +13,9 @@ from agentlint.code import ir
 from agentlint.code.engine import loops
 from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
 from agentlint.code.engine.conditions import either
-from agentlint.code.engine.general import Formal, General, essential
+from agentlint.code.engine.general import Effort, Formal, General, essential
 from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
-from agentlint.code.engine.outlines import callables
+from agentlint.code.engine.outlines import callables, outline
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
@@ -41,6 +41,11 @@ _EXACT_STEPS = 200
 _EXACT_STEPS_WHERE_CONSTANTS_MATTER = 6_000
 _COSTLY = 400
 """A function that takes more steps than this for each summary is widened sooner."""
+_SPENT = 8_000
+"""Once a function has taken this many in all, only new code or newly tainted parameters get it another summary."""
+
+_Code = frozenset[tuple[int, Hashable]]
+"""What can be called through each argument, by its position."""
 
 
 @dataclass(slots=True)
@@ -48,7 +53,8 @@ class _Table:
     """The summaries of one function."""
 
     exact: dict[Hashable, Summary] = field(default_factory=dict)
-    general: dict[Hashable, General] = field(default_factory=dict)
+    general: dict[Hashable, dict[_Code, General]] = field(default_factory=lambda: defaultdict(dict))
+    """By the names of the arguments, then by the code that they can run."""
     runs: int = 0
     steps: int = 0
     constants: set[Hashable] | None = None
@@ -60,6 +66,16 @@ class _Table:
     @property
     def is_costly(self) -> bool:
         return self.steps > _COSTLY * self.runs
+
+    def general_for(self, arguments: Arguments, *, is_spent: bool) -> General:
+        """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
+        alike = self.general[arguments.spread, *arguments.kwargs]
+        code = frozenset((at, each) for at, value in enumerate(arguments.values) for each in callables(value))
+        if code not in alike:
+            if is_spent and alike and not code.difference(*alike):
+                return alike[max(alike, key=lambda other: (len(other & code), -len(other)))]
+            alike[code] = General([Formal() for _ in arguments.values])
+        return alike[code]
 
     def admits(self, arguments: Arguments) -> bool:
         """Whether another exact summary is worth its cost."""
@@ -78,7 +94,9 @@ class Summaries:
     def __init__(self, state: State) -> None:
         self.state = state
         self.analysed: set[ir.Function] = set()
-        self._tables: defaultdict[tuple[ir.Function, Namespace], _Table] = defaultdict(_Table)
+        self._tables: defaultdict[tuple[ir.Function, Hashable], _Table] = defaultdict(_Table)
+        """By the function's closure, or by the outline of that once the function is spent."""
+        self._steps: Counter[ir.Function] = Counter()
         self._nested_steps = 0
 
     def call(self, function: Function, arguments: Arguments) -> Value:
@@ -89,26 +107,25 @@ class Summaries:
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
         arguments = by_parameter(state, function, arguments)
-        table = self._tables[code, function.closure]
+        is_spent = self._steps[code] > _SPENT
+        table = self._tables[code, outline(function) if is_spent and function.closure.parent else function.closure]
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
-        may_add = not table.running and (not state.frame.stack or table.admits(arguments))
+        may_add = not table.running and (not state.frame.stack or (not is_spent and table.admits(arguments)))
         if table.running and state.frame.function and state.frame.function.code is code:
             table.recurses_on_data |= bool(data_in(*arguments.values))
         if summary and not (summary.end and (summary.stale or (may_add and Trait.CREATES in summary.traits))):
             return self._apply(summary, function, arguments)
         if not may_add:
-            return self._call_general(table, function, arguments)
+            return self._call_general(table, function, arguments, is_spent=is_spent)
         summary = table.exact[key] = Summary()
         self._compute(table, summary, function, arguments)
         return self._apply(summary, function, arguments)
 
-    def _call_general(self, table: _Table, function: Function, arguments: Arguments) -> Value:
+    def _call_general(self, table: _Table, function: Function, arguments: Arguments, *, is_spent: bool) -> Value:
         arguments = essential(function, arguments)
-        key = (arguments.spread, *arguments.kwargs, *map(callables, arguments.values))
-        general = table.general.get(key) or table.general.setdefault(key, General([Formal() for _ in arguments.values]))
-        general.is_costly = table.is_costly
-        general.cover(arguments)
+        general = table.general_for(arguments, is_spent=is_spent)
+        general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
         while general.summary.end and general.is_outdated:
             stand_ins = general.restart(arguments)
@@ -136,7 +153,8 @@ class Summaries:
         finally:
             table.running -= 1
             table.runs += 1
-            table.steps += state.steps - steps - self._nested_steps
+            table.steps += (own := state.steps - steps - self._nested_steps)
+            self._steps[function.code] += own
             self._nested_steps = outer + state.steps - steps
         if Trait.MATTERS in summary.traits or holds_constants(summary.result, arguments):
             table.constants = table.constants or set()

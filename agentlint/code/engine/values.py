@@ -1,6 +1,6 @@
 """Abstract values: what an expression can be, as far as reading the code shows."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -62,6 +62,8 @@ class Mutable(Value):
     """Another object or an outer variable holds it."""
     written: dict[Any, int] = field(default_factory=dict)
     """When each key was last overwritten."""
+    outlines: dict[Hashable, Any] | None = None
+    """Those worked out since it last changed."""
 
     def hold(self, key: Hashable, value: Value) -> bool:
         """Link a new part to this object, and say whether it is tainted."""
@@ -87,8 +89,6 @@ class Seq(Mutable):
     """It is a slice of something longer."""
     places: dict[Value, ir.Site] = field(default_factory=dict)
     """Where an item is named, when that is not where it was made."""
-    outlines: dict[Hashable, Hashable] = field(default_factory=dict)
-    """Those worked out so far, by its size at the time."""
 
     def __post_init__(self) -> None:
         for item in self.items:
@@ -358,12 +358,13 @@ class Option(NamedTuple):
 class Choice(Value):
     """One of several values, each with what is known whenever it is the one. Choices do not nest."""
 
-    __slots__ = ("_objects", "_tainted", "options")
+    __slots__ = ("_objects", "_tainted", "options", "outlines")
 
     def __init__(self, site: ir.Site, options: tuple[Option, ...]) -> None:
         self.site, self.options = site, options
         self._tainted: bool | None = None
-        self._objects: list[Value] = []
+        self._objects: Sequence[Value] = ()
+        self.outlines: dict[Hashable, Any] | None = None
 
     @property
     def tainted(self) -> bool:
