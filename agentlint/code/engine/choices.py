@@ -110,7 +110,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
         return "list", _MAX_ALIKE
     if isinstance(value, Seq):
         return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
-    return (type(value), value.tainted), _MAX_ALIKE if isinstance(value, Text) else 2
+    return (type(value).__name__, value.tainted), _MAX_ALIKE if isinstance(value, Text) else 2
 
 
 def _either(givens: list[Known]) -> Known:
@@ -131,7 +131,7 @@ def given_that(value: Value, known: Known) -> Value:
 def identity(value: Value) -> Hashable:
     """Equal for two values that need not be told apart."""
     if type(value) is Const:
-        return type(value.value), value.value
+        return type(value.value).__name__, value.value
     if type(value) is Unknown and not (value.inputs or value.parent or value.attributes):
         return value.name
     return value.key if type(value) is Data else value

@@ -137,13 +137,18 @@ class General:
         return substitute
 
 
-def essential(function: Function, arguments: Arguments) -> Arguments:
-    """The arguments, with the collected keywords that hold neither taint nor code as one unknown table."""
+def essential(state: State, function: Function, arguments: Arguments, *, as_table: bool) -> Arguments:
+    """The arguments, with the collected keywords that hold neither taint nor code as one unknown table.
+
+    With `as_table` the others go into it too, so that their names do not tell calls apart.
+    """
     named = {each.name for each in function.code.parameters if each.kind != "keywords"}
     kept = {key: each for key, each in arguments.kwargs.items() if key in named or each.tainted or callables(each)}
-    if len(kept) == len(arguments.kwargs):
-        return arguments
-    return arguments._replace(kwargs=kept | {"**": kept.get("**") or Unknown(arguments.site, "?")})
+    if len(kept) < len(arguments.kwargs):
+        kept.setdefault("**", Unknown(arguments.site, "?"))
+    if as_table and (others := {key: kept.pop(key) for key in list(kept) if key not in named}):
+        kept["**"] = containers.keywords(state, Arguments(arguments.site, (), others))
+    return arguments._replace(kwargs=kept)
 
 
 def _is_written(stand_in: Value) -> bool:

@@ -69,7 +69,7 @@ class _Table:
 
     def general_for(self, arguments: Arguments, *, is_spent: bool) -> General:
         """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
-        alike = self.general[arguments.spread, *arguments.kwargs]
+        alike = self.general[arguments.spread, len(arguments.args), *arguments.kwargs]
         code = frozenset((at, each) for at, value in enumerate(arguments.values) for each in callables(value))
         if code not in alike:
             if is_spent and alike and not code.difference(*alike):
@@ -123,7 +123,7 @@ class Summaries:
         return self._apply(summary, function, arguments)
 
     def _call_general(self, table: _Table, function: Function, arguments: Arguments, *, is_spent: bool) -> Value:
-        arguments = essential(function, arguments)
+        arguments = essential(self.state, function, arguments, as_table=is_spent)
         general = table.general_for(arguments, is_spent=is_spent)
         general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
