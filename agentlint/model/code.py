@@ -99,6 +99,8 @@ class Injection(NamedTuple):
     """False when it passed through a library that may have made it safe."""
     guessed: bool
     """The way to the sink leads through a method that was found by its name alone."""
+    writes: bool = False
+    """The call creates or changes the file that the argument names."""
 
 
 class SandboxCredential(NamedTuple):

@@ -23,6 +23,14 @@ _PROMISES = {
 _FETCHES = (
     r"fetch|brows|visit|navigat|scrap|crawl|download|request|http|curl|\burls?\b|\bweb|\bpages?\b|\blinks?\b|site"
 )
+_READS = r"\b(read|readonly|select|retriev\w+)\b"
+_UPLOADS = r"\b(upload|attach|send|publish)(s|es)?\b"
+_SAVES = r"\b(save|out|output|dest|destination|export|download|screenshot|dump|backup)\b"
+_MANAGES_FILES = (
+    r"\b(write|save|create|edit|append|copy|move|rename) (to |text )?(files?|directory|folder)\b|^(copy|move|rename)$"
+    r"|\bfile ?(system|write|writer|saver?|editor|manager|operations?)\b"
+)
+"""The name of a tool that is there to write any file."""
 _GUESS = "A method on the way was found by its name. Annotating the object that it is called on would settle it."
 _OPTION_LISTS = {"args", "arguments", "argv", "flags", "options", "opts", "command", "cmd", "subcommand", "params"}
 
@@ -47,8 +55,8 @@ def check(graph: Graph) -> Iterator[Finding]:
     together: defaultdict[tuple[Level, str, str, Sink, Span], list[Injection]] = defaultdict(list)
     for level, each in gravest.values():
         together[level, each.defined.path, each.tool, each.sink, each.at].append(each)
-    for (level, *_), group in together.items():
-        yield _finding(level, group)
+    for (level, _, tool, *_), group in together.items():
+        yield _finding(level, group, described.get(tool, ""))
 
 
 def _level(found: Injection, description: str, others_guard: bool) -> Level:
@@ -62,16 +70,32 @@ def _level(found: Injection, description: str, others_guard: bool) -> Level:
     if found.checked or re.search(_PROMISES[found.sink], description, re.IGNORECASE):
         return Level.WARNING
     if found.sink is Sink.QUERY:
-        return Level.NOTE
-    said = " ".join([*words(found.tool), description.strip().partition("\n")[0].lower()])
-    return Level.WARNING if others_guard or (found.sink is Sink.URL and not re.search(_FETCHES, said)) else Level.NOTE
+        return Level.WARNING if re.search(_READS, " ".join(words(found.tool))) else Level.NOTE
+    if found.sink is Sink.PATH:
+        return Level.WARNING if others_guard or _side_job(found, description) else Level.NOTE
+    return Level.WARNING if others_guard or not re.search(_FETCHES, _said(found, description)) else Level.NOTE
 
 
-def _finding(level: Level, group: list[Injection]) -> Finding:
+def _said(found: Injection, description: str) -> str:
+    return " ".join([*words(found.tool), description.strip().partition("\n")[0].lower()])
+
+
+def _side_job(found: Injection, description: str) -> str:
+    """`output` or `upload`, when a whole path only says where the tool's result goes or which file it sends away."""
+    name = " ".join(words(found.tool))
+    if found.sink is not Sink.PATH or found.confined or re.search(_MANAGES_FILES, name):
+        return ""
+    if found.writes:
+        return "output" if re.search(_SAVES, " ".join([name, *words(found.argument)])) else ""
+    return "upload" if re.search(_UPLOADS, _said(found, description)) else ""
+
+
+def _finding(level: Level, group: list[Injection], description: str) -> Finding:
     first = group[0]
     arguments = joined([f"`{each.argument}`" if each.argument else "its arguments" for each in group])
     is_statement = first.sink is Sink.QUERY and not first.confined and level > Level.NOTE
-    reason = Reason(f"injection.{'statement' if is_statement else first.sink}")
+    side_job = _side_job(first, description) if level > Level.NOTE and not first.checked else ""
+    reason = Reason(f"injection.{'statement' if is_statement else side_job or first.sink}")
     said = _TABLE.word(reason, tool=first.tool, arguments=arguments, callee=first.callee)
     message = said.message + " Its check does not rule that out." * (first.checked and not is_statement)
     if not first.certain:

@@ -17,6 +17,14 @@ injection.path:
   label: uses the path
   job: takes any path that the model names
   fix.python: Resolve the path first, then refuse it unless `path.is_relative_to(root)`.
+injection.output:
+  message: "Tool `{tool}` writes its result to any path given as {arguments}. Whoever steers the model can overwrite any file that this process can."
+  fix: Choose a folder for the results. Resolve the path, then refuse it unless it is inside that folder.
+  label: writes the file
+injection.upload:
+  message: "Tool `{tool}` sends away any file given as {arguments}. Whoever steers the model can have it send keys and other private files."
+  fix: Choose a folder that may be shared. Resolve the path, then refuse it unless it is inside that folder.
+  label: reads the file
 injection.url:
   message: "Tool `{tool}` lets {arguments} choose the host of a request. Whoever steers the model reaches this machine and its private network."
   fix: Parse the final URL and check its host against a fixed set, or resolve the host and refuse private addresses.

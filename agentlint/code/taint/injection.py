@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.conditions import GUESSED, weight
 from agentlint.code.engine.observations import Key
-from agentlint.code.engine.values import Data, Map, Opaque, Seq, Text, Value
+from agentlint.code.engine.values import Data, Map, Opaque, Origin, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
@@ -19,7 +19,7 @@ from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.execution import command_of, run_of
 from agentlint.code.taint.guards import Guards, argument_of, open_quote
 from agentlint.code.taint.placements import JOIN, Placement, Placements
-from agentlint.code.taint.sources import named_arguments
+from agentlint.code.taint.sources import mode_of, named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
 from agentlint.model.facts import Unresolved
@@ -42,6 +42,7 @@ class Reached(NamedTuple):
 
 class Injections:
     def __init__(self, graph: CallGraph, language: Language) -> None:
+        self._graph = graph
         self._visits = [each for each in graph.visits() if each.event.inputs]
         self._language = language
         self._placements = Placements(graph)
@@ -83,10 +84,12 @@ class Injections:
                     argument=field_name(data),
                     flow=_flow(visit, each.place),
                     guarded=guarded,
-                    confined=argument_of(data.key) not in whole,
+                    confined=argument_of(data.key) not in whole
+                    or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=self._keeps_text(data),
                     guessed=GUESSED in known,
+                    writes=each.sink is Sink.PATH and _writes(visit),
                 )
         for at in dict.fromkeys(at for route, at in cut_short.items() if route not in exposed):
             yield Unresolved(at, "some of the many ways by which a tool's argument reaches this call")
@@ -132,6 +135,17 @@ class Injections:
         )
 
     @cached_property
+    def _in_own_folder(self) -> set[Origin]:
+        """The tool calls whose arguments are used by a function that changes to a folder of the program's choice."""
+        found: set[Origin] = set()
+        for summary in (each for each in self._graph.summaries if each.in_tool):
+            if any(is_a(each.call, "folder_changes") and not each.inputs for each in summary.events):
+                used = [value for edge in summary.callees for value in edge.tainted]
+                used += [value for event in summary.events for value in event.inputs]
+                found.update(each.origin for each in data_in(*used))
+        return found
+
+    @cached_property
     def _given_to(self) -> defaultdict[Key, set[str]]:
         """The library calls that each argument is given to."""
         found = defaultdict(set)
@@ -144,6 +158,12 @@ class Injections:
 def _is_chosen(data: Data) -> bool:
     is_content = any(isinstance(step, Step) and has_role(step.name, "contents") for step in data.path)
     return (bool(data.origin.tool) or is_tool_argument(data)) and not is_content
+
+
+def _writes(visit: Visit) -> bool:
+    if "mode" in visit.entry:
+        return not set(mode_of(visit.call)).isdisjoint("wax")
+    return "write" in visit.entry.get("does", ()) or has_role(visit.call.callee, "file_makers")
 
 
 def _arguments(call: Opaque, names: list[str]) -> list[Value]:

@@ -66,7 +66,7 @@ weak url:
   - {tests: [startswith], operands: 'https?://\w|\{\}'}
   - {tests: [equals, endswith, startswith, contains, match, search], outcome: any, after: '\b(hostname|netloc|host)\b'}
   - {tests: [contains, startswith, search, match], outcome: false, operands: '.*(localhost|127\\?\.|169\\?\.254)'}
-  - calls: ['^ipaddr']
+  - calls: ['^(ipaddr|private-ip|is-(private|local)|ip\.is(Private|Public|Loopback)|netaddr|net\.isIP)']
 
 options:
   - through: resolve|realpath|abspath|absolute|hexsha

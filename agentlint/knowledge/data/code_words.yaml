@@ -67,6 +67,9 @@ query_languages:
   - '\|\s*(where|project|take|summarize|getschema|sample)\b|^\.(show|create|drop)\s'
   - '^\(?\.?//[\w*]+\[|\bfrom\(bucket:|^\(&?\(\w+='
 
+# Patterns for the calls that write the file which they are given, besides those that are listed as doing `write`.
+file_makers: ["*.screenshot", "*.pdf", "*.save", "*.save_screenshot", "*.saveAs", "*.toFile", "*.imwrite", "*.writeFile", "*.extractall", "*.ExcelWriter"]
+
 # Characters and words whose absence a guard may ask about.
 tested_marks: ["=", "-", "..", "../", "/", "'", '"', "`", drop, delete, insert, localhost, 127.0.0.1]
 
