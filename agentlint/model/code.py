@@ -119,6 +119,8 @@ class FormulaCell(NamedTuple):
     flow: Flow
     temporary: bool = False
     """The file is a temporary one, which a person may never open."""
+    dump: bool = False
+    """It is a data frame saved as CSV, and the file that saves it hands no download to a person."""
 
 
 class TenantArgument(NamedTuple):

@@ -26,10 +26,12 @@ _ESCAPES = r"(?i)formula.injection|csv.injection|apostrophe|single.quote|neutral
 def check(graph: Graph) -> Iterator[Finding]:
     tools = graph.facts(ToolDefinition)
     sheet_tools = {each.name for each in tools if re.search(_FILLS_CELLS, f"{each.name} {each.text}")}
-    for cell in distinct(sorted(graph.facts(FormulaCell), key=lambda each: each.temporary), lambda each: each.at):
+    for cell in distinct(
+        sorted(graph.facts(FormulaCell), key=lambda each: each.temporary or each.dump), lambda each: each.at
+    ):
         declared = cell.function in sheet_tools
         yield Finding(
-            level=Level.NOTE if cell.temporary or declared else Level.WARNING,
+            level=Level.NOTE if cell.temporary or cell.dump or declared else Level.WARNING,
             message=f"`{cell.function}` writes model output to a spreadsheet cell unescaped. {_GAIN}",
             at=cell.at,
             label="a cell can start with `=`",

@@ -34,6 +34,14 @@ def levels(root, body, about="Look something up."):
 
 
 ESCAPES = {
+    "working folder": "os.chdir(ROOT)\nopen(x)",
+    "working folder in a block": "import contextlib\nwith contextlib.chdir(BASE):\n    (lambda name: open(name))(x)",
+    "clone": "git.Repo.clone_from('https://example.com/a', os.path.join(BASE, x))",
+    "parsed and not inspected": "import ast\nast.parse(x)\npd.read_csv('a').query(x)",
+    "signed and not compared": "import hmac\nhmac.new(b'k', x.encode())\npickle.loads(x.encode())",
+    "after a default host": "requests.get(os.getenv('API', 'https://example.com') + x)",
+    "slash before a join": "if x.startswith('/'):\n    requests.get(urljoin(BASE, x))",
+    "marker before resolving": "if x.startswith('<lib:'):\n    (ROOT / x).resolve().read_text()",
     "percent": "db.execute(\"SELECT a FROM t WHERE b = '%s'\" % x)",
     "format": 'db.cursor().execute("SELECT a FROM {}".format(x))',
     "clauses": """
@@ -155,6 +163,14 @@ ESCAPES = {
     "yaml": "yaml.load(x, Loader=yaml.Loader)",
 }
 WARNED = {
+    "only formatted": "import sqlparse\nprint(sqlparse.format(x))\nif x.startswith('SELECT'):\n    db.execute(x)",
+    "items after one option": "x: list[str] =>\nsubprocess.run(['dbt', 'ls', '--select', *x])",
+    "items added after one option": """
+        x: list[str] =>
+        words = ['dbt', 'ls', '--select']
+        for each in x:
+            words.append(each)
+        subprocess.run(words)""",
     "unresolved receiver": """
         x: str, ctx: Context =>
         ctx.fastmcp.state.store.rows_of_table(x)
@@ -181,6 +197,51 @@ WARNED = {
     "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
 }
 SAFE = {
+    "validator of a model that is built": """
+        x: list[str] =>
+        db.execute("SELECT a FROM " + ",".join(Filter(labels=x).labels))
+        ---
+        class Filter(pydantic.BaseModel):
+            labels: list[str]
+            @pydantic.field_validator("labels")
+            @classmethod
+            def plain(cls, labels):
+                if [each for each in labels if not re.fullmatch("[a-z]+", each)]:
+                    raise ValueError(labels)
+                return labels""",
+    "an option for each item": """
+        x: list[str] =>
+        words = ['tagger']
+        for each in x:
+            words += ['--tag', each]
+        subprocess.run(words)""",
+    "default with a path": "requests.get(os.getenv('API', 'https://example.com/v1/') + x)",
+    "fallback with a path": "requests.get((os.getenv('API') or 'https://example.com/v1/') + x)",
+    "template in a setting": "requests.get(BASE.format(id=x))",
+    "path of a parsed URL": "requests.get(urlparse(BASE)._replace(path=x).geturl())",
+    "parts of a URL": "from urllib.parse import urlunparse\nrequests.get(urlunparse(('https', BASE, x, '', '', '')))",
+    "parameters of a URL": "httpx.get(httpx.URL(BASE, params={'q': x}))",
+    "slash after the host": "requests.get(BASE + (x if x.startswith('/') else '/' + x))",
+    "another field of a copy": """
+        requests.get(dataclasses.replace(Search(), words=x).url)
+        ---
+        import dataclasses
+        @dataclasses.dataclass
+        class Search:
+            url: str = BASE
+            words: str = ''""",
+    "read transaction": """
+        import neo4j
+        if 'DELETE' not in x:
+            neo4j.GraphDatabase.driver(BASE).session().execute_read(lambda tx: tx.run(x))""",
+    "inspected tree": """
+        import ast
+        if not any(isinstance(each, ast.Call) for each in ast.walk(ast.parse(x))):
+            pd.read_csv('a').query(x)""",
+    "marker or inside": """
+        if not x.startswith('<lib:'):
+            (ROOT / x).resolve().relative_to(ROOT)
+        open(os.path.join(ROOT, x))""",
     "bound": 'db.execute("SELECT a FROM t WHERE b = %s", (f"%{x}%",))',
     "bound by name": 'db.execute(sa.text("SELECT a FROM t WHERE b = :b"), {"b": x})',
     "placeholders": """
@@ -372,6 +433,24 @@ def test_the_description_tells_a_job_from_a_promise(tmp_path, body, job, promise
     assert levels(tmp_path, body, promise) == ["warning"]
 
 
+@pytest.mark.parametrize(
+    ("name", "argument", "body", "said"),
+    [
+        ("draw_chart", "output", "open(output, 'w')", "writes its result to any path"),
+        ("save_picture", "path", "Path(path).write_bytes(b'')", "writes its result to any path"),
+        ("upload_report", "path", "requests.post(BASE, data=open(path))", "sends away any file"),
+        ("read_query", "sql", "db.execute(sql)", "promises to only read"),
+        ("write_file", "destination", "open(destination, 'w')", "declared job"),
+        ("add_sheet", "workbook", "open(workbook, 'w')", "declared job"),
+        ("count_words", "path", "open(path)", "declared job"),
+    ],
+)
+def test_the_name_tells_a_job_from_a_promise(tmp_path, name, argument, body, said):
+    [found] = findings(tmp_path, f"pass\n---\n@server.tool()\ndef {name}({argument}: str):\n    {body}")
+    assert said in found.message
+    assert str(found.level) == ("note" if said == "declared job" else "warning")
+
+
 def test_a_guard_in_a_neighbour_is_a_promise(tmp_path):
     neighbour = "@server.tool()\ndef save(path: str):\n    Path(path).resolve().relative_to(ROOT)\n    open(path, 'w')"
     assert levels(tmp_path, f"open(x).read()\n---\n{neighbour}", "Read a file.") == ["warning"]
@@ -412,6 +491,7 @@ RUNS = {
     "sympy": "import sympy\nsympy.sympify(x)",
 }
 RUNS_NOTHING = {
+    "setting that is picked": "subprocess.run(os.getenv(x.upper() + '_COMMAND'), shell=True)",
     "escaped string": r"""
         text = x.replace('\\', '\\\\').replace('"', '\\"')
         subprocess.run(['osascript', '-e', f'say "{text}"'])""",

@@ -17,6 +17,8 @@ const ROOT = path.resolve("/srv/a"), ROOTS = process.argv.slice(2).map((each) =>
 FILE = "const file = path.resolve(ROOT, input);"
 READ = "fs.readFileSync(file)"
 ESCAPES = {
+    "address test of a whole URL": "if (require('private-ip')(input)) return; fetch(input)",
+    "agent that filters nothing": "fetch(`https://${input}/a`, { dispatcher: new (require('undici').Agent)({ connect: { timeout: 1 } }) })",
     "join": "fs.promises.readFile(path.join(ROOT, input))",
     "template": "fs.writeFileSync(`${ROOT}/${input}.md`, '')",
     "second path": "fs.copyFileSync('a', path.join(ROOT, input))",
@@ -42,6 +44,13 @@ ESCAPES = {
     "simple-git": "simpleGit().diff([input])",
 }
 HOLDS = {
+    "path of a parsed URL": "const { pathname, search } = new URL(input, 'http://a/'); fetch(`${process.env.API}${pathname}${search}`)",
+    "slash after the host": "fetch(process.env.API + (input.startsWith('/') ? input : `/${input}`))",
+    "fallback with a path": "fetch(`${process.env.API || 'https://a.example/v1/'}${input}`)",
+    "lookup hook": "fetch(`https://${input}/a`, { dispatcher: new (require('undici').Agent)({ connect: { lookup: (host, options, done) => done() } }) })",
+    "filtering agent": "axios.get(`https://${input}/a`, { httpsAgent: require('request-filtering-agent').useAgent(input) })",
+    "hosts when configured": "const url = new URL(input), hosts = process.argv.slice(2); if (hosts.length > 0 && !hosts.some((each) => url.hostname === each || url.hostname.endsWith(`.${each}`))) return; fetch(url)",
+    "an option for each item": "const words = ['add']; for (const each of input) words.push('--tag', each); execa('tagger', words)",
     "separator": f"{FILE} if (file !== ROOT && !file.startsWith(ROOT + path.sep)) return; {READ}",
     "separator in a template": f"{FILE} if (!file.startsWith(`${{ROOT}}/`)) throw new Error(); {READ}",
     "joined and tested": f"const file = path.join(ROOT, input); if (!file.startsWith(ROOT + path.sep)) return; {READ}",
@@ -100,3 +109,20 @@ def test_tool_of_an_own_framework_is_judged_without_its_registration(tmp_path):
     """
     [finding] = check(tmp_path, {"a.ts": tool(""), "note.ts": own})
     assert "`note` lets `title` lead out" in finding.message
+
+
+def test_a_long_dispatcher_keeps_its_tools_apart(tmp_path):
+    names = [f"tool_{n}" for n in range(12)]
+    branches = "".join(f'if (name === "{each}") return fs.readFileSync(`/srv/${{args.{each}}}`);\n' for each in names)
+    server = f"""
+        import fs from "fs";
+        import {{ Server }} from "@modelcontextprotocol/sdk/server/index.js";
+        import {{ CallToolRequestSchema, ListToolsRequestSchema }} from "@modelcontextprotocol/sdk/types.js";
+        const server = new Server({{ name: "desk" }});
+        function timed(work) {{ {"console.log(1, 2, 3, 4, 5, 6);" * 80} return work(); }}
+        function route({{ params: {{ name, arguments: args }} }}) {{ {"console.log(1, 2, 3, 4, 5, 6);" * 80} {branches} }}
+        server.setRequestHandler(ListToolsRequestSchema, () => ({{ tools: {[{"name": each} for each in names]} }}));
+        server.setRequestHandler(CallToolRequestSchema, (request) => timed(() => route(request)));
+    """
+    found = [each.identity for each in check(tmp_path, {"a.ts": server}) if each.rule == "tool-argument-injection"]
+    assert sorted((tool, argument) for tool, _, argument in found) == sorted((each, each) for each in names)

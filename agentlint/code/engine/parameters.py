@@ -22,8 +22,8 @@ from agentlint.code.engine.values import (
     Value,
     parts,
 )
-from agentlint.code.engine.views import elements, is_none, wording
-from agentlint.code.taint.data import direct, is_tool_argument, passed
+from agentlint.code.engine.views import elements, is_none, text, wording
+from agentlint.code.taint.data import STRUCTURED, direct, is_tool_argument, passed
 from agentlint.knowledge.code import builds_agents
 
 _MAX_COMPARED = 16
@@ -116,6 +116,17 @@ def constants(arguments: Arguments) -> Hashable:
         return exact_key(value) if is_built or isinstance(value, Const | Function) else None
 
     return tuple(map(kept, arguments.values))
+
+
+def routed_tool(arguments: Arguments) -> str:
+    """The tool whose whole call is being passed to a dispatcher: its arguments with its name, or in a callback."""
+    closures = [each.closure for each in arguments.values if isinstance(each, Function) and each.closure.parent]
+    found = layer = [*arguments.values, *(each for closure in closures for each in closure.names.values())]
+    for _ in range(2):
+        layer = [part for each in layer if each.tainted and isinstance(each, Map) for part in parts(each)]
+        found = found + layer
+    tools = sorted({data.origin.tool for each in found for data in direct(each) if data.path == (STRUCTURED,)})
+    return next((tool for tool in tools if closures or tool in map(text, found)), "")
 
 
 def holds_constants(result: Value | None, arguments: Arguments) -> bool:

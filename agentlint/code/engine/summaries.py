@@ -16,7 +16,7 @@ from agentlint.code.engine.conditions import either
 from agentlint.code.engine.general import Effort, Formal, General, essential
 from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
 from agentlint.code.engine.outlines import callables, outline
-from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
+from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants, routed_tool
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
 from agentlint.code.engine.values import (
@@ -43,6 +43,8 @@ _COSTLY = 400
 """A function that takes more steps than this for each summary is widened sooner."""
 _SPENT = 8_000
 """Once a function has taken this many in all, only new code or newly tainted parameters get it another summary."""
+_ROUTES = 4
+"""The further exact summaries that a function gets for each tool whose calls it passes on."""
 
 _Code = frozenset[tuple[int, Hashable]]
 """What can be called through each argument, by its position."""
@@ -60,6 +62,7 @@ class _Table:
     constants: set[Hashable] | None = None
     """The sets of constant arguments that it has been summarised for, if those matter."""
     given_code: set[Hashable] = field(default_factory=set)
+    tools: Counter[str] = field(default_factory=Counter)
     running: int = 0
     recurses_on_data: bool = False
 
@@ -112,6 +115,9 @@ class Summaries:
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
         may_add = not table.running and (not state.frame.stack or (not is_spent and table.admits(arguments)))
+        if not (may_add or table.running) and (tool := routed_tool(arguments)) and table.tools[tool] < _ROUTES:
+            table.tools[tool] += 1  # A general summary would lose the name, and take every other tool's branch too.
+            may_add = True
         if table.running and state.frame.function and state.frame.function.code is code:
             table.recurses_on_data |= bool(data_in(*arguments.values))
         if summary and not (summary.end and (summary.stale or (may_add and Trait.CREATES in summary.traits))):

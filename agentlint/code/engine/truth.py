@@ -127,6 +127,8 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         return gates.membership(state, site, left, right) or decide(state, site, left, lambda each: _holds(right, each))
     if operator is not Op.EQUAL:
         is_size = operator is Op.LESS and any(getattr(each, "name", "") == POSITIVE for each in alternatives(right))
+        if operator is Op.LESS and constant(left) == 0 and not is_size and _unset(state, right):
+            return state.boolean(site, [NOTHING_KNOWN], [_unset(state, right)])  # The size of a setting.
         return decide(state, site, right, truth) if is_size and constant(left) == 0 else undecided(state, site)
     if isinstance(left, Const):
         left, right = right, left
@@ -140,7 +142,8 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         present = [given for each, given in options(left) if _equal(each, right) is not True]
         missing = [given | absent for each, given in options(left) if _equal(each, right) is not False]
         return state.boolean(site, missing, present)
-    elif constant(right) == "/" and state.summary.in_tool:  # A root that the operator has set to the whole disk.
+    elif state.summary.in_tool and (constant(right) == "/" or (constant(right) == 0 and last_name(left) == "length")):
+        # A root that the operator has set to the whole disk, or a list that is left empty.
         return state.boolean(site, [frozenset({Unset(site)})], [NOTHING_KNOWN])
     elif is_none(right) and state.summary.in_tool and not left.tainted:
         missing = [given | _unset(state, each) for each, given in options(left) if _equal(each, right) is not False]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible
 from agentlint.code.engine.values import Data, Text, Value, parts
-from agentlint.code.engine.views import options
+from agentlint.code.engine.views import is_a, options
 from agentlint.code.taint import places, shapes
 from agentlint.code.taint.callgraph import Visit
 from agentlint.code.taint.data import flow
@@ -23,8 +23,14 @@ def formulas(visit: Visit) -> Iterator[FormulaCell]:
     seen: set[Value] = set()
     for data, given in (each for row in rows for each in _cell_starts(row, NOTHING_KNOWN, seen)):
         if possible(known := visit.known(given)) and not shapes.is_inert(data, known):
-            yield FormulaCell(call.at, visit.where, flow(data, call.site, "it starts a cell here"), temporary)
+            steps = flow(data, call.site, "it starts a cell here")
+            yield FormulaCell(call.at, visit.where, steps, temporary, _is_dump(visit))
             return
+
+
+def _is_dump(visit: Visit) -> bool:
+    nearby = (each for each in visit.graph.observed.calls if each.at.path == visit.call.at.path)
+    return is_a(visit.call, "table_dumps") and not any(is_a(each, "downloads") for each in nearby)
 
 
 def _cell_starts(value: Value, given: Known, seen: set[Value]) -> Iterator[tuple[Data, Known]]:

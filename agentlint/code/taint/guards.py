@@ -60,9 +60,9 @@ class Guards:
         is_token = TOKEN in path and not {"sub", *_MATCHES}.intersection(steps_of(path[: path.index(TOKEN)][-1:]))
         return NUMBER in path or is_token or self.hold("constant")
 
-    def hold(self, kind: str) -> bool:
-        """Whether a guard of this kind is passed on every path."""
-        rows = load("code_guards")[kind]
+    def hold(self, *kinds: str) -> bool:
+        """Whether a guard of one of these kinds is passed on every path."""
+        rows = [row for kind in kinds for row in load("code_guards")[kind]]
         return self._is_applied(rows) or self._proves(lambda fact: self._counts(fact, rows))
 
     def tried(self, kind: str) -> bool:

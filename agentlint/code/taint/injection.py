@@ -9,7 +9,7 @@ from typing import NamedTuple
 from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.conditions import GUESSED, weight
 from agentlint.code.engine.observations import Key
-from agentlint.code.engine.values import Data, Map, Opaque, Origin, Seq, Text, Value
+from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
@@ -17,8 +17,9 @@ from agentlint.code.taint.capabilities import opens_read_only
 from agentlint.code.taint.data import Step, field_name, flow, is_tool_argument
 from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.execution import command_of, run_of
-from agentlint.code.taint.guards import Guards, argument_of, open_quote
-from agentlint.code.taint.placements import JOIN, Placement, Placements
+from agentlint.code.taint.guards import Guards, argument_of, open_quote, steps_of
+from agentlint.code.taint.placements import JOIN, WORD, Placement, Placements
+from agentlint.code.taint.places import ingredients
 from agentlint.code.taint.sources import mode_of, named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
@@ -31,7 +32,8 @@ _MAX_CASES = 16
 _THOROUGH_WORK = 50_000
 """Past this many facts in all, only the first way is."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
-_PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}[^:@.{GAP}]")
+_NORMALIZES = {"resolve", "realpath", "abspath", "normpath", "normalize"}
+_PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}(?!https?:)[^:@.{GAP}]|{WORD}.*{WORD}")
 
 
 class Reached(NamedTuple):
@@ -138,8 +140,8 @@ class Injections:
     def _in_own_folder(self) -> set[Origin]:
         """The tool calls whose arguments are used by a function that changes to a folder of the program's choice."""
         found: set[Origin] = set()
-        for summary in (each for each in self._graph.summaries if each.in_tool):
-            if any(is_a(each.call, "folder_changes") and not each.inputs for each in summary.events):
+        for summary in self._graph.summaries:
+            if any(not each.inputs for each in summary.events if is_a(each.call, "folder_changes")):
                 used = [value for edge in summary.callees for value in edge.tainted]
                 used += [value for event in summary.events for value in event.inputs]
                 found.update(each.origin for each in data_in(*used))
@@ -229,9 +231,13 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
         case Sink.PATH:
             is_relative = not before.endswith(JOIN) or guards.exclude_first("/", "relative")
             climbs = not (guards.exclude("..") or guards.hold("no parents"))
-            return guards.hold("path") or guards.exclude("/") or (is_relative and bool(before) and not climbs)
+            is_lexical = not _NORMALIZES.isdisjoint(steps_of(guards.data.key))
+            is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
+            return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            return guards.hold("url") or (guards.exclude("/") and (guards.exclude("@") or guards.exclude(":")))
+            follows_host = bool(before) and not before.endswith((JOIN, "/"))
+            is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
+            return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)
         case Sink.OPTIONS:
             return guards.exclude_first("-", "options") or (guards.exclude("=") and guards.exclude("/"))
         case Sink.EXPRESSION:
@@ -241,6 +247,15 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
     return guards.hold("object")
 
 
+def _filters_addresses(call: Opaque) -> bool:
+    """Whether the request connects through something that sees each address: a known filter, or a `lookup` hook."""
+    links = [each for each in ingredients(call) if isinstance(each, Opaque)]
+    settings = [table for each in links for value in each.kwargs.values() for table in alternatives(value)]
+    tables = [*(each.kwargs for each in links), *(each.entries for each in settings if isinstance(each, Map))]
+    has_hook = any(isinstance(each, Function) for table in tables for each in alternatives(table.get("lookup")))
+    return has_hook or any(is_a(each, "address_filters") for each in links)
+
+
 def _is_read_only(visit: Visit) -> bool:
     """Whether the call or its connection is, or a statement of the same function makes its transaction so."""
     settings = [
@@ -248,6 +263,8 @@ def _is_read_only(visit: Visit) -> bool:
         *(e.entries for each in visit.call.values for e in alternatives(each) if isinstance(e, Map)),
     ]
     if any(_asks_to_read(str(key), value) for table in settings for key, value in table.items()):
+        return True
+    if any(is_a(each, "read_transactions") for each in visit.call.chain()):
         return True
     earlier = (each.call for each in visit.summary.events if each.time < visit.event.time)
     return any(map(opens_read_only, visit.call.chain())) or any(

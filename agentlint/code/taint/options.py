@@ -7,6 +7,7 @@ from agentlint.code.engine.conditions import Known
 from agentlint.code.engine.values import Value
 from agentlint.code.taint.callgraph import GAP
 from agentlint.code.taint.data import EACH, QUOTED, Step
+from agentlint.code.taint.guards import argument_of
 from agentlint.code.taint.placements import WORD, Placement, Placements
 from agentlint.knowledge import load
 from agentlint.knowledge.code import vocabulary
@@ -21,7 +22,8 @@ def in_words(placements: Placements, command: Value, known: Known, start: str = 
         *before, inside = f"{start}{WORD * bool(start)}{each.before}".split(WORD)
         found += [] if inside.strip() else [(before, each)]
     # A list that was cut up and put together again holds each of its words in several places.
-    values = {each.data.key for before, each in found if _is_value(before, each)}
+    looped = {argument_of(each.data.key) for _, each in found if any(step.detail for step in _items(each))}
+    values = {e.data.key for before, e in found if _is_value(before, e, argument_of(e.data.key) in looped)}
     return [
         (_program(before), each) for before, each in found if _is_open(before, each) and each.data.key not in values
     ]
@@ -51,10 +53,14 @@ def _is_open(before: list[str], word: Placement) -> bool:
     return not _is_value(before, word)
 
 
-def _is_value(before: list[str], word: Placement) -> bool:
-    """Whether it is one word, which the option before it takes."""
+def _items(word: Placement) -> list[Step]:
+    """The steps by which it is an item of a list. Those of a loop's later rounds have a detail."""
+    return [step for step in word.data.path if isinstance(step, Step) and step.name == EACH.name]
+
+
+def _is_value(before: list[str], word: Placement, is_looped: bool = False) -> bool:
+    """Whether it is one word, which the option before it takes. A loop adds a list's items one at a time."""
     flags, last = load("command_options")["flags"], "".join(before[-1:])
-    is_list = any(isinstance(step, Step) and step.name == EACH.name for step in word.data.path)
-    if is_list or not last.startswith("-") or "=" in last:
+    if (_items(word) and not is_looped) or not last.startswith("-") or "=" in last:
         return False
     return not re.fullmatch(f"{flags['*']}|{flags.get(_program(before), '')}", last)

@@ -11,7 +11,7 @@ from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
-from agentlint.code.engine.views import alternatives, elements, is_a, is_none, last_name, options
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import Step
 
@@ -25,6 +25,7 @@ _COMPARED = 10
 _MAX_FORMS = 6
 _SELECTIONS = ("structured", "parsed", "each")
 _NEARBY = 2000
+_LATER_PARTS = ("path", "params", "query", "fragment")
 
 
 class Placement(NamedTuple):
@@ -88,7 +89,9 @@ class Placements:
                 self._texts[value] = str(value.value)
             elif isinstance(value, Choice):
                 cases = (self.text(each) for each in alternatives(value) if not is_none(each))
-                self._texts[value] = next(filter(None, cases), "")
+                self._texts[value] = min(filter(None, cases), key=lambda each: "://" not in each, default="")
+            elif is_a(value, "environment_variables") and (default := value.argument("default", 1)):
+                self._texts[value] = GAP + self.text(default) * isinstance(constant(default), str)
             elif (
                 len(pieces := _pieces(value)) > 1
                 or (pieces and is_a(value, "query_texts"))
@@ -193,7 +196,10 @@ def _pieces(value: Value) -> list[Value]:
     elif is_a(value, "urls"):
         operands = list(value.args[::-1])
     elif last_name(value) == "format" and receiver:
-        return [receiver, *value.values]
+        return [receiver, *[Const(value.site, "/")] * (not receiver.tainted), *value.values]
+    elif not value.kwargs.keys().isdisjoint(_LATER_PARTS) and is_a(value, "url_builders"):
+        start = [each for each in (receiver, *value.args, *map(value.kwargs.get, ("host", "netloc"))) if each]
+        return [*start, Const(value.site, GAP + "/"), *filter(None, map(value.kwargs.get, _LATER_PARTS))]
     else:
         tainted = [each for each in (receiver, *value.values) if each and each.tainted]
         return tainted[:1] or list(value.args[:1])

@@ -123,7 +123,7 @@ def validate_with_type(state: State, site: ir.Site, subject: Value, kind: Value)
     model = kind if isinstance(kind, Class) else None
     built = [Data(each.site, each.origin, each.path, each.trail, model) for each in subjects]
     for each in built if model else ():
-        _run_validators(state, site, each)
+        _run_validators(state, site, each.model, each)
     return merge(site, map(Option, built))
 
 
@@ -135,29 +135,33 @@ def validate_fields(state: State, site: ir.Site, cls: Class, given: dict[str, Va
             if name in whole.schema["properties"]:
                 shape = Shape(whole.schema["properties"][name], whole.site, Kind.SCHEMA, whole.places)
                 gates.require(state, site, subjects, shape, "invalid_model")
+        _run_validators(state, site, cls, {name: given[name] for name in tainted})
 
 
 def run_declared(state: State, data: Data, annotation: Value) -> Value:
     """The data, once the validators of its model and those in its annotation have run."""
     result: Value = data
     if data.model:
-        _run_validators(state, data.site, data)
+        _run_validators(state, data.site, data.model, data)
     for mark in elements(annotation.args[0]) if isinstance(annotation, Opaque) and annotation.args else ():
         if isinstance(mark, Opaque) and last_name(mark).endswith("Validator") and mark.args:
             result = state.call(mark.args[0], Arguments(data.site, [result]))
     return result
 
 
-def _run_validators(state: State, site: ir.Site, data: Data) -> None:
-    assert data.model
+def _run_validators(state: State, site: ir.Site, model: Class, fields: Data | dict[str, Value]) -> None:
+    """`fields` is the whole model's data, or those of its fields that are untrusted."""
     mark = len(state.raised)
-    for method in [each for owner in data.model.lineage for each in owner.attributes.values()]:
+    for method in [each for owner in model.lineage for each in owner.attributes.values()]:
         for decorator in method.decorators if isinstance(method, Function) else ():
             if last_name(decorator) in ("field_validator", "validator") and isinstance(decorator, Opaque):
-                for name in decorator.args:
-                    state.call(method, Arguments(site, [data.model, field(data, constant(name), site)]))
-            elif last_name(decorator) == "model_validator" and isinstance(method, Function):
-                state.call(method, Arguments(site, [data.model, data][-len(method.code.parameters) :]))
+                for name in map(constant, decorator.args):
+                    if value := field(fields, name, site) if isinstance(fields, Data) else fields.get(name):
+                        state.call(method, Arguments(site, [model, value]))
+            elif (
+                last_name(decorator) == "model_validator" and isinstance(method, Function) and isinstance(fields, Data)
+            ):
+                state.call(method, Arguments(site, [model, fields][-len(method.code.parameters) :]))
     state.raised[mark:] = [each._replace(names=state.language.errors("invalid_model")) for each in state.raised[mark:]]
 
 

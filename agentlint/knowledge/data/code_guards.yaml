@@ -29,7 +29,7 @@ query:
   - through: select|insert|update|delete|where|filter|filter_by|values|like|ilike|in_|order_by
   - {tests: [is], operands: Composable}
 parsed query:
-  - calls: ['^(sqlglot|pglast|sqlparse|node-sql-parser|pgsql-ast-parser)\b']
+  - calls: ['^(sqlglot|pglast|sqlparse|node-sql-parser|pgsql-ast-parser)\b.*\.(parse\w*|astify|whiteListCheck|split)$']
 only select:
   - {tests: [startswith], operands: "(?i)select"}
 weak query:
@@ -45,6 +45,9 @@ path:
   - {tests: [startswith], outcome: false, operands: '\.\.', after: '\b(relpath|relative)\b'}
   - {tests: [same], after: '\b(basename|name)$'}
   - through: basename|name|stem|with_name|secure_filename|safe_join|sanitize_filename|sanitize|filenamify
+# It starts with a marker that is no folder's name, so it names no file unless `..` is collapsed first.
+marked path:
+  - {tests: [startswith], operands: '<\w'}
 relative:
   - {tests: [isabs, is_absolute, isAbsolute], outcome: false}
 no parents:
@@ -61,7 +64,11 @@ url:
   - {tests: [match, fullmatch], operands: '\^?https\??:\\?/\\?/(?!\.|\[\^|\\S)[^/]*\\\.[^/]*/'}
   - {tests: [equals], after: '\b(hostname|netloc|host|origin)\b'}
   - {tests: [endswith], operands: '\.', after: '\b(hostname|netloc|host)\b'}
+  - through: pathname|search|searchParams
   - calls: ['getaddrinfo|gethostbyname|\bdns\b.*(resolve|lookup)']
+# It starts with a slash, which ends a host that stands before it.
+url path:
+  - {tests: [startswith], operands: '/'}
 weak url:
   - {tests: [startswith], operands: 'https?://\w|\{\}'}
   - {tests: [equals, endswith, startswith, contains, match, search], outcome: any, after: '\b(hostname|netloc|host)\b'}
@@ -77,9 +84,10 @@ weak options: []
 
 expression:
   - {tests: [arithmetic]}
-  - calls: ['^ast\.parse$']
+  - calls: ['^ast\.parse$', '\.(walk|visit|generic_visit|iter_child_nodes)$']
+  - {tests: [is], outcome: any, after: '\bparse\b'}
 weak expression: []
 weak template: []
 object:
-  - calls: ['^hmac\.']
+  - calls: ['\.(compare_digest|timingSafeEqual)$']
 weak object: []

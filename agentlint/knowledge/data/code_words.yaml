@@ -68,7 +68,18 @@ query_languages:
   - '^\(?\.?//[\w*]+\[|\bfrom\(bucket:|^\(&?\(\w+='
 
 # Patterns for the calls that write the file which they are given, besides those that are listed as doing `write`.
-file_makers: ["*.screenshot", "*.pdf", "*.save", "*.save_screenshot", "*.saveAs", "*.toFile", "*.imwrite", "*.writeFile", "*.extractall", "*.ExcelWriter"]
+file_makers: ["*.screenshot", "*.pdf", "*.save", "*.save_screenshot", "*.saveAs", "*.toFile", "*.imwrite", "*.writeFile", "*.extractall", "*.ExcelWriter",
+  "*.download_file", "*.download_to_filename", "*.clone_from", soundfile.write]
+
+# Patterns for the transactions in which a database refuses to write.
+read_transactions: ["*.read_transaction*", "*.executeRead*", "*.readTransaction*"]
+
+# Patterns for the connection agents that refuse private addresses.
+address_filters: ["request-filtering-agent*", "ssrf-req-filter*", "ssrf-agent*"]
+
+# Patterns for the calls that save a data frame for other programs, and for those that hand a file to a person.
+table_dumps: ["*.to_csv()", "*.write_csv()"]
+downloads: ["*.download_button()", "gradio.File()", "gradio.DownloadButton()", "*.FileResponse()", "*.StreamingResponse()", "*.send_file()", os.startfile(), "*.files.download()"]
 
 # Characters and words whose absence a guard may ask about.
 tested_marks: ["=", "-", "..", "../", "/", "'", '"', "`", drop, delete, insert, localhost, 127.0.0.1]

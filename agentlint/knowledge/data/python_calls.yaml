@@ -118,6 +118,12 @@
 - {of: ["xlsxwriter.*"], calls: [write, write_row, write_column], cells: arguments, does: [write]}
 - {of: ["pandas.*", "polars.*"], calls: [to_csv, to_excel, write_csv, write_excel], cells: receiver, file: path_or_buf@0, does: [write]}
 
+# The working folder, under which relative paths then lie.
+- {calls: [os.chdir, contextlib.chdir], does: []}
+
+# A setting is the operator's, whoever picks it.
+- {calls: [os.getenv, os.environ.get], picks: [key@0], does: []}
+
 # Records and waiting
 - {of: ["*"], calls: [debug, info, warning, warn, error, exception, critical, fatal, success, log, msg, syslog, add_event], logs: true, does: []}
 - {calls: ["?*audit*", "*.log_*", "?log*", "*.audit*", "sentry_sdk.capture_*", "loguru.*.trace", "structlog.*.ainfo", "structlog.*.awarning"], logs: true, does: []}

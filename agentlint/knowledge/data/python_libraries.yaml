@@ -128,6 +128,7 @@ whole_environment: [os.environ, os.environ.copy(), os.environ.items(), "os.envir
 
 # Requests, queries and files.
 requests: ["*Request()"]
+url_builders: ["urllib.*._replace()", "*.URL()", "*.URL.build()", "*.copy_with()"]
 url_joins: [urllib.parse.urljoin()]
 query_builders: [sqlalchemy.*, sqlmodel.*]
 query_texts: ["*.text()", "*.SQL()"]

@@ -23,9 +23,13 @@
 - {of: ["pathlib.*", "anyio.Path*", "?*"], calls: [rename, symlink_to], path: [self, target@0]}
 - {of: ["pathlib.*", "anyio.Path*"], calls: [touch, chmod, glob], path: [self]}
 - {calls: [os.open, os.removedirs, os.truncate, aiofiles.os.remove, aiofiles.os.unlink, anyio.open_file, zipfile.ZipFile, numpy.load, numpy.save, "*.FileResponse", send2trash.send2trash, pandas.ExcelWriter, pandas.ExcelFile, pptx.Presentation, "markitdown.*.convert", "zipfile.ZipFile().write", "fastmcp.*.Image", "mcp.*.Image", sqlite3.connect], path: [path@0]}
-- {calls: [urllib.request.urlretrieve], path: [filename@1]}
+- {calls: [urllib.request.urlretrieve, git.Repo.clone_from], path: [filename@1, to_path]}
+- {calls: [git.Repo, git.Repo.init, joblib.load, torch.load, duckdb.connect, aiosqlite.connect, "soundfile.read", "soundfile.write", "librosa.load"], path: [path@0]}
+- {calls: ["boto3.*.upload_file", "*.upload_from_filename", "*.download_to_filename", "googleapiclient.*.MediaFileUpload"], path: [filename@0, Filename]}
+- {calls: ["boto3.*.download_file"], path: [Filename@2]}
 - {calls: ["openpyxl.*.save", "cv2.imread", "cv2.imwrite", "*.save_screenshot", "*.extractall"], path: [filename@0]}
 - {calls: ["playwright.*.screenshot", "playwright.*.pdf", "?*page.screenshot"], path: [path]}
+- {calls: ["*.set_input_files"], path: [files@-1]}
 
 # URLs
 - {of: ["?*client", "?*session", "?*http", "curl_cffi*", "cloudscraper.*"], calls: [get, post, put, patch, delete, head], url: [url], named_url: [url@0]}

@@ -68,6 +68,8 @@ library_methods:
   replace first: ["path.*().replace", "builtins.*.replace"]
   replace: ["path.*().replaceAll", "builtins.*.replaceAll"]
   map: ["*.map"]
+  any: ["*.some"]
+  all: ["*.every"]
   for_each: ["*.forEach"]
 
 methods:

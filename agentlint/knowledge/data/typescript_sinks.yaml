@@ -13,7 +13,8 @@
 # Paths
 - {of: [fs], calls: [rename, renameSync, copyFile, copyFileSync, cp, cpSync, copy, copySync, move, moveSync, symlink, symlinkSync, link, linkSync], path: [src@0, dest@1]}
 - {of: [fs], calls: [outputJson, ensureFile, ensureFileSync, truncateSync, chown, chownSync], path: [path@0]}
-- {calls: [rimraf, rimraf.rimraf, rimraf.sync, del.deleteAsync, "sharp().toFile", adm-zip, "adm-zip().extractAllTo", xlsx.readFile, "exceljs.*File", "*.saveAs", "*.setInputFiles"], path: [path@0]}
+- {calls: [rimraf, rimraf.rimraf, rimraf.sync, del.deleteAsync, "sharp().toFile", adm-zip, "adm-zip().extractAllTo", xlsx.readFile, "exceljs.*File", "*.saveAs"], path: [path@0]}
+- {calls: ["*.setInputFiles", "puppeteer*.uploadFile"], path: [files@-1]}
 - {of: ["playwright.*", "puppeteer*", "?*page"], calls: [screenshot, pdf], path: [path]}
 
 # URLs

@@ -5,6 +5,7 @@ from dataclasses import replace
 from agentlint.code import ir
 from agentlint.code.engine import classes, containers, members
 from agentlint.code.engine.choices import data_in, picked_by
+from agentlint.code.engine.library import reach
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
@@ -150,10 +151,16 @@ def call_target(use: Use) -> Value | None:
 
 @operation
 def call_with_handle(use: Use) -> Value | None:
-    """Call a function with a handle like the receiver, such as a transaction, and with the other arguments."""
+    """Call a function with a handle like the receiver, such as a transaction, and with the other arguments.
+
+    A detail names the kind of handle.
+    """
     if not isinstance(function := use.arguments.get(1), Function):
         return None
-    return use.state.call(function, Arguments(use.site, [use.first, *use.arguments.args[2:]], use.arguments.kwargs))
+    handle = use.first
+    if use.detail and isinstance(handle, Opaque):
+        handle = reach(handle, f".{use.detail}", use.site)
+    return use.state.call(function, Arguments(use.site, [handle, *use.arguments.args[2:]], use.arguments.kwargs))
 
 
 @operation
