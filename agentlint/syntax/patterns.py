@@ -41,12 +41,34 @@ def as_searched(pattern: str, method: str) -> str:
 
 @cache
 def admits(pattern: str, char: str) -> bool:
-    """Whether a text in which a search finds the pattern can hold the character. A lone space does not count."""
+    """Whether a text in which a search finds the pattern can hold the character. A lone space does not count.
+
+    Given twice, as in `..`, it has to stand twice in a row.
+    """
     if char == " ":
         return admits_prose(pattern)
     items = _readable(pattern)
     is_whole = _anchored(items, 0, "AT_BEGINNING") and _anchored(items, -1, "AT_END")
+    if is_whole and len(char) == 2:
+        return 2 in _runs(items, char[0], frozenset({0}))
     return not is_whole or any(_matches(*atom, char) for atom in _walk(items))
+
+
+def _runs(items: Any, char: str, runs: frozenset[int]) -> frozenset[int]:
+    """How many of the character the text can end with after these items. Once that is two, it stays so."""
+    for op, argument in items:
+        if op.name.endswith("_REPEAT"):
+            once = _runs(argument[2], char, runs)
+            again = _runs(argument[2], char, once) if argument[1] > 1 and not once <= runs else once
+            runs = once | again | (runs if argument[0] == 0 else frozenset())
+        elif op.name.startswith("GROUPREF"):
+            return frozenset({2})
+        elif children := _children(op, argument):
+            runs = frozenset().union(*(_runs(child, char, runs) for child in children))
+        elif op.name not in ("AT", "ASSERT", "ASSERT_NOT"):
+            longer = {min(each + 1, 2) for each in runs} if _matches(op, argument, char) else set()
+            runs = frozenset({0} | longer | (runs & {2}))
+    return runs
 
 
 @cache

@@ -34,6 +34,7 @@ def levels(root, body, about="Look something up."):
 
 
 ESCAPES = {
+    "dots that can meet": "if re.fullmatch(r'\\w(/|\\w*\\.)+', x):\n    (ROOT / x).read_text()",
     "working folder": "os.chdir(ROOT)\nopen(x)",
     "working folder in a block": "import contextlib\nwith contextlib.chdir(BASE):\n    (lambda name: open(name))(x)",
     "clone": "git.Repo.clone_from('https://example.com/a', os.path.join(BASE, x))",
@@ -197,6 +198,7 @@ WARNED = {
     "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
 }
 SAFE = {
+    "single dots": "if re.fullmatch(r'\\w+(/\\w+)*(\\.\\w+)?', x):\n    (ROOT / x).read_text()",
     "validator of a model that is built": """
         x: list[str] =>
         db.execute("SELECT a FROM " + ",".join(Filter(labels=x).labels))

@@ -77,7 +77,7 @@ class Guards:
         def wanted(fact: Any) -> bool:
             if isinstance(fact, Tested) and self._is_about(fact.key):
                 return any(_test_excludes(fact, operand, mark) for operand in fact.operands)
-            return self._restricts(fact, lambda pattern: not patterns.admits(pattern, mark[0]))
+            return self._restricts(fact, lambda pattern: not patterns.admits(pattern, mark))
 
         removed = any(_removes(step, mark, escaped) for step in self.data.path if isinstance(step, Step))
         return removed or self._proves(wanted)
@@ -189,7 +189,7 @@ def _is_narrow(schema: Any, is_safe: Callable[[str], bool]) -> bool:
 
 def _test_excludes(fact: Tested, operand: str, mark: str) -> bool:
     if fact.test in _MATCHES and fact.outcome:
-        return not patterns.admits(patterns.as_searched(operand, fact.test), mark[0])
+        return not patterns.admits(patterns.as_searched(operand, fact.test), mark)
     if fact.test == "search":
         return patterns.finds(operand, mark)
     is_each = fact.test == "in" and isinstance(fact.key[-1], Step) and fact.key[-1].name == EACH.name

@@ -122,8 +122,9 @@ def validate_with_type(state: State, site: ir.Site, subject: Value, kind: Value)
     gates.require(state, site, subjects, shape_of(state, kind), "invalid_model")
     model = kind if isinstance(kind, Class) else None
     built = [Data(each.site, each.origin, each.path, each.trail, model) for each in subjects]
-    for each in built if model else ():
-        _run_validators(state, site, each.model, each)
+    for each in built:
+        if model:
+            _run_validators(state, site, model, each)
     return merge(site, map(Option, built))
 
 

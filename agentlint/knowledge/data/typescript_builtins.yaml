@@ -67,6 +67,7 @@ library_methods:
   measure: ["*.indexOf", "*.lastIndexOf", "*.findIndex", "*.localeCompare"]
   replace first: ["path.*().replace", "builtins.*.replace"]
   replace: ["path.*().replaceAll", "builtins.*.replaceAll"]
+  same: ["path.*().toLowerCase"]
   map: ["*.map"]
   any: ["*.some"]
   all: ["*.every"]
