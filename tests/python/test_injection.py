@@ -506,3 +506,20 @@ RUNS_NOTHING = {
 @pytest.mark.parametrize("name", [*RUNS, *RUNS_NOTHING])
 def test_code_stays_with_unsandboxed_execution(tmp_path, name):
     assert len(findings(tmp_path, (RUNS | RUNS_NOTHING)[name], rule="unsandboxed-execution")) == (name in RUNS)
+
+
+def test_a_decorator_that_offers_a_function_to_a_model_makes_a_tool(tmp_path):
+    source = """
+        def ai_function(description):
+            return lambda function: function
+        class Notes:
+            @ai_function(description="Read a note.")
+            def read(self, title):
+                return open(f"{BASE}/{title}")"""
+    [found] = findings(tmp_path, f"pass\n---\n{dedent(source)}")
+    assert found.identity[0] == "read"
+
+
+def test_a_session_of_an_unresolved_driver_runs_statements(tmp_path):
+    body = "x: str, ctx: Context =>\nunseen.driver.session().run(x)"
+    assert levels(tmp_path, body, "Run a read-only query.") == ["warning"]

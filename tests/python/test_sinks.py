@@ -37,6 +37,7 @@ def harness(body):
         ("eval(json.loads(said)['sum'])", [RUN]),
         ("exec(compile(re.search('```(.*)```', said).group(1), 'x', 'exec'))", [RUN]),
         ("os.system(f'grep {said} notes')", [RUN]),
+        ("exec(live.llm_service.predict('Write code.'))", [RUN]),
         ("subprocess.run(['bash', '-lc', said])", [RUN]),
         ("subprocess.run(shlex.split(said))", [RUN]),
         ("subprocess.run([sys.executable], input=said)", [RUN]),

@@ -17,13 +17,15 @@ _SEPARATORS = re.compile(r"\|\|?|&&|;|\n")
 
 def in_words(placements: Placements, command: Value, known: Known, start: str = "") -> list[tuple[str, Placement]]:
     """Each such word of a list, with its program. `start` is a word that a library puts first."""
-    found = []
+    found, parts = [], set()
     for each in placements.within(command, known):
         *before, inside = f"{start}{WORD * bool(start)}{each.before}".split(WORD)
         found += [] if inside.strip() else [(before, each)]
-    # A list that was cut up and put together again holds each of its words in several places.
+        parts |= {each.data.key} if inside.startswith("-") else set()
+    # A list that was cut up and put together again holds each of its words in several places, some of them bare.
     looped = {argument_of(each.data.key) for _, each in found if any(step.detail for step in _items(each))}
     values = {e.data.key for before, e in found if _is_value(before, e, argument_of(e.data.key) in looped)}
+    values |= {each.data.key for before, each in found if each.data.key in parts and before[-1:] == [GAP]}
     return [
         (_program(before), each) for before, each in found if _is_open(before, each) and each.data.key not in values
     ]

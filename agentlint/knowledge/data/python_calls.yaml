@@ -89,7 +89,7 @@
 - {of: ["smolagents*Agent()", "autogen*Agent()", "autogen*GroupChat()", "llama_index*Agent*()"], calls: [run, run_stream, chat, achat], replies: [self], sends: {setup: [self], prompt: [task@0, user_msg, message]}}
 
 # A model behind a wrapper: one of a library, or one that cannot be seen and is given tools or is named as a model.
-- of: ["langchain*.Base*Model()", "langchain*.BaseLLM()", "langchain*.LLMChain()", "langchain*.OpenAI()", "langchain*.bind_tools()", "llama_index*.llm*()", "crewai*LLM()", "*.llm", "*_llm", "?llm", "*llm_chain"]
+- of: ["langchain*.Base*Model()", "langchain*.BaseLLM()", "langchain*.LLMChain()", "langchain*.OpenAI()", "langchain*.bind_tools()", "llama_index*.llm*()", "crewai*LLM()", "*.llm", "*_llm", "?llm", "*llm_chain", "*.llm_*", "*._llm_*", "?llm_*"]
   calls: [invoke, ainvoke, predict, apredict, run, arun, complete, acomplete, chat, achat, call, acall, generate, agenerate, ask]
   replies: [self]
   does: []

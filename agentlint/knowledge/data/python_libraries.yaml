@@ -43,7 +43,8 @@ distributions:
   {anthropic: anthropic, claude-agent-sdk: claude_agent_sdk, mcp: mcp, fastmcp: fastmcp, openai: openai,
    openai-agents: agents, crewai: crewai, crewai-tools: crewai_tools, google-adk: google/adk, deepagents: deepagents,
    pydantic-ai-slim: pydantic_ai, langchain: langchain, langchain-core: langchain_core, langgraph: langgraph,
-   smolagents: smolagents, litellm: litellm, autogen-agentchat: autogen_agentchat, llama-index-core: llama_index/core}
+   smolagents: smolagents, litellm: litellm, autogen-agentchat: autogen_agentchat, llama-index-core: llama_index/core,
+   llama-index: llama_index, semantic-kernel: semantic_kernel, strands-agents: strands, agno: agno}
 
 # Libraries that are often used for work in which no model writes text. A script is not analysed when it imports no
 # other agent library and no local module, nothing imports it, and it holds a `media` string and no `text` one.

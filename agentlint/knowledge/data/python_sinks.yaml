@@ -12,7 +12,7 @@
 - {of: ["*"], calls: [exec_driver_sql, execute_sql, execute_query, execute_string, execute_statement, copy_expert, fetchrow, fetchval, fetch_all, fetch_one, fetch_val, execute_fetchall, raw_sql, query_df, query_dataframe], query: [query@0, sql, statement, Statement, Sql]}
 - {calls: [pandas.read_sql, pandas.read_sql_query, pandas.read_gbq, polars.read_database, "duckdb*.sql", "duckdb*.query", "pyspark.*.sql", "?*spark.sql", "snowflake.*.sql", "*.objects.raw"], query: [sql@0, query]}
 - {of: ["google.cloud.bigquery*", "clickhouse*", "influxdb*", "pymysql.*", "databases.*", "langchain*.Neo4jGraph()", "redis*.graph()", "falkordb.*", "rdflib.*", "simple_salesforce.*"], calls: [query, query_all, query_and_wait, command, ro_query], query: [query@0]}
-- {of: ["neo4j.*", "py2neo.*", "langchain*.SQLDatabase*"], calls: [run, run_no_throw], query: [query@0]}
+- {of: ["neo4j.*", "py2neo.*", "?*driver*.session()", "langchain*.SQLDatabase*"], calls: [run, run_no_throw], query: [query@0]}
 - {of: ["azure.kusto.*"], calls: [execute, execute_query, execute_mgmt, execute_streaming_query], query: [query@1]}
 - {of: ["azure.monitor.*"], calls: [query_workspace, query_resource], query: [query@1]}
 - {calls: ["*.start_query_execution", "*.start_query", "*.query_items", "*.setQuery"], query: [QueryString, queryString, query@0]}

@@ -13,7 +13,10 @@ from agentlint.code.frameworks.support.runs import ToolRun, takes_one_table
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)
-_TOOL = re.compile(r"(^|_)tool(_?(spec|def\w*|message|base|handler))?$|[a-z]?Tool(Spec|Def\w*|Message|Base|Handler)?$")
+_TOOL = re.compile(
+    r"(^|_)tool(_?(spec|def\w*|message|base|handler))?$|[a-z]?Tool(Spec|Def\w*|Message|Base|Handler)?$"
+    r"|(^|_)(ai|llm|agent|kernel)_(function|action|callable)$"
+)
 
 
 class Declared(NamedTuple):
