@@ -24,6 +24,7 @@ _FETCHES = (
     r"fetch|brows|visit|navigat|scrap|crawl|download|request|http|curl|\burls?\b|\bweb|\bpages?\b|\blinks?\b|site"
 )
 _READS = r"\b(read|readonly|select|retriev\w+)\b"
+_CHANGES = {"write", "create", "insert", "update", "delete", "drop", "alter"}
 _UPLOADS = r"\b(upload|attach|send|publish)(s|es)?\b"
 _SAVES = r"\b(save|out|output|dest|destination|export|download|screenshot|dump|backup)\b"
 _MANAGES_FILES = (
@@ -67,6 +68,8 @@ def _level(found: Injection, description: str, others_guard: bool) -> Level:
         return Level.NOTE if _OPTION_LISTS.intersection(words(found.argument)[-1:]) else Level.WARNING
     if found.confined:
         return Level.WARNING if found.guessed else Level.ERROR
+    if found.sink is Sink.QUERY and _CHANGES.intersection(words(found.tool)[:1]):
+        return Level.NOTE
     if found.checked or re.search(_PROMISES[found.sink], description, re.IGNORECASE):
         return Level.WARNING
     if found.sink is Sink.QUERY:
@@ -87,12 +90,12 @@ def _side_job(found: Injection, description: str) -> str:
         return ""
     if found.writes:
         return "output" if re.search(_SAVES, " ".join([name, *words(found.argument)])) else ""
-    return "upload" if re.search(_UPLOADS, _said(found, description)) else ""
+    return "upload" if re.search(_UPLOADS, _said(found, description)) or found.argument == "attachments" else ""
 
 
 def _finding(level: Level, group: list[Injection], description: str) -> Finding:
     first = group[0]
-    arguments = joined([f"`{each.argument}`" if each.argument else "its arguments" for each in group])
+    arguments = joined([f"`{each.argument}`" for each in group if each.argument] or ["its arguments"])
     is_statement = first.sink is Sink.QUERY and not first.confined and level > Level.NOTE
     side_job = _side_job(first, description) if level > Level.NOTE and not first.checked else ""
     reason = Reason(f"injection.{'statement' if is_statement else side_job or first.sink}")

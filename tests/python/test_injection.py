@@ -198,6 +198,7 @@ WARNED = {
     "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
 }
 SAFE = {
+    "words for something that executes": "unseen.backend.execute(['aws', x, 'help'])",
     "single dots": "if re.fullmatch(r'\\w+(/\\w+)*(\\.\\w+)?', x):\n    (ROOT / x).read_text()",
     "validator of a model that is built": """
         x: list[str] =>
@@ -442,6 +443,7 @@ def test_the_description_tells_a_job_from_a_promise(tmp_path, body, job, promise
         ("save_picture", "path", "Path(path).write_bytes(b'')", "writes its result to any path"),
         ("upload_report", "path", "requests.post(BASE, data=open(path))", "sends away any file"),
         ("read_query", "sql", "db.execute(sql)", "promises to only read"),
+        ("create_table", "sql", "sql.startswith('CREATE') and db.execute(sql)", "declared job"),
         ("write_file", "destination", "open(destination, 'w')", "declared job"),
         ("add_sheet", "workbook", "open(workbook, 'w')", "declared job"),
         ("count_words", "path", "open(path)", "declared job"),
@@ -523,3 +525,18 @@ def test_a_decorator_that_offers_a_function_to_a_model_makes_a_tool(tmp_path):
 def test_a_session_of_an_unresolved_driver_runs_statements(tmp_path):
     body = "x: str, ctx: Context =>\nunseen.driver.session().run(x)"
     assert levels(tmp_path, body, "Run a read-only query.") == ["warning"]
+
+
+def test_a_handler_that_takes_a_request_serves_each_tool_apart(tmp_path):
+    server = """
+        from mcp import types
+        from mcp.server import Server
+        async def listed(_ctx, _params):
+            return types.ListToolsResult(tools=[types.Tool(name="read_note"), types.Tool(name="count")])
+        async def called(_ctx, params: types.CallToolRequestParams):
+            if params.name == "read_note":
+                return open("/srv/notes/" + params.arguments["title"]).read()
+            return len(params.arguments["title"])
+        server = Server("desk", on_list_tools=listed, on_call_tool=called)"""
+    found = [each for each in check(tmp_path, {"server.py": dedent(server)}) if each.rule == "tool-argument-injection"]
+    assert [each.identity for each in found] == [("read_note", "path", "title")]

@@ -127,3 +127,12 @@ def test_a_long_dispatcher_keeps_its_tools_apart(tmp_path):
     """
     found = [each.identity for each in check(tmp_path, {"a.ts": server}) if each.rule == "tool-argument-injection"]
     assert sorted((tool, argument) for tool, _, argument in found) == sorted((each, each) for each in names)
+
+
+@pytest.mark.parametrize(
+    ("attachment", "reported"), [("{ path: input }", True), ("{ filename: input, content: input }", False)]
+)
+def test_a_mail_attaches_the_file_at_a_path(tmp_path, attachment, reported):
+    body = f"require('nodemailer').createTransport({{}}).sendMail({{ attachments: [{attachment}] }})"
+    found = check(tmp_path, {"a.ts": tool(body, description="Send a mail.")})
+    assert any("sends away any file" in each.message for each in found) == reported

@@ -23,7 +23,7 @@ from agentlint.code.engine.values import (
     parts,
 )
 from agentlint.code.engine.views import elements, is_none, text, wording
-from agentlint.code.taint.data import STRUCTURED, direct, is_tool_argument, passed
+from agentlint.code.taint.data import ANY_TOOL, STRUCTURED, direct, is_tool_argument, passed
 from agentlint.knowledge.code import builds_agents
 
 _MAX_COMPARED = 16
@@ -126,7 +126,7 @@ def routed_tool(arguments: Arguments) -> str:
         layer = [part for each in layer if each.tainted and isinstance(each, Map) for part in parts(each)]
         found = found + layer
     tools = sorted({data.origin.tool for each in found for data in direct(each) if data.path == (STRUCTURED,)})
-    return next((tool for tool in tools if closures or tool in map(text, found)), "")
+    return next((tool for tool in tools if closures or tool == ANY_TOOL or tool in map(text, found)), "")
 
 
 def holds_constants(result: Value | None, arguments: Arguments) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentlint.code.engine.values import Const, Instance, Map, Opaque, Value
+from agentlint.code.engine.values import Const, Data, Instance, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder, unnamed
 from agentlint.code.frameworks.support.functions import class_body, define, hidden_tools
@@ -10,6 +10,7 @@ from agentlint.code.frameworks.support.node_servers import node_servers
 from agentlint.code.frameworks.support.own_servers import OwnServer, OwnServers, Target
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import is_call, methods, option
+from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.shell.packages import with_defaults
 from agentlint.model.grants import Tool
 from agentlint.model.servers import LegacyMcp, Server, ToolDefinition
@@ -48,8 +49,10 @@ def _python_servers(builder: Builder) -> Iterator[OwnServer]:
 
 def _raw_handlers(program: Program) -> None:
     """Judge the functions that are annotated as taking a request to call a tool, however they are registered."""
-    for function in program.functions:
-        parameters = [each for each in function.code.parameters if each.name not in ("self", "ctx")][:1]
+    for function in (each for each in program.functions if not program.has_run(each)):
+        parameters = [
+            each for each in function.code.parameters if each.name.strip("_") not in ("self", "ctx", "context")
+        ][:1]
         for each in (each for each in parameters if each.annotation and "CallToolRequest" in each.annotation.site.text):
             program.run_tool(
                 function, packed=True, skip={other.name for other in function.code.parameters} - {each.name}
@@ -98,7 +101,6 @@ def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[st
         [*(function for _, function in registrations(server, verb)), *elements(option(server, f"on_{verb}"))]
         for verb in ("list_tools", "call_tool")
     )
-    validates = all(constant(option(each, "validate_input")) is not False for each in methods(server, "call_tool"))
     results = [result for lister in listers for result in builder.program.returns(lister)]
     listed_tools = [each for result in results for each in elements(option(result, "tools") or result)]
     for tool in listed_tools:
@@ -111,9 +113,20 @@ def _low_level(builder: Builder, server: Opaque, name: str) -> Iterator[tuple[st
         builder.model.add(
             ToolDefinition(name, label, tool.at, shown, builder.program.plain(schema) if schema else None)
         )
-        yield (
-            label,
-            class_body(builder, label, builder.program.run_handler(handlers[0], label, schema if validates else None)),
-        )
+        yield label, class_body(builder, label, _serve(builder.program, server, handlers[0], label, schema))
     if handlers and not (listed_tools and all(text(option(each, "name")) for each in listed_tools)):
-        builder.program.run_handler(handlers[0], "")
+        _serve(builder.program, server, handlers[0], "", None)
+
+
+def _serve(program: Program, server: Opaque, handler: Value, name: str, schema: Value | None) -> ToolRun:
+    """A handler that is given to the constructor takes a context and a request, and no schema is enforced for it."""
+    if not (option(server, "on_call_tool") and (function := program.function(handler))):
+        validates = all(constant(option(each, "validate_input")) is not False for each in methods(server, "call_tool"))
+        return program.run_handler(handler, name, schema if validates else None)
+
+    def request(arguments: Data) -> Value:
+        made = Unknown(arguments.site, "?request", inputs=(arguments,))
+        made.attributes = {"name": Const(made.site, name) if name else Unknown(made.site, "?"), "arguments": arguments}
+        return made
+
+    return program.run_with(function, name or function.declared.name, None, request, position=1)

@@ -42,6 +42,8 @@ QUOTED = Step("quoted")
 INERT = Step("inert")
 """It cannot start a formula."""
 
+ANY_TOOL = "*"
+"""The tool of a call whose name is left open, to see which names a dispatcher tests."""
 ERROR = "?error"
 """The name of an exception object, which unlike other unknowns is never false."""
 MATCH = "?match"

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.choices import data_in, one_of
 from agentlint.code.engine.conditions import GUESSED, weight
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
@@ -113,7 +113,7 @@ class Injections:
             values = [(Sink.QUERY, each) for each in _operands(call) if self._reads_as_query(each)]
         for sink, value in dict.fromkeys(values):
             for place in self._placements.within(_target(sink, value), known):
-                if sink is not Sink.URL or _may_pick_host(place):
+                if _may_pick_host(place) if sink is Sink.URL else not (sink is Sink.QUERY and _is_command(place)):
                     yield Reached(sink, place)
         words = [
             each for command, start in commands for each in options.in_words(self._placements, command, known, start)
@@ -165,7 +165,7 @@ def _is_chosen(data: Data) -> bool:
 def _writes(visit: Visit) -> bool:
     if "mode" in visit.entry:
         return not set(mode_of(visit.call)).isdisjoint("wax")
-    return "write" in visit.entry.get("does", ()) or has_role(visit.call.callee, "file_makers")
+    return ("file" in visit.entry and "write" in visit.entry["does"]) or has_role(visit.call.callee, "file_makers")
 
 
 def _arguments(call: Opaque, names: list[str]) -> list[Value]:
@@ -192,6 +192,9 @@ def _operands(call: Opaque) -> list[Value]:
 def _target(sink: Sink, value: Value) -> Value:
     if sink is Sink.URL and is_a(value, "requests"):
         return value.argument("url", 0) or value
+    if sink is Sink.PATH and isinstance(value, Seq):
+        files = (each.entries.get("path") if isinstance(each, Map) else each for each in value.items)
+        return one_of(value.site, [Seq(value.site, []), *filter(None, files)])
     if isinstance(value, Map):
         return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
     return value
@@ -199,6 +202,11 @@ def _target(sink: Sink, value: Value) -> Value:
 
 def _may_pick_host(place: Placement) -> bool:
     return not _PAST_THE_HOST.search(place.before.rpartition(JOIN)[2]) and place.before != "/"
+
+
+def _is_command(place: Placement) -> bool:
+    """Whether it is in a list of words, for an `execute` that is no database's."""
+    return bool(re.match(rf"[\w./{GAP}-]*{WORD}", place.before)) or steps_of(place.data.key)[-1:] == ["split"]
 
 
 def _is_confined(visit: Visit, reached: Reached) -> bool:

@@ -69,7 +69,7 @@ query_languages:
 
 # Patterns for the calls that write the file which they are given, besides those that are listed as doing `write`.
 file_makers: ["*.screenshot", "*.pdf", "*.save", "*.save_screenshot", "*.saveAs", "*.toFile", "*.imwrite", "*.writeFile", "*.extractall", "*.ExcelWriter",
-  "*.download_file", "*.download_to_filename", "*.clone_from", soundfile.write]
+  "*.download_file", "*.download_to_filename", "*.clone_from", soundfile.write, "pypandoc.*", "*.urlretrieve", "shutil.*", "fs.*copy*", "fs.*rename*"]
 
 # Patterns for the transactions in which a database refuses to write.
 read_transactions: ["*.read_transaction*", "*.executeRead*", "*.readTransaction*"]

@@ -30,6 +30,9 @@
 - {calls: ["openpyxl.*.save", "cv2.imread", "cv2.imwrite", "*.save_screenshot", "*.extractall"], path: [filename@0]}
 - {calls: ["playwright.*.screenshot", "playwright.*.pdf", "?*page.screenshot"], path: [path]}
 - {calls: ["*.set_input_files"], path: [files@-1]}
+- {calls: [pypandoc.convert_file], path: [source_file@0, outputfile]}
+- {calls: [pypandoc.convert_text], path: [outputfile]}
+- {calls: ["yagmail.*.send"], path: [attachments]}
 
 # URLs
 - {of: ["?*client", "?*session", "?*http", "curl_cffi*", "cloudscraper.*"], calls: [get, post, put, patch, delete, head], url: [url], named_url: [url@0]}

@@ -58,7 +58,7 @@ functions:
 
 library_methods:
   regex search: [builtins.RegExp().test, builtins.RegExp().exec, "path.*().match", "builtins.*.match"]
-  convert_with: [zod.*().parse, zod.*().parseAsync]
+  convert_with: [zod.*().parse, zod.*().parseAsync, mcp.*ToolSchema.parse]
   convert_with result: [zod.*().safeParse, zod.*().safeParseAsync]
   validate boolean held: [ajv*.compile()]
   test startswith: ["*.startsWith"]

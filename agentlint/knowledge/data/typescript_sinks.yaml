@@ -16,6 +16,7 @@
 - {calls: [rimraf, rimraf.rimraf, rimraf.sync, del.deleteAsync, "sharp().toFile", adm-zip, "adm-zip().extractAllTo", xlsx.readFile, "exceljs.*File", "*.saveAs"], path: [path@0]}
 - {calls: ["*.setInputFiles", "puppeteer*.uploadFile"], path: [files@-1]}
 - {of: ["playwright.*", "puppeteer*", "?*page"], calls: [screenshot, pdf], path: [path]}
+- {calls: ["nodemailer.*.sendMail"], path: [attachments]}
 
 # URLs
 - {calls: [builtins.WebSocket, ws, ws.WebSocket, eventsource.EventSource, open, needle, got.stream, "langchain*WebBaseLoader"], url: [url@0]}

@@ -30,7 +30,7 @@ from agentlint.code.frameworks.support.runs import ToolRun, is_receipt, takes_on
 from agentlint.code.taint import queries
 from agentlint.code.taint.callgraph import CallGraph
 from agentlint.code.taint.capabilities import Effect, effect_of
-from agentlint.code.taint.data import STRUCTURED
+from agentlint.code.taint.data import ANY_TOOL, STRUCTURED
 from agentlint.code.taint.dispatch import Dispatch, dispatch
 from agentlint.code.taint.schemas import Reader, shape_of
 from agentlint.code.taint.sends import confirmations
@@ -213,7 +213,7 @@ class Program:
 
     def names_tested(self, function: Function, wrap: Callable[[Value], Value]) -> list[str]:
         """The constants with which the function compares a name that `wrap` puts in its first parameter."""
-        name = Data(function.site, Origin(function.site), (STRUCTURED, "name"))
+        name = Data(function.site, Origin(function.site, tool=ANY_TOOL), (STRUCTURED,))
         graph = CallGraph(self._state.observed, [root := self._call(function, (wrap(name),))[1]])
         self._state.observed.roots.remove(root)
         conditions = [each.known for summary in graph.summaries for each in summary.events]
