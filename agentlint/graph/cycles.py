@@ -1,6 +1,7 @@
 """Cycles of edges that name their targets."""
 
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
@@ -16,11 +17,22 @@ class Cycle(NamedTuple):
     """One loop through it. The last edge leads back to the first."""
 
 
+def _has_cycle(edges: list[Edge]) -> bool:
+    order: TopologicalSorter[str] = TopologicalSorter()
+    for edge in edges:
+        order.add(edge.target, edge.source)
+    try:
+        order.prepare()
+    except CycleError:
+        return True
+    return False
+
+
 def cycles(graph: Graph) -> Iterator[Cycle]:
     edges = [edge for edge in graph.edges if edge.kind in _DIRECTED and not edge.may_loop]
-    if {edge.source for edge in edges}.isdisjoint(edge.target for edge in edges):
+    if not _has_cycle(edges):
         return
-    import networkx
+    import networkx  # It takes longer to import than most repositories take to check.
 
     network: networkx.DiGraph[str] = networkx.DiGraph()
     network.add_edges_from((edge.source, edge.target, {"edge": edge}) for edge in edges)

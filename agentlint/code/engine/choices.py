@@ -26,7 +26,7 @@ from agentlint.code.engine.values import (
     Value,
     parts,
 )
-from agentlint.code.engine.views import alternatives, options, text
+from agentlint.code.engine.views import options, text
 from agentlint.knowledge.code import builds_agents
 
 _MANY = "?one of many"
@@ -186,8 +186,11 @@ def data_in(*values: Value) -> list[Data]:
             found.append(value)
         elif value not in seen and not is_service(value):
             seen.add(value)
-            inner = value.inputs if isinstance(value, Opaque) else parts(value) or alternatives(value)
-            pending += [each for each in reversed(inner) if each.tainted]
+            if type(value) is Choice:
+                pending += [each for each, _ in reversed(value.options) if each.tainted]
+            else:
+                inner = value.inputs if isinstance(value, Opaque) else parts(value)
+                pending += [each for each in reversed(inner) if each.tainted]
     return found
 
 

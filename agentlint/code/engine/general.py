@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
 from agentlint.code.engine.choices import data_in, inputs_of, one_of
+from agentlint.code.engine.conditions import Known
 from agentlint.code.engine.observations import Staleness, Summary
 from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
 from agentlint.code.engine.state import Arguments, State
@@ -28,6 +29,7 @@ from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.data import Step, extend
 
 _MAX_SHAPES = 2
+_SUBSTITUTED_DEPTH = 3
 _RUNS_FOR_ANY_CHANGE = 2
 
 
@@ -37,6 +39,8 @@ class Effort(IntEnum):
     FULL = auto()
     LESS = auto()
     LEAST = auto()
+    NONE = auto()
+    """The whole program has cost too much. Only a parameter's first taint counts."""
 
 
 class Formal:
@@ -97,15 +101,20 @@ class General:
     _effort: Effort = Effort.FULL
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
-    _affected: dict[Value, bool] = field(default_factory=dict)
+    _affected: dict[Value | Known, bool] = field(default_factory=dict)
 
     def cover(self, arguments: Arguments, effort: Effort) -> None:
         self._effort = effort
         for formal, value in zip(self.formals, arguments.values, strict=True):
-            before = formal.taint
+            had_taint, took_any = formal.taint
             if formal.cover(value, _MAX_SHAPES if effort is Effort.FULL else 1):
-                has_new_taint = formal.taint != before if effort is Effort.LEAST else value.tainted
-                self.grew |= has_new_taint or self._follows_any_change
+                has_taint, takes_any = formal.taint
+                self.grew |= (
+                    self._follows_any_change
+                    or has_taint > had_taint
+                    or (effort <= Effort.LEAST and takes_any > took_any)
+                    or (effort <= Effort.LESS and value.tainted)
+                )
 
     @property
     def _follows_any_change(self) -> bool:
@@ -115,7 +124,7 @@ class General:
     @property
     def is_outdated(self) -> bool:
         least = Staleness.CHANGED if self._follows_any_change else Staleness.TAINTED
-        return self.grew or self.summary.stale >= least
+        return self.grew or (self.summary.stale >= least and self._effort is not Effort.NONE)
 
     def restart(self, arguments: Arguments) -> Arguments:
         """Begin a new summary, and give the arguments to compute it for."""
@@ -127,9 +136,8 @@ class General:
     def instantiate(self, state: State, arguments: Arguments) -> Substitution:
         """Do to a caller's objects what the summary did to their stand-ins, and give the caller's substitution."""
         given = list(zip(self.formals, self._stand_ins, arguments.values, strict=True))
-        substitute = Substitution(
-            [(each.placeholder, value) for each, _, value in given if each.placeholder], self._affected
-        )
+        pairs = [(each.placeholder, value) for each, _, value in given if each.placeholder]
+        substitute = Substitution(pairs, self._affected, 1 if self._effort is Effort.NONE else _SUBSTITUTED_DEPTH)
         for _, stand_in, value in given:
             for changed in filter(_is_written, alternatives(stand_in)):
                 for target in alternatives(value):

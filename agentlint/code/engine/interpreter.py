@@ -36,9 +36,11 @@ from agentlint.knowledge.code import vocabulary
 from agentlint.model.facts import Reason, Unreadable
 
 _PARTLY = Reason("code.partly-analysed")
-_MOST_STEPS = 2_000_000
-_MOST_STEPS_A_CHARACTER = 20
-"""Against hostile files. Ordinary code takes less than one step for each character."""
+_STRAINED = "all the ways through this function and others: the program is too large to follow each apart"
+_PRECISE_STEPS, _PRECISE_STEPS_A_CHARACTER = 800_000, 0.15
+"""For the program's entry points, and as many again for its tools."""
+_MOST_STEPS, _MOST_STEPS_A_CHARACTER = 2_000_000, 20
+"""Against hostile files. Ordinary code takes about one step for each character, or less."""
 
 _EXPRESSIONS: dict[type, Callable[[Any, Any], Value]] = {
     ir.Literal: lambda _, node: Const(node.site, node.value),
@@ -87,9 +89,22 @@ class Interpreter(State):
         """In a `script`, the untrusted data is its input and what it downloads, and not what a model says."""
         super().__init__(front, script=script)
         self.modules = Modules(self, units, self.contained)
-        self.summaries = Summaries(self)
+        self.summaries = Summaries(self, self._is_strained)
         self.call_namesake: Callable[[Opaque, Arguments], Value | None] = lambda *_: None
         self._most_steps = _MOST_STEPS
+        self._start, self._has_strained = 0, False
+
+    def renew_budget(self) -> None:
+        self._start = self.steps
+
+    def _is_strained(self, site: ir.Site) -> bool:
+        """Whether summaries must now serve calls that they were not made for. The first time, that is reported."""
+        if self.steps - self._start <= _PRECISE_STEPS + _PRECISE_STEPS_A_CHARACTER * self.modules.size:
+            return False
+        if not self._has_strained:
+            self._has_strained = True
+            self.observed.unresolved(site.span, _STRAINED)
+        return True
 
     @contextmanager
     def contained(self, site: ir.Site) -> Iterator[None]:

@@ -28,7 +28,7 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives, constant, is_a
 from agentlint.code.ir import Op
 from agentlint.code.taint.data import EACH, direct
-from agentlint.code.taint.shapes import Fits, Tested
+from agentlint.code.taint.shapes import Fits, Tested, simplest
 from agentlint.knowledge.code import builds_agents
 from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
 
@@ -178,14 +178,16 @@ def _optional_round(state: State, node: ir.Loop, item: Value) -> None:
     if start and (state.happened(Trait.REPLIES, since) or any(len(key) <= 2 for key in keys)):
         ends = [path._replace(seen=start[0].seen) for path in ends]
     state.resume(start + ends)
-    state.known |= proved
+    state.known = simplest(state.known | proved)
 
 
 def _about(known: Known, keys: list[Key]) -> Known:
+    wanted, sizes = set(keys), set(map(len, keys))
+
     def concerns(fact: object) -> bool:
         if isinstance(fact, Is) and isinstance(fact.subject, Gate):
-            return any(each.key[: len(key)] == key for each in fact.subject.subjects for key in keys)
-        return isinstance(fact, Fits | Tested) and any(fact.key[: len(key)] == key for key in keys)
+            return any(each.key[:size] in wanted for each in fact.subject.subjects for size in sizes)
+        return isinstance(fact, Fits | Tested) and any(fact.key[:size] in wanted for size in sizes)
 
     return frozenset(filter(concerns, known))
 

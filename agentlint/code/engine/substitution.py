@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import Either, Is, Known, either
-from agentlint.code.engine.observations import Key
+from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
 from agentlint.code.engine.views import alternatives
@@ -14,16 +14,18 @@ from agentlint.code.taint.data import direct, transform_by
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits, Tested, simplest
 
-_DEPTH = 3
 _MAX_ALTERNATIVES = 4
 
 
 class Substitution:
     """Puts a caller's arguments in the place of a summary's placeholders."""
 
-    def __init__(self, pairs: list[tuple[Data, Value]], affected: dict[Value, bool]) -> None:
-        """`affected` remembers, for all the callers of one summary, which of its values hold a placeholder."""
-        self.pairs = pairs
+    def __init__(self, pairs: list[tuple[Data, Value]], affected: dict[Value | Known, bool], depth: int) -> None:
+        """`affected` remembers, for all the callers of one summary, which of its values hold a placeholder.
+
+        Objects that lie deeper than `depth` become unknown values with their taint.
+        """
+        self.pairs, self._depth = pairs, depth
         self._affected = affected
         self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
         self._others = [
@@ -45,7 +47,12 @@ class Substitution:
             self._known[known] = simplest(frozenset().union(*each_way))
         return self._known.get(known, known)
 
-    def __call__(self, value: Value, depth: int = _DEPTH) -> Value:
+    def __call__(self, value: Value) -> Value:
+        if self.pairs and isinstance(value, Choice) and any(given for _, given in value.options):
+            return self._substituted(value, self._depth)
+        return self._part(value, self._depth)
+
+    def _part(self, value: Value, depth: int) -> Value:
         if not (self.pairs and self._is_affected(value)):
             return value
         if value not in self._values:
@@ -61,26 +68,43 @@ class Substitution:
 
     def _is_affected(self, value: Value) -> bool:
         if isinstance(value, Data):
-            return any(value.key[: len(each.key)] == each.key for each, _ in self.pairs)
-        if not (value.tainted or isinstance(value, Choice)) or is_distinct(value) or is_service(value):
-            return False
+            return self._is_placeholder(value.key)
         if value not in self._affected:
-            self._affected[value] = isinstance(value, Choice) and any(given for _, given in value.options)
-            inner = value.inputs if isinstance(value, Opaque) else parts(value) or alternatives(value)
-            self._affected[value] = self._affected[value] or any(map(self._is_affected, inner))
+            self._affected[value] = False
+            if isinstance(value, Choice):
+                self._affected[value] = any(
+                    self._is_affected(each) or self._speaks_of(given) for each, given in value.options
+                )
+            elif value.tainted and not (is_distinct(value) or is_service(value)):
+                inner = value.inputs if isinstance(value, Opaque) else parts(value)
+                self._affected[value] = any(map(self._is_affected, inner))
         return self._affected[value]
+
+    def _is_placeholder(self, key: Key) -> bool:
+        return any(key[: len(each.key)] == each.key for each, _ in self.pairs)
+
+    def _speaks_of(self, known: Known) -> bool:
+        """Whether a condition is about a placeholder."""
+        if known and known not in self._affected:
+            self._affected[known] = any(
+                any(map(self._speaks_of, fact.cases))
+                if isinstance(fact, Either)
+                else any(map(self._is_placeholder, _keys(fact)))
+                for fact in known
+            )
+        return bool(known) and self._affected[known]
 
     def _substituted(self, value: Value, depth: int) -> Value:
         site = value.site
 
         def inner(part: Value) -> Value:
-            return self(part, depth - 1)
+            return self._part(part, depth - 1)
 
         match value:
             case Data():
                 return self._actual(value)
             case Choice():
-                return merge(site, [(self(each, depth), self.outward(given)) for each, given in value.options])
+                return merge(site, [(self._part(each, depth), self.outward(given)) for each, given in value.options])
             case Opaque():
                 return replace(value, inputs=inputs_of(*map(inner, value.inputs)))
             case _ if depth <= 0:
@@ -115,12 +139,21 @@ class Substitution:
         return data
 
 
+def _keys(fact: Hashable) -> list[Key]:
+    """The untrusted data that a fact is about."""
+    if isinstance(fact, Fits | Tested):
+        return [fact.key]
+    subject = fact.subject if isinstance(fact, Is) else None
+    if isinstance(subject, Gate):
+        return [each.key for each in subject.subjects]
+    return [subject] if isinstance(subject, tuple) else []
+
+
 @lru_cache(1 << 12)
 def _starts(fact: Either) -> frozenset[Key]:
     """The keys that a disjunction speaks of, with all that those are made from."""
     parts = [each for case in fact.cases for each in case]
-    keys = [each.key for each in parts if isinstance(each, Fits | Tested)]
-    keys += [each.subject for each in parts if isinstance(each, Is) and isinstance(each.subject, tuple)]
+    keys = [key for each in parts for key in _keys(each)]
     inner = (_starts(each) for each in parts if isinstance(each, Either))
     return frozenset(key[:size] for key in keys for size in range(1, len(key) + 1)).union(*inner)
 
@@ -132,7 +165,10 @@ def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
 
 def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
     def rename(key: Key) -> Key:
-        return next(((*new, *key[len(old) :]) for old, new in pairs if key[: len(old)] == old), key)
+        for old, new in pairs:
+            if key[: len(old)] == old:
+                return new + key[len(old) :]
+        return key
 
     facts: set[Hashable] = set()
     for fact in known if pairs else ():
@@ -140,7 +176,7 @@ def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
             starts = _starts(fact)
             facts |= _renamed_cases(fact, tuple(each for each in pairs if each[0] in starts))
         elif isinstance(fact, Fits | Tested):
-            facts.add(fact._replace(key=rename(fact.key)))
+            facts.add(fact if (key := rename(fact.key)) is fact.key else fact._make((key, *fact[1:])))
         elif isinstance(fact, Is) and isinstance(fact.subject, tuple):
             facts.add(Is(rename(fact.subject), fact.value))
         elif not isinstance(fact, Is):  # A gate's outcome for one caller says nothing of that for another.

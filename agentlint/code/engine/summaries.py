@@ -6,7 +6,7 @@ placeholders for their untrusted data. Every call is followed either way.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 from agentlint.code import ir
@@ -70,12 +70,12 @@ class _Table:
     def is_costly(self) -> bool:
         return self.steps > _COSTLY * self.runs
 
-    def general_for(self, arguments: Arguments, *, is_spent: bool) -> General:
+    def general_for(self, arguments: Arguments, effort: Effort) -> General:
         """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
         alike = self.general[arguments.spread, len(arguments.args), *arguments.kwargs]
         code = frozenset((at, each) for at, value in enumerate(arguments.values) for each in callables(value))
         if code not in alike:
-            if is_spent and alike and not code.difference(*alike):
+            if alike and (effort is Effort.NONE or (effort is Effort.LEAST and _bodies(code) <= _bodies(*alike))):
                 return alike[max(alike, key=lambda other: (len(other & code), -len(other)))]
             alike[code] = General([Formal() for _ in arguments.values])
         return alike[code]
@@ -94,8 +94,8 @@ class _Table:
 
 
 class Summaries:
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, is_strained: Callable[[ir.Site], bool]) -> None:
+        self.state, self._is_strained = state, is_strained
         self.analysed: set[ir.Function] = set()
         self._tables: defaultdict[tuple[ir.Function, Hashable], _Table] = defaultdict(_Table)
         """By the function's closure, or by the outline of that once the function is spent."""
@@ -110,7 +110,8 @@ class Summaries:
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
         arguments = by_parameter(state, function, arguments)
-        is_spent = self._steps[code] > _SPENT
+        effort = self._effort(code)
+        is_spent = effort >= Effort.LEAST
         table = self._tables[code, outline(function) if is_spent and function.closure.parent else function.closure]
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
@@ -123,15 +124,20 @@ class Summaries:
         if summary and not (summary.end and (summary.stale or (may_add and Trait.CREATES in summary.traits))):
             return self._apply(summary, function, arguments)
         if not may_add:
-            return self._call_general(table, function, arguments, is_spent=is_spent)
+            return self._call_general(table, function, arguments, effort)
         summary = table.exact[key] = Summary()
         self._compute(table, summary, function, arguments)
         return self._apply(summary, function, arguments)
 
-    def _call_general(self, table: _Table, function: Function, arguments: Arguments, *, is_spent: bool) -> Value:
-        arguments = essential(self.state, function, arguments, as_table=is_spent)
-        general = table.general_for(arguments, is_spent=is_spent)
-        general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
+    def _effort(self, code: ir.Function) -> Effort:
+        if self._steps[code] > _EXACT_STEPS and self._is_strained(code.site):
+            return Effort.NONE
+        return Effort.LEAST if self._steps[code] > _SPENT else Effort.FULL
+
+    def _call_general(self, table: _Table, function: Function, arguments: Arguments, effort: Effort) -> Value:
+        arguments = essential(self.state, function, arguments, as_table=effort >= Effort.LEAST)
+        general = table.general_for(arguments, effort)
+        general.cover(arguments, max(effort, Effort.LESS) if table.is_costly else effort)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
         while general.summary.end and general.is_outdated:
             stand_ins = general.restart(arguments)
@@ -230,6 +236,15 @@ class Summaries:
         result = substitute(summary.result) if substitute else summary.result
         state.steps += substitute.forget() if substitute else 0
         return _copied(result, summary)
+
+
+def _bodies(*codes: _Code) -> set[tuple[int, Hashable]]:
+    """The functions and classes alone, whatever they are bound to."""
+    return {
+        (at, each.cls if isinstance(each, Instance) else each[0] if isinstance(each, tuple) else each)
+        for code in codes
+        for at, each in code
+    }
 
 
 def _known_as(state: State, function: Function) -> str:

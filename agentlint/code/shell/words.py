@@ -110,8 +110,8 @@ class Shell:
             return [inside(path)] if path is not None and self._workspace.exists(path) else []
         folder = posixpath.dirname(re.split(r"[*?]", path)[0])
         self._workspace.reach(folder)
-        ending = re.split(r"[]*?/]", path)[-1]
-        alike = (each for each in self._workspace.under(folder) if each.endswith(ending))
+        literal = max(re.split(r"\*\*/|[*?]|\[.*\]", path[len(folder) + bool(folder) :]), key=len)
+        alike = [each for each in self._workspace.under(folder) if literal in each]
         fitting = (each for each in alike if "**" in path or each.count("/") == path.count("/"))
         glob = path.replace("**/", "*")
         return [inside(each) for each in islice((each for each in fitting if fnmatchcase(each, glob)), _MAX_VALUES + 1)]

@@ -98,8 +98,13 @@ def field(data: Data, name: Any, site: ir.Site) -> Value:
 
 def field_name(data: Data) -> str:
     """The last field on the path that the model wrote, as opposed to those of the reply's envelope."""
-    starts = [index for index, step in enumerate(data.path) if step in (PARSED, STRUCTURED)]
-    return next((step for step in reversed(data.path[starts[0] :]) if isinstance(step, str)), "") if starts else ""
+    name = ""
+    for step in reversed(data.path):
+        if type(step) is str:
+            name = name or step
+        elif name and step in (PARSED, STRUCTURED):
+            return name
+    return ""
 
 
 def flow(data: Data, site: ir.Site, label: str) -> Flow:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -63,7 +62,8 @@ class Placements:
             while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
                 size += 1
             for outer in self._passed_as(key[:size]) if size else ():
-                data = replace(outer.data, path=(*outer.data.path, *key[size:]))
+                passed = outer.data
+                data = Data(passed.site, passed.origin, passed.path + key[size:], passed.trail, passed.model)
                 inner = settled, key[:size], outer.data.key
                 before, after = found.before + outer.before, outer.after + found.after
                 yield Placement(data, outer.known, before, after, outer.site or found.site, inner)

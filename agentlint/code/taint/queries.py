@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, is_service, leaves
@@ -74,6 +75,7 @@ def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[Tenan
         column = ""
 
 
+@cache
 def _is_tenant(name: str) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
     return re.sub(r"_(id|name|code|slug|key|email)$", "", words) in vocabulary("tenants")
