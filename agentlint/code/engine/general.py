@@ -23,6 +23,7 @@ from agentlint.code.engine.values import (
     Seq,
     Unknown,
     Value,
+    parts,
     tick,
 )
 from agentlint.code.engine.views import alternatives
@@ -101,6 +102,8 @@ class General:
     _effort: Effort = Effort.FULL
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
+    _given: set[Value] = field(default_factory=set)
+    """What the stand-ins held before the summary changed them."""
     _affected: dict[Value | Known, bool] = field(default_factory=dict)
 
     def cover(self, arguments: Arguments, effort: Effort) -> None:
@@ -130,6 +133,7 @@ class General:
         """Begin a new summary, and give the arguments to compute it for."""
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
         self.summary, self.grew, self._stand_ins, self._affected = Summary(is_general=True), False, values, {}
+        self._given = {part for value in values for each in alternatives(value) for part in parts(each)}
         self._runs, size = self._runs + 1, len(arguments.args)
         return arguments._replace(args=values[:size], kwargs=dict(zip(arguments.kwargs, values[size:], strict=True)))
 
@@ -141,7 +145,7 @@ class General:
         for _, stand_in, value in given:
             for changed in filter(_is_written, alternatives(stand_in)):
                 for target in alternatives(value):
-                    _write_back(state, changed, target, substitute)
+                    _write_back(state, changed, self._given, target, substitute)
         return substitute
 
 
@@ -176,14 +180,17 @@ def _written_fields(stand_in: Instance) -> list[str]:
     ]
 
 
-def _write_back(state: State, stand_in: Value, actual: Value, substitute: Substitution) -> None:
+def _write_back(state: State, stand_in: Value, given: set[Value], actual: Value, substitute: Substitution) -> None:
     """Do to a caller's object what the summary did to the one that stood in for it."""
     if isinstance(stand_in, Seq) and isinstance(actual, Seq):
         for item in stand_in.items:
-            heap.append(state, actual, substitute(item))
+            if item not in given:
+                heap.append(state, actual, substitute(item))
         actual.exact = False
     elif isinstance(stand_in, Map) and isinstance(actual, Map):
-        containers.update(state, actual, substitute(stand_in))
+        entries = {key: each for key, each in stand_in.entries.items() if each not in given}
+        rest = [(key, each) for key, each in stand_in.rest if each not in given]
+        containers.update(state, actual, substitute(Map(stand_in.site, entries, stand_in.keys, rest, literal=False)))
     elif isinstance(stand_in, Instance) and isinstance(actual, Instance) and stand_in.cls is actual.cls:
         for name in _written_fields(stand_in):
             heap.store(state, actual, name, substitute(stand_in.attributes[name]))

@@ -2,23 +2,22 @@
 
 A function is summarised for its exact arguments at first, which keeps the constants that name agents, tools and
 queries. Once it has many such summaries, or calls itself, it is summarised for the outline of its arguments, with
-placeholders for their untrusted data. Every call is followed either way.
+placeholders for their untrusted data. `tables` decides when.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 
 from agentlint.code import ir
 from agentlint.code.engine import loops
 from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
 from agentlint.code.engine.conditions import either
-from agentlint.code.engine.general import Effort, Formal, General, essential
+from agentlint.code.engine.general import Effort, essential
 from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
-from agentlint.code.engine.outlines import callables, outline
-from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants, routed_tool
+from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
+from agentlint.code.engine.tables import EXACT_STEPS, SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
     Const,
     Function,
@@ -36,68 +35,12 @@ from agentlint.code.taint.data import is_tool_argument
 from agentlint.code.taint.shapes import simplest
 from agentlint.knowledge.code import vocabulary
 
-_EXACT_STEPS = 200
-"""The expressions of one function that are evaluated for exact arguments before they are widened."""
-_EXACT_STEPS_WHERE_CONSTANTS_MATTER = 6_000
-_COSTLY = 400
-"""A function that takes more steps than this for each summary is widened sooner."""
-_SPENT = 8_000
-"""Once a function has taken this many in all, only new code or newly tainted parameters get it another summary."""
-_ROUTES = 4
-"""The further exact summaries that a function gets for each tool whose calls it passes on."""
-
-_Code = frozenset[tuple[int, Hashable]]
-"""What can be called through each argument, by its position."""
-
-
-@dataclass(slots=True)
-class _Table:
-    """The summaries of one function."""
-
-    exact: dict[Hashable, Summary] = field(default_factory=dict)
-    general: dict[Hashable, dict[_Code, General]] = field(default_factory=lambda: defaultdict(dict))
-    """By the names of the arguments, then by the code that they can run."""
-    runs: int = 0
-    steps: int = 0
-    constants: set[Hashable] | None = None
-    """The sets of constant arguments that it has been summarised for, if those matter."""
-    given_code: set[Hashable] = field(default_factory=set)
-    tools: Counter[str] = field(default_factory=Counter)
-    running: int = 0
-    recurses_on_data: bool = False
-
-    @property
-    def is_costly(self) -> bool:
-        return self.steps > _COSTLY * self.runs
-
-    def general_for(self, arguments: Arguments, effort: Effort) -> General:
-        """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
-        alike = self.general[arguments.spread, len(arguments.args), *arguments.kwargs]
-        code = frozenset((at, each) for at, value in enumerate(arguments.values) for each in callables(value))
-        if code not in alike:
-            if alike and (effort is Effort.NONE or (effort is Effort.LEAST and _bodies(code) <= _bodies(*alike))):
-                return alike[max(alike, key=lambda other: (len(other & code), -len(other)))]
-            alike[code] = General([Formal() for _ in arguments.values])
-        return alike[code]
-
-    def admits(self, arguments: Arguments) -> bool:
-        """Whether another exact summary is worth its cost."""
-        if self.steps < _EXACT_STEPS:
-            return True
-        # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
-        code = tuple(callables(each) for each in arguments.values if not isinstance(each, Instance))
-        if any(code) and code not in self.given_code:
-            self.given_code.add(code)
-            return True
-        is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER and not self.is_costly
-        return self.constants is not None and is_affordable and constants(arguments) not in self.constants
-
 
 class Summaries:
     def __init__(self, state: State, is_strained: Callable[[ir.Site], bool]) -> None:
         self.state, self._is_strained = state, is_strained
         self.analysed: set[ir.Function] = set()
-        self._tables: defaultdict[tuple[ir.Function, Hashable], _Table] = defaultdict(_Table)
+        self._tables: defaultdict[tuple[ir.Function, Hashable], Table] = defaultdict(Table)
         """By the function's closure, or by the outline of that once the function is spent."""
         self._steps: Counter[ir.Function] = Counter()
         self._nested_steps = 0
@@ -112,13 +55,12 @@ class Summaries:
         arguments = by_parameter(state, function, arguments)
         effort = self._effort(code)
         is_spent = effort >= Effort.LEAST
-        table = self._tables[code, outline(function) if is_spent and function.closure.parent else function.closure]
+        table = self._tables[code, widened_closure(function) if is_spent else function.closure]
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
-        may_add = not table.running and (not state.frame.stack or (not is_spent and table.admits(arguments)))
-        if not (may_add or table.running) and (tool := routed_tool(arguments)) and table.tools[tool] < _ROUTES:
-            table.tools[tool] += 1  # A general summary would lose the name, and take every other tool's branch too.
-            may_add = True
+        may_add = not table.running and (
+            not state.frame.stack or (not is_spent and table.admits(arguments)) or table.admits_route(arguments)
+        )
         if table.running and state.frame.function and state.frame.function.code is code:
             table.recurses_on_data |= bool(data_in(*arguments.values))
         if summary and not (summary.end and (summary.stale or (may_add and Trait.CREATES in summary.traits))):
@@ -130,11 +72,11 @@ class Summaries:
         return self._apply(summary, function, arguments)
 
     def _effort(self, code: ir.Function) -> Effort:
-        if self._steps[code] > _EXACT_STEPS and self._is_strained(code.site):
+        if self._steps[code] > EXACT_STEPS and self._is_strained(code.site):
             return Effort.NONE
-        return Effort.LEAST if self._steps[code] > _SPENT else Effort.FULL
+        return Effort.LEAST if self._steps[code] > SPENT_STEPS else Effort.FULL
 
-    def _call_general(self, table: _Table, function: Function, arguments: Arguments, effort: Effort) -> Value:
+    def _call_general(self, table: Table, function: Function, arguments: Arguments, effort: Effort) -> Value:
         arguments = essential(self.state, function, arguments, as_table=effort >= Effort.LEAST)
         general = table.general_for(arguments, effort)
         general.cover(arguments, max(effort, Effort.LESS) if table.is_costly else effort)
@@ -148,7 +90,7 @@ class Summaries:
             general.summary.expire(Staleness.CHANGED, 0)
         return self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
 
-    def _compute(self, table: _Table, summary: Summary, function: Function, arguments: Arguments) -> None:
+    def _compute(self, table: Table, summary: Summary, function: Function, arguments: Arguments) -> None:
         """A recursive call gets its arguments' taint. The body runs again if that lacked a taint that it needed."""
         state = self.state
         self.analysed.add(function.code)
@@ -236,15 +178,6 @@ class Summaries:
         result = substitute(summary.result) if substitute else summary.result
         state.steps += substitute.forget() if substitute else 0
         return _copied(result, summary)
-
-
-def _bodies(*codes: _Code) -> set[tuple[int, Hashable]]:
-    """The functions and classes alone, whatever they are bound to."""
-    return {
-        (at, each.cls if isinstance(each, Instance) else each[0] if isinstance(each, tuple) else each)
-        for code in codes
-        for at, each in code
-    }
 
 
 def _known_as(state: State, function: Function) -> str:
