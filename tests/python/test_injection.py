@@ -547,3 +547,11 @@ def test_a_handler_that_takes_a_request_serves_each_tool_apart(tmp_path):
 def test_the_fields_of_a_clients_response_are_not_the_argument(tmp_path, use, found):
     body = f'made = desk.look(x)\ndb.execute("SELECT a FROM t WHERE b = " + {use})\n---\nimport crm\ndesk = crm.Desk()'
     assert levels(tmp_path, body) == found
+
+
+@pytest.mark.parametrize(("given", "named"), [("{'note': x}", []), ("{'file': x}", ["x"]), ("json.loads(x)", ["file"])])
+def test_a_field_of_a_table_is_no_field_of_the_argument_in_it(tmp_path, monkeypatch, given, named):
+    monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
+    helper = "import json\ndef show(row):\n    open(BASE + '/' + row['file'])"
+    found = findings(tmp_path, f"show({{'a': x}})\nshow({{'b': x}})\nshow({given})\n---\n{helper}")
+    assert [each.identity[2] for each in found] == named

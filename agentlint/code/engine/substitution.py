@@ -176,7 +176,7 @@ def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
             starts = _starts(fact)
             facts |= _renamed_cases(fact, tuple(each for each in pairs if each[0] in starts))
         elif isinstance(fact, Fits | Tested):
-            facts.add(fact if (key := rename(fact.key)) is fact.key else fact._make((key, *fact[1:])))
+            facts.add(fact if (key := rename(fact.key)) is fact.key else fact._replace(key=key))
         elif isinstance(fact, Is) and isinstance(fact.subject, tuple):
             facts.add(Is(rename(fact.subject), fact.value))
         elif not isinstance(fact, Is):  # A gate's outcome for one caller says nothing of that for another.

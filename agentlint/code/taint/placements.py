@@ -12,13 +12,12 @@ from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import Step
+from agentlint.code.taint.data import EACH, Step
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
 WORD = "\2"
 """Stands between the items of a list."""
-_MAX_VISITS = 6
 _MAX_PASSED = 1000
 _COMPARED = 10
 _MAX_FORMS = 6
@@ -37,12 +36,15 @@ class Placement(NamedTuple):
     """Where it is first put together with other text."""
     inner: tuple[Known, Key, Key] | None = None
     """What a widened summary knows of its placeholder, with the key of that and of the data that it stands for."""
+    is_held: bool = False
+    """It is inside a table or an object."""
 
 
 class Placements:
     def __init__(self, graph: CallGraph) -> None:
         self._graph = graph
         self._texts: dict[Value, str] = {}
+        self._found: dict[Value, list[Placement]] = {}
         self._passed: dict[Key, list[Placement]] = {}
         self._actuals: defaultdict[Key, list[tuple[Application, Value]]] = defaultdict(list)
         for edge in (edge for summary in graph.summaries for edge in summary.callees):
@@ -54,19 +56,30 @@ class Placements:
         return (_renamed(each) for each in _simplest(self._traced(value, known)))
 
     def _traced(self, value: Value, known: Known) -> Iterator[Placement]:
-        for found in _simplest(self._walk(value, Placement(None, known), Counter())):  # type: ignore[arg-type]
-            settled, ends = self._graph.settled(found.known), _placeholders(found.data.key)
+        for found in self._inside(value):
+            settled, ends = self._graph.settled(known | found.known), _placeholders(found.data.key)
             if not ends and possible(settled):
                 yield found._replace(known=settled)
             key, size = found.data.key, max(ends, default=0)
             while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
                 size += 1
-            for outer in self._passed_as(key[:size]) if size else ():
+            for end, outer in self._arguments(key, size) if size else ():
                 passed = outer.data
-                data = Data(passed.site, passed.origin, passed.path + key[size:], passed.trail, passed.model)
-                inner = settled, key[:size], outer.data.key
+                data = Data(passed.site, passed.origin, passed.path + key[end:], passed.trail, passed.model)
                 before, after = found.before + outer.before, outer.after + found.after
-                yield Placement(data, outer.known, before, after, outer.site or found.site, inner)
+                inner = settled, key[:end], passed.key
+                yield Placement(data, outer.known, before, after, outer.site or found.site, inner, found.is_held)
+
+    def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
+        """What callers pass for some start of the key. A field of an object is no field of the data that it holds."""
+        while True:
+            step = next((at for at in range(size, len(key)) if not _is_each(key[at])), None)
+            takes_field = step is not None and isinstance(key[step], str)
+            found = self._passed_as(key[:size])
+            yield from ((size, each) for each in found if not (takes_field and each.is_held))
+            if step is None or not takes_field or not any(each.is_held for each in found):
+                return
+            size = step + 1
 
     def _passed_as(self, placeholder: Key) -> list[Placement]:
         """What the callers pass for a placeholder or a member of it: one placement for each argument of each call."""
@@ -100,53 +113,64 @@ class Placements:
                 self._texts[value] = "".join(map(self.text, pieces))[-_NEARBY:]
         return self._texts[value]
 
-    def _walk(self, value: Value, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+    def _inside(self, value: Value) -> list[Placement]:
+        """The placements within one value, with nothing that lies around it."""
         if isinstance(value, Data):
-            yield place._replace(data=value)
-            return
-        visits[value] += 1
-        if not value.tainted or visits[value] > _MAX_VISITS:
-            return
+            return [Placement(value)]
+        if value.tainted and value not in self._found:
+            self._found[value] = []
+            self._found[value] = _simplest(dict.fromkeys(self._walk(value)))
+        return self._found.get(value, [])
+
+    def _walk(self, value: Value) -> Iterator[Placement]:
         if isinstance(value, Choice):
-            for each, given in value.options:
-                yield from self._walk(each, place._replace(known=place.known | given), visits)
+            for option, given in value.options:
+                yield from (each._replace(known=each.known | given) if given else each for each in self._inside(option))
         elif isinstance(value, Opaque):
-            yield from self._through(value, place, visits)
+            yield from self._through(value)
         elif isinstance(value, Text | Seq):
-            yield from self._joined(value, place, visits)
+            yield from self._joined(value)
         else:
-            for each in parts(value):
-                yield from self._walk(each, place, visits)
+            yield from (each._replace(is_held=True) for part in parts(value) for each in self._inside(part))
 
-    def _joined(self, value: Value, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+    def _joined(self, value: Value) -> Iterator[Placement]:
         pieces = _pieces(value)
-        texts = [self.text(each) for each in pieces]
+        texts, site = [self.text(each) for each in pieces], value.site if len(pieces) > 1 else None
         for at, piece in enumerate(pieces):
-            if piece.tainted:
-                before, after = place.before + "".join(texts[:at]), "".join(texts[at + 1 :]) + place.after
-                site = value.site if len(pieces) > 1 else place.site
-                yield from self._walk(piece, place._replace(before=before, after=after, site=site), visits)
+            for each in self._inside(piece):
+                before, after = "".join(texts[:at]) + each.before, each.after + "".join(texts[at + 1 :])
+                yield each._replace(before=before, after=after, site=each.site or site)
 
-    def _through(self, call: Opaque, place: Placement, visits: Counter[Value]) -> Iterator[Placement]:
+    def _through(self, call: Opaque) -> Iterator[Placement]:
         """A library's result knows what was done to its data, and its operands know the text around that."""
-        inner = list(self._joined(call, place, visits))
+        inner = list(self._joined(call))
         if call.cases and not any(_placeholders(each.data.key) for each in inner):
             yield from inner
             return
         for data, given in (option for each in call.inputs for option in options(each)):
             if isinstance(data, Data):
                 sources = [each for each in inner if data.key[: len(each.data.key)] == each.data.key]
-                for each in sources or [other._replace(known=place.known) for other in inner[:1]] or [place]:
+                for each in (
+                    sources or [other._replace(known=NOTHING_KNOWN) for other in inner[:1]] or [Placement(data)]
+                ):
                     yield each._replace(data=data, known=each.known | given)
 
 
 def _member(value: Value, steps: Key) -> Value:
     """The part of a caller's argument that these steps from its placeholder lead to."""
-    for step in steps:
-        owners = [each for each in elements(value) if each.tainted]
-        found = (e.attributes.get(step.detail) if isinstance(e, Instance) else _entry(e, step.detail) for e in owners)
+    for step in (each for each in steps if not _is_each(each)):
+        name, owners = step, [each for each in elements(value) if each.tainted]
+        if isinstance(step, Step):
+            name = step.detail
+        else:
+            owners = [each for each in owners if isinstance(each, Instance | Map)]
+        found = (e.attributes.get(name) if isinstance(e, Instance) else _entry(e, name) for e in owners)
         value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
     return value
+
+
+def _is_each(step: object) -> bool:
+    return isinstance(step, Step) and step.name == EACH.name
 
 
 def _entry(owner: Value, key: Hashable) -> Value | None:
@@ -167,13 +191,16 @@ def _renamed(place: Placement) -> Placement:
 
 
 def _simplest(places: Iterable[Placement]) -> list[Placement]:
-    """Of the many forms in which a text parser can hand on one argument, those that were changed least."""
+    """Of the many forms in which a text parser can hand on one argument, those that were changed least.
+
+    Those that stand alone do not compete with those that follow other text.
+    """
     found, counts = list(places), Counter[Hashable]()
     kept = set()
     for at, place in sorted(enumerate(found), key=lambda each: len(each[1].data.path)):
         path = place.data.path
         start = takewhile(lambda step: not isinstance(step, Step) or step.name in _SELECTIONS, path)
-        counts[argument := (place.data.origin.site, place.data.origin.tool, *start)] += 1
+        counts[argument := (place.data.origin.site, place.data.origin.tool, not place.before, *start)] += 1
         kept |= {at} if counts[argument] <= _MAX_FORMS else set()
     return [place for at, place in enumerate(found) if at in kept]
 
