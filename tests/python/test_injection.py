@@ -540,6 +540,8 @@ def test_a_handler_that_takes_a_request_serves_each_tool_apart(tmp_path):
         server = Server("desk", on_list_tools=listed, on_call_tool=called)"""
     found = [each for each in check(tmp_path, {"server.py": dedent(server)}) if each.rule == "tool-argument-injection"]
     assert [each.identity for each in found] == [("read_note", "path", "title")]
+
+
 @pytest.mark.parametrize(
     ("use", "found"),
     [("made", ["note"]), ("made.strip()", ["note"]), ("made.row_id", []), ("made['id']", []), ("made.get('id')", [])],
