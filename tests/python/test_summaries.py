@@ -65,12 +65,13 @@ def tier(request, monkeypatch):
         ("def go(a, b): exec(b)\ndef main(): go(1, 2), go(ask(), 2), go([ask()], 3), go(4, ask())", RUN),
         ("def go(**more): exec(more['c'])\ndef main(): go(a=1), go(b=ask()), go(c=ask())", RUN),
         ("def put(d, x): d['k'] = x\ndef main():\n  put({}, 1)\n  put(t := {'j': 1}, ask())\n  exec(t['k'])", RUN),
+        ("def main(n): dict(a=os.stat, b=os.chdir, c=abs, d=len, e=min, f=os.system)[n](ask())", RUN),
         (REGISTRY.format("Say"), set()),
         (REGISTRY.format("Run"), RUN),
         (BOX.format("code"), RUN),
         (BOX.format("label"), set()),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_flows(tmp_path, code, rules):
     assert fired(tmp_path, ASK + dedent(code)) == rules

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, either
@@ -93,6 +93,8 @@ def _sort(value: Value) -> tuple[Hashable, int]:
         return bool(value.value), _MAX_NAMED
     if isinstance(value, Function | Class | Module) or (isinstance(value, External) and builds_agents(value.name)):
         return value.site, _MAX_NAMED
+    if _is_library_member(value):
+        return "library", _MAX_NAMED
     if isinstance(value, Instance | Map):
         fields = value.attributes if isinstance(value, Instance) else value.entries
         live = (
@@ -111,6 +113,11 @@ def _sort(value: Value) -> tuple[Hashable, int]:
     if isinstance(value, Seq):
         return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
     return (type(value).__name__, value.tainted), _MAX_ALIKE if isinstance(value, Text) else 2
+
+
+def _is_library_member(value: Value) -> TypeGuard[External]:
+    """Whether it is a library's function or constant, and not something that a call made."""
+    return type(value) is External and not (value.inputs or value.attributes or "(" in value.name or "[" in value.name)
 
 
 def _either(givens: list[Known]) -> Known:
@@ -133,6 +140,8 @@ def identity(value: Value) -> Hashable:
     if type(value) is Const:
         return type(value.value).__name__, value.value
     if type(value) is Unknown and not (value.inputs or value.parent or value.attributes):
+        return value.name
+    if _is_library_member(value):
         return value.name
     return value.key if type(value) is Data else value
 
