@@ -34,6 +34,7 @@ def levels(root, body, about="Look something up."):
 
 
 ESCAPES = {
+    "host that a pattern finds": "requests.get('https://' + re.search('host=(.*)', x).group(1) + '.example.com')",
     "dots that can meet": "if re.fullmatch(r'\\w(/|\\w*\\.)+', x):\n    (ROOT / x).read_text()",
     "working folder": "os.chdir(ROOT)\nopen(x)",
     "working folder in a block": "import contextlib\nwith contextlib.chdir(BASE):\n    (lambda name: open(name))(x)",
@@ -198,6 +199,7 @@ WARNED = {
     "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
 }
 SAFE = {
+    "resolved path, which is no URL": "requests.get(os.path.realpath(x))",
     "words for something that executes": "unseen.backend.execute(['aws', x, 'help'])",
     "single dots": "if re.fullmatch(r'\\w+(/\\w+)*(\\.\\w+)?', x):\n    (ROOT / x).read_text()",
     "validator of a model that is built": """

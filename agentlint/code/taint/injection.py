@@ -201,6 +201,8 @@ def _target(sink: Sink, value: Value) -> Value:
 
 
 def _may_pick_host(place: Placement) -> bool:
+    if any(isinstance(step, Step) and has_role(step.name, "url_tails") for step in place.data.path[-1:]):
+        return False
     return not _PAST_THE_HOST.search(place.before.rpartition(JOIN)[2]) and place.before != "/"
 
 

@@ -64,7 +64,7 @@ url:
   - {tests: [match, fullmatch], operands: '\^?https\??:\\?/\\?/(?!\.|\[\^|\\S)[^/]*\\\.[^/]*/'}
   - {tests: [equals], after: '\b(hostname|netloc|host|origin)\b'}
   - {tests: [endswith], operands: '\.', after: '\b(hostname|netloc|host)\b'}
-  - through: pathname|search|searchParams
+  - through: pathname|realpath|realpathSync|abspath
   - calls: ['getaddrinfo|gethostbyname|\bdns\b.*(resolve|lookup)']
 # It starts with a slash, which ends a host that stands before it.
 url path:

@@ -81,6 +81,9 @@ address_filters: ["request-filtering-agent*", "ssrf-req-filter*", "ssrf-agent*"]
 table_dumps: ["*.to_csv()", "*.write_csv()"]
 downloads: ["*.download_button()", "gradio.File()", "gradio.DownloadButton()", "*.FileResponse()", "*.StreamingResponse()", "*.send_file()", os.startfile(), "*.files.download()"]
 
+# Patterns for the parts of a parsed URL that start with `?` or `#`.
+url_tails: ["*URL().search", "*URL().hash"]
+
 # Characters and words whose absence a guard may ask about.
 tested_marks: ["=", "-", "..", "../", "/", "'", '"', "`", drop, delete, insert, localhost, 127.0.0.1]
 
