@@ -45,8 +45,3 @@
     `asyncRewake` implies `async`, so in a session the hook cannot block.
   agentlint says:
     hook asyncRewake: {Bash(git push origin main): runs}
-
-- because: With `-p` the client waited for an `asyncRewake` hook. Its docs and types say that such a hook runs in the
-    background, so agentlint does not count on it.
-  agentlint says:
-    hook asyncRewake: {Bash(git push origin main): runs}
