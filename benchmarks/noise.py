@@ -1,9 +1,11 @@
-"""Draw warnings and errors at random from repositories, and add up their labels.
+"""Draw warnings and errors at random from repositories, add up their labels, and count the risks that they miss.
 
     python benchmarks/noise.py draw REPOSITORY ... > sample.json
     python benchmarks/noise.py score labelled.json
+    python benchmarks/noise.py misses RISKS.json REPOSITORY ...
 
-To label a finding, give it the booleans `true` and `worth_acting_on`.
+To label a finding, give it the booleans `true` and `worth_acting_on`. RISKS.json is a list of risks, each with its
+`repository` (OWNER/NAME, for a folder OWNER+NAME), `path`, `line` and `end_line`, and more places in `other_places`.
 """
 
 import argparse
@@ -57,13 +59,32 @@ def score(labelled: list[Finding]) -> None:
         print("|", " | ".join(map(str, (*(*key, "all", "all")[:2], len(group), true, worth))), "|")
 
 
+def misses(risks: list[Finding], repositories: list[Path]) -> None:
+    """A risk is found when a warning or an error is at one of its places, or has one on its path."""
+    reported = {each.name: findings_in(each) for each in repositories}
+    total = 0
+    for risk in risks:
+        rules = {
+            finding["rule"]
+            for finding in reported[risk["repository"].replace("/", "+")]
+            for at in (finding["location"], *finding["flow"])
+            for place in (risk, *risk["other_places"])
+            if at["path"] == place["path"] and place["line"] <= (at["line"] or 0) <= place["end_line"]
+        }
+        total += bool(rules)
+        print(risk["repository"], f"{risk['path']}:{risk['line']}", *sorted(rules) or ["missed"])
+    print(f"found {total} of {len(risks)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("command", choices=["draw", "score"])
+    parser.add_argument("command", choices=["draw", "score", "misses"])
     parser.add_argument("paths", nargs="+", type=Path)
     options = parser.parse_args()
     if options.command == "score":
         score([finding for path in options.paths for finding in json.loads(path.read_bytes())])
+    elif options.command == "misses":
+        misses(json.loads(options.paths[0].read_bytes()), options.paths[1:])
     else:
         repositories = sorted(options.paths, key=lambda path: path.name)
         json.dump(draw([finding for each in repositories for finding in findings_in(each)]), sys.stdout, indent=2)
