@@ -559,3 +559,14 @@ def test_a_field_of_a_table_is_no_field_of_the_argument_in_it(tmp_path, monkeypa
     helper = "import json\ndef show(row):\n    open(BASE + '/' + row['file'])"
     found = findings(tmp_path, f"show({{'a': x}})\nshow({{'b': x}})\nshow({given})\n---\n{helper}")
     assert [each.identity[2] for each in found] == named
+
+
+def test_a_check_with_many_other_callers_still_holds(tmp_path):
+    check_ = (
+        "def plain(names):\n    if [e for e in names if not re.fullmatch('[a-z]+', e)]:\n        raise ValueError\n"
+    )
+    others = "".join(
+        f"@server.tool()\ndef tool_{n}(y: str):\n    plain([y, y + 'a'] if y else None)\n" for n in range(20)
+    )
+    body = "x: list[str] =>\nplain(x)\ndb.execute('SELECT a FROM ' + ','.join(x))"
+    assert levels(tmp_path, f"{body}\n---\n{check_}{others}") == []

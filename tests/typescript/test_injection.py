@@ -44,6 +44,7 @@ ESCAPES = {
     "simple-git": "simpleGit().diff([input])",
 }
 HOLDS = {
+    "one statement that selects": "if (input.trim().toLowerCase().startsWith('select')) new (require('sqlite3').Database)('a').all(input)",
     "either case": f"{FILE} const under = (each, root) => !path.relative(root, each).startsWith('..'); if (!ROOTS.some((root) => process.env.WINDOWS ? under(file.toLowerCase(), root) : under(file, root))) return; {READ}",
     "path of a parsed URL": "const { pathname, search } = new URL(input, 'http://a/'); fetch(`${process.env.API}${pathname}${search}`)",
     "slash after the host": "fetch(process.env.API + (input.startsWith('/') ? input : `/${input}`))",

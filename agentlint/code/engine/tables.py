@@ -10,7 +10,7 @@ from agentlint.code.engine.observations import Summary
 from agentlint.code.engine.outlines import callables, outline
 from agentlint.code.engine.parameters import constants, routed_tool
 from agentlint.code.engine.state import Arguments
-from agentlint.code.engine.values import Function, Instance, Value
+from agentlint.code.engine.values import Data, Function, Instance, Value
 from agentlint.code.taint.data import Step
 
 EXACT_STEPS = 200
@@ -20,6 +20,8 @@ _COSTLY_STEPS = 400
 """A function that takes more steps than this for each summary is widened sooner."""
 SPENT_STEPS = 8_000
 """Once a function has taken this many in all, only new code or newly tainted parameters get it another summary."""
+_SMALL_STEPS, _CHECK_STEPS = 60, 2_000
+"""A function with fewer steps for each summary takes a tool's own arguments exactly, up to this many steps in all."""
 _ROUTES = 4
 """The further exact summaries that a function gets for each tool whose calls it passes on."""
 
@@ -62,6 +64,9 @@ class Table:
         """Whether another exact summary is worth its cost."""
         if self.steps < EXACT_STEPS:
             return True
+        # A small function may be a check, and a widened summary keeps what it proves only if all its callers agree.
+        if self.steps < min(_SMALL_STEPS * self.runs, _CHECK_STEPS) and any(map(_is_argument, arguments.values)):
+            return True
         # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
         code = tuple(callables(each) for each in arguments.values if not isinstance(each, Instance))
         if any(code) and code not in self.given_code:
@@ -92,6 +97,10 @@ def widened_closure(function: Function) -> Hashable:
         if each.origin.tool
     )
     return outline(function), arguments
+
+
+def _is_argument(value: Value) -> bool:
+    return isinstance(value, Data) and bool(value.origin.tool) and isinstance(value.path[-1], str)
 
 
 def _bodies(code: _Code) -> set[tuple[int, Hashable]]:
