@@ -2,7 +2,7 @@
 libraries:
   [anthropic, claude_agent_sdk, claude_code_sdk, mcp, fastmcp, agents, openai, langchain*, langgraph*, deepagents,
    crewai*, google.adk, pydantic_ai, litellm, google.genai, google.generativeai, ollama, groq, mistralai, smolagents,
-   autogen*, llama_index, strands, agno, semantic_kernel]
+   autogen*, llama_index, strands, agno, semantic_kernel, livekit.agents]
 
 # Parameters of a tool that the framework fills in.
 context_parameters: [self, cls, ctx, context, tool_context, run_context, wrapper, runtime]
