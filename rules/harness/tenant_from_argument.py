@@ -20,5 +20,6 @@ def check(graph: Graph) -> Iterator[Finding]:
             fix=f"Remove `{use.parameter}` and take it from the caller's verified identity.",
             identity=(use.tool, use.parameter),
             flow=use.flow,
+            cause=f"{use.parameter} in {use.at.path}",
             confidence=Confidence.MEDIUM,
         )

@@ -570,3 +570,19 @@ def test_a_check_with_many_other_callers_still_holds(tmp_path):
     )
     body = "x: list[str] =>\nplain(x)\ndb.execute('SELECT a FROM ' + ','.join(x))"
     assert levels(tmp_path, f"{body}\n---\n{check_}{others}") == []
+
+
+@pytest.mark.parametrize(("rows", "count"), [("[[{'name': x}]]", 0), ("[[{x: 1}]]", 1), ("[[{**json.loads(x)}]]", 1)])
+def test_the_keys_of_a_table_are_not_its_values(tmp_path, monkeypatch, rows, count):
+    monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
+    helper = "import json\ndef add(rows):\n    db.execute(f'INSERT INTO t ({list(rows[0][0].keys())}) VALUES (?)')"
+    assert len(findings(tmp_path, f"add({rows})\n---\n{helper}")) == count
+
+
+def test_one_tenant_argument_in_many_tools_is_one_finding(tmp_path):
+    other = (
+        '@server.tool()\ndef count(tenant: str):\n    db.execute("SELECT count(*) FROM t WHERE tenant = %s", [tenant])'
+    )
+    body = f'tenant: str =>\ndb.execute("SELECT a FROM t WHERE tenant = %s", [tenant])\n---\n{other}'
+    [finding] = findings(tmp_path, body, rule="tenant-from-argument")
+    assert "1 more place" in finding.message

@@ -47,7 +47,9 @@ OUTPUTS += [("graph", "--format", form) for form in ("table", "json", "mermaid",
 @pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: f"{command[0]} {command[-1]}")
 def test_no_sign_in_state_secret_or_real_path_is_shown(laptop, command):
     notes = LOOSE | {"env": {"DB": SIGN_IN, "API_TOKEN": SECRET}}
-    projects = {str(laptop.project): {"history": [SIGN_IN], "mcpServers": {"mine": notes}}}
+    projects = {
+        str(laptop.project): {"history": [SIGN_IN], "mcpServers": {"mine": notes | {"args": ["-y", "diary-mcp"]}}}
+    }
     projects["/other"] = {"mcpServers": {SIGN_IN: LOOSE}}
     laptop.write(
         {".claude.json": {"oauthAccount": {"email": SIGN_IN}, "mcpServers": {"notes": notes}, "projects": projects}}

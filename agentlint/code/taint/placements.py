@@ -12,7 +12,7 @@ from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import EACH, Step
+from agentlint.code.taint.data import EACH, KEYS, Step
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
@@ -37,7 +37,7 @@ class Placement(NamedTuple):
     inner: tuple[Known, Key, Key] | None = None
     """What a widened summary knows of its placeholder, with the key of that and of the data that it stands for."""
     is_held: bool = False
-    """It is inside a table or an object."""
+    """It is in a field of a table or an object."""
 
 
 class Placements:
@@ -71,12 +71,13 @@ class Placements:
                 yield Placement(data, outer.known, before, after, outer.site or found.site, inner, found.is_held)
 
     def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
-        """What callers pass for some start of the key. A field of an object is no field of the data that it holds."""
+        """What callers pass for some start of the key. An object's fields and keys are not those of its contents."""
         while True:
-            step = next((at for at in range(size, len(key)) if not _is_each(key[at])), None)
+            step = next((at for at in range(size, len(key)) if not _takes_item(key[at])), None)
             takes_field = step is not None and isinstance(key[step], str)
+            opens = takes_field or (step is not None and _lists_keys(key[step]))
             found = self._passed_as(key[:size])
-            yield from ((size, each) for each in found if not (takes_field and each.is_held))
+            yield from ((size, each) for each in found if not (opens and each.is_held))
             if step is None or not takes_field or not any(each.is_held for each in found):
                 return
             size = step + 1
@@ -131,7 +132,9 @@ class Placements:
         elif isinstance(value, Text | Seq):
             yield from self._joined(value)
         else:
-            yield from (each._replace(is_held=True) for part in parts(value) for each in self._inside(part))
+            keys = [key or spread for key, spread in value.rest] if isinstance(value, Map) else []
+            for part in parts(value):
+                yield from (each._replace(is_held=each.is_held or part not in keys) for each in self._inside(part))
 
     def _joined(self, value: Value) -> Iterator[Placement]:
         pieces = _pieces(value)
@@ -158,7 +161,7 @@ class Placements:
 
 def _member(value: Value, steps: Key) -> Value:
     """The part of a caller's argument that these steps from its placeholder lead to."""
-    for step in (each for each in steps if not _is_each(each)):
+    for step in (each for each in steps if not _takes_item(each)):
         name, owners = step, [each for each in elements(value) if each.tainted]
         if isinstance(step, Step):
             name = step.detail
@@ -169,8 +172,12 @@ def _member(value: Value, steps: Key) -> Value:
     return value
 
 
-def _is_each(step: object) -> bool:
-    return isinstance(step, Step) and step.name == EACH.name
+def _lists_keys(step: object) -> bool:
+    return isinstance(step, Step) and (step == KEYS or step.name.endswith(".keys"))
+
+
+def _takes_item(step: object) -> bool:
+    return isinstance(step, int) or (isinstance(step, Step) and step.name == EACH.name)
 
 
 def _entry(owner: Value, key: Hashable) -> Value | None:
