@@ -129,11 +129,12 @@ class General:
         least = Staleness.CHANGED if self._follows_any_change else Staleness.TAINTED
         return self.grew or (self.summary.stale >= least and self._effort is not Effort.NONE)
 
-    def restart(self, arguments: Arguments) -> Arguments:
+    def restart(self, state: State, arguments: Arguments) -> Arguments:
         """Begin a new summary, and give the arguments to compute it for."""
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
         self.summary, self.grew, self._stand_ins, self._affected = Summary(is_general=True), False, values, {}
         self._given = {part for value in values for each in alternatives(value) for part in parts(each)}
+        state.steps += sum(len(alternatives(each)) for each in (*values, *self._given))
         self._runs, size = self._runs + 1, len(arguments.args)
         return arguments._replace(args=values[:size], kwargs=dict(zip(arguments.kwargs, values[size:], strict=True)))
 
@@ -142,7 +143,7 @@ class General:
         given = list(zip(self.formals, self._stand_ins, arguments.values, strict=True))
         pairs = [(each.placeholder, value) for each, _, value in given if each.placeholder]
         substitute = Substitution(pairs, self._affected, 1 if self._effort is Effort.NONE else _SUBSTITUTED_DEPTH)
-        for _, stand_in, value in given:
+        for _, stand_in, value in given if self._effort is not Effort.NONE else ():
             for changed in filter(_is_written, alternatives(stand_in)):
                 for target in alternatives(value):
                     _write_back(state, changed, self._given, target, substitute)

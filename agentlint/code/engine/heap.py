@@ -79,7 +79,7 @@ def store(state: State, owner: Map | Instance, key: Any, value: Value) -> None:
         slots[key] = state.guarded(value) if value.tainted and not is_local else value
         owner.written[key] = tick()
     else:
-        slots[key], is_new = joined(old, state.guarded(value))
+        slots[key], is_new = joined(state, old, state.guarded(value))
     # Whoever reads a field that is assigned elsewhere already takes it to hold any scalar.
     if is_new and (not _is_scalar(value) or (isinstance(old or value, Const) and f".{place}" not in state.reassigned)):
         changed(state, owner, place, value)
@@ -91,7 +91,7 @@ def _is_scalar(value: Value) -> bool:
     return not value.tainted and all(isinstance(each, Const | Text | Unknown) for each in alternatives(value))
 
 
-def joined(old: Value, new: Value) -> tuple[Value, bool]:
+def joined(state: State, old: Value, new: Value) -> tuple[Value, bool]:
     """Either value, and whether code could act on that in a way that it could not on the old one."""
     cases = list(options(old))
     kinds = [labelled_outline(each) for each, _ in cases]
@@ -105,6 +105,7 @@ def joined(old: Value, new: Value) -> tuple[Value, bool]:
         else:
             last = len(kinds) - 1 - kinds[::-1].index(kind)
             cases[last] = Option(Unknown(new.site, "?")) if kind == PLAIN else option
+    state.steps += len(cases) if len(cases) > _SHORT else 0
     return merge(new.site, cases), is_new
 
 
@@ -149,7 +150,7 @@ def add_entry(state: State, table: Map, key: Value | None, value: Value) -> None
         table.rest.append((key, value))
     else:
         last_key, last = table.rest[-1]
-        value, is_new = joined(last, value)
+        value, is_new = joined(state, last, value)
         table.rest[-1] = key or last_key, value
     table.outlines = None
     if is_new and not _is_scalar(value):

@@ -37,7 +37,7 @@ from agentlint.model.facts import Reason, Unreadable
 
 _PARTLY = Reason("code.partly-analysed")
 _STRAINED = "all the ways through this function and others: the program is too large to follow each apart"
-_PRECISE_STEPS, _PRECISE_STEPS_A_CHARACTER = 800_000, 0.15
+_PRECISE_STEPS, _PRECISE_STEPS_A_CHARACTER = 700_000, 0.1
 """For the program's entry points, and as many again for its tools."""
 _MOST_STEPS, _MOST_STEPS_A_CHARACTER = 2_000_000, 20
 """Against hostile files. Ordinary code takes about one step for each character, or less."""

@@ -57,7 +57,7 @@ def _set_name(state: State, name: str, value: Value) -> None:
         heap.escape(value)
     old = namespace.names.get(name)
     if old and namespace is not state.frame.namespace:
-        value, is_new = heap.joined(old, state.guarded(value))
+        value, is_new = heap.joined(state, old, state.guarded(value))
     namespace.names[name] = value
     if old and is_new and (namespace, name) in state.readers:
         heap.changed(state, namespace, name, value)

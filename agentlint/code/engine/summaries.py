@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 
 from agentlint.code import ir
 from agentlint.code.engine import loops
-from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
+from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import either
 from agentlint.code.engine.general import Effort, essential
 from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
@@ -24,6 +24,7 @@ from agentlint.code.engine.values import (
     Instance,
     Map,
     Namespace,
+    Option,
     Seq,
     Unknown,
     Value,
@@ -82,12 +83,14 @@ class Summaries:
         general.cover(arguments, max(effort, Effort.LESS) if table.is_costly else effort)
         # A recursive call only widens the arguments. The call that began the recursion then starts again.
         while general.summary.end and general.is_outdated:
-            stand_ins = general.restart(arguments)
+            stand_ins = general.restart(self.state, arguments)
             with self.state.conditionally():
                 self._compute(table, general.summary, function, stand_ins)
             if not general.grew:
                 break
             general.summary.expire(Staleness.CHANGED, 0)
+        if effort is Effort.NONE and general.summary.result:
+            general.summary.result = _taint_only(general.summary.result)
         return self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
 
     def _compute(self, table: Table, summary: Summary, function: Function, arguments: Arguments) -> None:
@@ -226,6 +229,15 @@ def _copied(result: Value, summary: Summary) -> Value:
     if any(map(is_own, alternatives(result))):
         return merge(result.site, [(copy(each), given) for each, given in options(result)])
     return result
+
+
+def _taint_only(result: Value) -> Value:
+    """The result, with one unknown value for all that is tainted in it, but for the program's own services."""
+    if not result.tainted:
+        return result
+    kept = [each for each in options(result) if not each.value.tainted or is_service(each.value)]
+    inputs = tuple(map(mixed, data_in(*inputs_of(result))))
+    return merge(result.site, [*kept, Option(Unknown(result.site, "?", inputs=inputs))])
 
 
 def _unseen(function: Function, arguments: Arguments) -> Value:
