@@ -586,3 +586,10 @@ def test_one_tenant_argument_in_many_tools_is_one_finding(tmp_path):
     body = f'tenant: str =>\ndb.execute("SELECT a FROM t WHERE tenant = %s", [tenant])\n---\n{other}'
     [finding] = findings(tmp_path, body, rule="tenant-from-argument")
     assert "1 more place" in finding.message
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_guarded_call_of_a_helper_does_not_hide_an_unguarded_one(tmp_path, monkeypatch, order):
+    monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
+    calls = "\n".join(["rows(x)", "if x in ('a', 'b'): rows(x)"][::order])
+    assert levels(tmp_path, f"{calls}\n---\ndef rows(name): db.execute('SELECT a FROM ' + name)") == ["error"]

@@ -6,19 +6,20 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible
+from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import EACH, KEYS, Step
+from agentlint.code.taint.data import EACH, KEYS, Step, is_tool_argument
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
 WORD = "\2"
 """Stands between the items of a list."""
-_MAX_PASSED = 1000
+_MAX_PASSED, _MAX_PASSED_REPLIES = 1000, 64
 _COMPARED = 10
 _MAX_FORMS = 6
 _SELECTIONS = ("structured", "parsed", "each")
@@ -46,10 +47,14 @@ class Placements:
         self._texts: dict[Value, str] = {}
         self._found: dict[Value, list[Placement]] = {}
         self._passed: dict[Key, list[Placement]] = {}
-        self._actuals: defaultdict[Key, list[tuple[Application, Value]]] = defaultdict(list)
-        for edge in (edge for summary in graph.summaries for edge in summary.callees):
+        self._actuals: defaultdict[Key, dict[Hashable, tuple[Application, Value]]] = defaultdict(dict)
+        """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
+        edges = [edge for summary in graph.summaries for edge in summary.callees if edge.widened and edge.tainted]
+        for edge in sorted(edges, key=lambda each: -weight(graph.settled(each.known | {each.caller}))):
             for placeholder, actual in edge.widened.pairs if edge.widened else ():
-                self._actuals[placeholder.key].append((edge, actual))
+                if actual.tainted:
+                    sources = frozenset(map(_source, data_in(actual)))
+                    self._actuals[placeholder.key][actual.site, sources] = edge, actual
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
@@ -89,10 +94,13 @@ class Placements:
             size = _placeholders(placeholder)[-1]
             found = {
                 (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
-                for edge, actual in self._actuals[placeholder[:size]]
+                for edge, actual in self._actuals[placeholder[:size]].values()
                 for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
-            self._passed[placeholder] = [*map(_renamed, _simplest(found.values())[:_MAX_PASSED])]
+            kept = _simplest(found.values())
+            replies = sorted((e for e in kept if not e.data.origin.tool), key=lambda e: not is_tool_argument(e.data))
+            kept = [each for each in kept if each.data.origin.tool][:_MAX_PASSED] + replies[:_MAX_PASSED_REPLIES]
+            self._passed[placeholder] = [*map(_renamed, kept)]
         return self._passed[placeholder]
 
     def text(self, value: Value) -> str:
@@ -157,6 +165,11 @@ class Placements:
                     sources or [other._replace(known=NOTHING_KNOWN) for other in inner[:1]] or [Placement(data)]
                 ):
                     yield each._replace(data=data, known=each.known | given)
+
+
+def _source(data: Data) -> Hashable:
+    """The placeholder that it is made from, or else the start of its path."""
+    return data.origin.site, data.origin.tool, data.key[1 : max(_placeholders(data.key), default=_COMPARED)]
 
 
 def _member(value: Value, steps: Key) -> Value:
