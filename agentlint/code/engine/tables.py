@@ -11,7 +11,7 @@ from agentlint.code.engine.outlines import callables, outline
 from agentlint.code.engine.parameters import constants, routed_tool
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Data, Function, Instance, Value
-from agentlint.code.taint.data import Step
+from agentlint.code.taint.data import placeholder_ends
 
 EXACT_STEPS = 200
 """The expressions of one function that are evaluated for exact arguments before they are widened."""
@@ -92,7 +92,7 @@ def widened_closure(function: Function) -> Hashable:
     if not held:
         return function.closure
     arguments = frozenset(
-        (each.origin, *(step for step in each.path if isinstance(step, Step) and step.name == "parameter"))
+        (each.origin, *(each.key[end - 1] for end in placeholder_ends(each.key)))
         for each in data_in(*held)
         if each.origin.tool
     )

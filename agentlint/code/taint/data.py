@@ -75,6 +75,11 @@ def is_tool_argument(data: Data) -> bool:
     return any(map(data.path.__contains__, vocabulary("tool_arguments")))
 
 
+def placeholder_ends(key: tuple[Any, ...]) -> list[int]:
+    """The length of each start of the key that stands for an argument of a widened summary."""
+    return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
+
+
 def is_tool_name(key: Any) -> bool:
     """Whether it is the key of the name in a reply's tool call."""
     return type(key) is tuple and key[-1] == "name" and STRUCTURED not in key and PARSED not in key

@@ -13,7 +13,7 @@ from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import EACH, KEYS, Step, is_tool_argument
+from agentlint.code.taint.data import EACH, KEYS, Step, is_tool_argument, placeholder_ends
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
@@ -62,7 +62,7 @@ class Placements:
 
     def _traced(self, value: Value, known: Known) -> Iterator[Placement]:
         for found in self._inside(value):
-            settled, ends = self._graph.settled(known | found.known), _placeholders(found.data.key)
+            settled, ends = self._graph.settled(known | found.known), placeholder_ends(found.data.key)
             if not ends and possible(settled):
                 yield found._replace(known=settled)
             key, size = found.data.key, max(ends, default=0)
@@ -91,7 +91,7 @@ class Placements:
         """What the callers pass for a placeholder or a member of it: one placement for each argument of each call."""
         if placeholder not in self._passed:
             self._passed[placeholder] = []
-            size = _placeholders(placeholder)[-1]
+            size = placeholder_ends(placeholder)[-1]
             found = {
                 (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
                 for edge, actual in self._actuals[placeholder[:size]].values()
@@ -155,7 +155,7 @@ class Placements:
     def _through(self, call: Opaque) -> Iterator[Placement]:
         """A library's result knows what was done to its data, and its operands know the text around that."""
         inner = list(self._joined(call))
-        if call.cases and not any(_placeholders(each.data.key) for each in inner):
+        if call.cases and not any(placeholder_ends(each.data.key) for each in inner):
             yield from inner
             return
         for data, given in (option for each in call.inputs for option in options(each)):
@@ -169,7 +169,7 @@ class Placements:
 
 def _source(data: Data) -> Hashable:
     """The placeholder that it is made from, or else the start of its path."""
-    return data.origin.site, data.origin.tool, data.key[1 : max(_placeholders(data.key), default=_COMPARED)]
+    return data.origin.site, data.origin.tool, data.key[1 : max(placeholder_ends(data.key), default=_COMPARED)]
 
 
 def _member(value: Value, steps: Key) -> Value:
@@ -195,11 +195,6 @@ def _takes_item(step: object) -> bool:
 
 def _entry(owner: Value, key: Hashable) -> Value | None:
     return owner.entries.get(key, owner if owner.rest else None) if isinstance(owner, Map) else owner
-
-
-def _placeholders(key: Key) -> list[int]:
-    """The length of each start of the key that stands for an argument of a widened summary."""
-    return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
 
 
 def _renamed(place: Placement) -> Placement:
