@@ -1,7 +1,7 @@
 """Checking a document's shape against a JSON Schema."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -13,13 +13,28 @@ if TYPE_CHECKING:
     from jsonschema import ValidationError
 
 _NOUNS = {"array": "a list", "object": "a mapping", "string": "a string", "boolean": "true or false", "null": ""}
+_TYPES = {list: "array", dict: "object", str: "string", bool: "boolean", type(None): "null"}
+_FITS: dict[str, Callable[[Node, Any], bool]] = {
+    "type": lambda node, names: _TYPES.get(type(node.value)) in ([names] if isinstance(names, str) else names),
+    "required": lambda node, keys: not isinstance(node.value, dict) or all(key in node for key in keys),
+    "minLength": lambda node, least: len(node.text) >= least,
+    "items": lambda node, shape: all(plainly_fits(each, shape) for each in node),
+    "properties": lambda node, shapes: all(plainly_fits(node[key], shapes[key]) for key in shapes if key in node),
+    # This also asks it of the keys that `properties` names, which can only leave more to jsonschema.
+    "additionalProperties": lambda node, shape: all(plainly_fits(each, shape) for each in node.mapping.values()),
+    "enum": lambda node, choices: isinstance(node.value, str) and node.value in choices,
+}
 
 
 def check_shape(node: Node, name: str, effect: str, **names: str) -> Iterator[Rejected]:
     """Where `node` departs from `knowledge/data/shapes/<name>.yaml`. `effect` is the key of the `Reason`."""
-    shape = load(f"shapes/{name}")
-    if shape.keys() != {"properties"} or not shape["properties"].keys().isdisjoint(node.mapping):
+    if not plainly_fits(node, load(f"shapes/{name}")):
         yield from _rejections(node, _errors(name, json.dumps(node.plain())), effect, names)
+
+
+def plainly_fits(node: Node, shape: dict[str, Any]) -> bool:
+    """Whether a value surely has the shape. Most do, and jsonschema takes longer to load than a small check to run."""
+    return all(keyword in _FITS and _FITS[keyword](node, wanted) for keyword, wanted in shape.items())
 
 
 def check_json_schema(node: Node, schema: Any, effect: str, **names: str) -> Iterator[Rejected]:
