@@ -13,7 +13,7 @@ from agentlint.errors import AgentlintError
 
 _INTERRUPTED = 130
 _LONGEST = 1000
-_ALLOCATIONS_A_COLLECTION = 200_000
+_ALLOCATIONS_A_COLLECTION = 1_000_000
 
 
 class _Failure(click.ClickException):

@@ -48,7 +48,7 @@ def unread_config(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
     """Each file of a client that is not read, with the folder or file that shows it, and the client."""
     clients = {name: client for client, names in load("instructions")["unread"].items() for name in names}
     names = "|".join(re.escape(name) + ("" if name.endswith("/") else "$") for name in clients)
-    pattern = re.compile(f"(?:^|/)({names})")
+    pattern = re.compile(f"/({names})")
     for path in workspace.files:
-        if found := pattern.search(path):
-            yield path, path[: found.end()], clients[found[1]]
+        if found := pattern.search(f"/{path}"):
+            yield path, path[: found.end() - 1], clients[found[1]]

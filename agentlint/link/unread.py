@@ -17,9 +17,12 @@ _NOUNS = {"MCP": "an MCP server or client", "agent": "agent code"}
 
 def unread_code(loader: Loader, analysed: Collection[str]) -> Iterator[Unresolved]:
     """`analysed` are the suffixes of the languages that are read."""
-    for language, known in load("unread_languages").items():
-        suffixes = [suffix for suffix in known["suffixes"] if suffix not in analysed]
-        for path in loader.workspace.ending(*suffixes):
+    languages = load("unread_languages")
+    unread = {suffix for known in languages.values() for suffix in known["suffixes"]}.difference(analysed)
+    paths = loader.workspace.ending(*unread)
+    for language, known in languages.items():
+        suffixes = tuple(unread.intersection(known["suffixes"]))
+        for path in (each for each in paths if each.endswith(suffixes)):
             start = loader.peek(path, _IMPORTS_BYTES).decode(errors="replace")
             if noun := next(
                 (noun for key, noun in _NOUNS.items() if key in known and re.search(known[key], start)), ""

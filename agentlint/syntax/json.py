@@ -73,6 +73,8 @@ def _build(source: Source, tokens: list[re.Match[str]]) -> Node:
             if word == "}":
                 node.keys = {key.value: key for key in children[::2]}
                 node.value = {key.value: value for key, value in zip(children[::2], children[1::2], strict=True)}
+        elif word[0] == '"' and "\\" not in word:
+            node = Node(word[1:-1], source, *token.span())
         elif word in ("NaN", "Infinity", "-Infinity"):
             raise source.error(token.start(), f"invalid JSON: {word} is not a JSON value")
         else:

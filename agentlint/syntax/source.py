@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from agentlint.syntax.limits import MAX_LINES
 
+_OPENING = 2_000
+
 
 class Span(NamedTuple):
     """A stretch of a file. Lines and columns count from 1, columns in code points; the end column is exclusive."""
@@ -44,7 +46,7 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.text = text.replace("\r\n", "\n")
+        self.text = text.replace("\r\n", "\n") if "\r" in text else text
 
     @classmethod
     def decode(cls, path: str, data: bytes) -> "Source":
@@ -63,11 +65,16 @@ class Source:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+        return _line_starts(self.text)
+
+    @cached_property
+    def _first_starts(self) -> list[int]:
+        """Of most files, only the frontmatter is ever pointed at."""
+        return _line_starts(self.text[:_OPENING])
 
     def span(self, start: int, end: int) -> Span:
         """The span between two offsets into `text`."""
-        starts = self._starts
+        starts = self._first_starts if 0 <= start <= end < _OPENING else self._starts
         first, last = bisect_right(starts, start), bisect_right(starts, end)
         return Span(self.path, first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1)
 
@@ -77,6 +84,10 @@ class Source:
     def error(self, offset: int, reason: str) -> ReadError:
         offset = min(offset, len(self.text.rstrip("\n")))
         return ReadError(self.span(offset, offset + (self.text[offset : offset + 1] not in ("", "\n"))), reason)
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
 
 def resolve_path(folder: str, reference: str) -> str | None:

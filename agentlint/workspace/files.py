@@ -3,7 +3,7 @@
 import copy
 import posixpath
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +20,8 @@ from agentlint.workspace.ignore import Excludes, Ignored
 from agentlint.workspace.skipped import dependencies, is_fixed_place, may_be_loaded
 from agentlint.workspace.storage import Disk, EntryType, Overlay, Storage
 
+END = "\0"
+"""For `Workspace.containing`, what follows every path."""
 _MAX_VISITS_OF_A_LINK = 16
 _EXCLUDED = "it is a link to something that is excluded"
 
@@ -70,7 +72,7 @@ class Workspace:
                 self._real.setdefault(path, path)
             elif path not in areas and not any(listed.startswith(f"{path}/") for listed in self._real):
                 self._walk(path)
-        self.files = sorted(self._real)
+        self._relist(self._real)
 
     def changed(self, contents: Mapping[str, bytes]) -> "Workspace":
         """The same workspace with these files changed or added, in memory."""
@@ -83,14 +85,12 @@ class Workspace:
         """
         narrow = copy.copy(self)
         narrow.storage = Overlay(self.storage, contents)
-        narrow.files = sorted(filter(self.__contains__, files))
+        narrow._relist(filter(self.__contains__, files))
         narrow.sources = {path: self.sources[path] for path in self.sources.keys() & narrow.files - contents.keys()}
         narrow.parsed = {source: self.parsed[source] for source in self.parsed.keys() & narrow.sources.values()}
         narrow._real, narrow._skipped = dict(self._real), dict(self._skipped)
         narrow._link_visits = self._link_visits.copy()
         narrow._ignore_files = self._ignore_files
-        for derived in ("_by_name", "listing"):
-            vars(narrow).pop(derived, None)
         return narrow
 
     def reach(self, path: str) -> bool:
@@ -108,8 +108,7 @@ class Workspace:
         elif not self.under(path):
             self._walk(path, real, ignoring=not any(above))
         if len(self._real) > listed:
-            self.files = sorted([*self.files, *islice(self._real, listed, None)])
-            vars(self).pop("_by_name", None)
+            self._relist([*self.files, *islice(self._real, listed, None)])
         return True
 
     def reach_below(self, folder: str) -> None:
@@ -124,13 +123,21 @@ class Workspace:
     def ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.files if path.endswith(suffixes)]
 
+    def containing(self, text: str, folder: str = "") -> Iterator[str]:
+        """The files under `folder` that have the text in their path."""
+        files, (joined, starts), (index, end) = self.files, self._joined, self._range(folder)
+        while index < end and (found := joined.find(text, starts[index], starts[end])) >= 0:
+            index = bisect_right(starts, found)
+            if text in files[index - 1] + END:
+                yield files[index - 1]
+
     def matching(self, glob: str) -> Iterator[tuple[str, str]]:
         """Each file whose path ends as `glob` says, with the folder that the match starts in. `**/` spans folders."""
         wildcards = {"**/": "(?:.*/)?", "*": "[^/]+"}
         pieces = re.split(r"(\*\*/|\*)", glob)
         pattern = "(?:(.*?)/)??" + "".join(wildcards.get(piece) or re.escape(piece) for piece in pieces)
         name, literal = glob.rpartition("/")[2], max(pieces[::2], key=len)
-        for path in [path for path in self.files if literal in path] if "*" in name else self.called(name):
+        for path in self.containing(literal) if "*" in name else self.called(name):
             if match := re.fullmatch(pattern, path, re.DOTALL):
                 yield path, match[1] or ""
 
@@ -144,9 +151,7 @@ class Workspace:
 
     def under(self, folder: str) -> list[str]:
         """The files in a folder, at any depth."""
-        if not folder:
-            return self.files
-        return self.files[bisect_left(self.files, folder + "/") : bisect_left(self.files, folder + "0")]
+        return self.files[slice(*self._range(folder))] if folder else self.files
 
     def __contains__(self, path: str) -> bool:
         return path in self._real
@@ -200,7 +205,10 @@ class Workspace:
     @cached_property
     def listing(self) -> str:
         """A digest of all that is known of the files without reading them."""
-        return digest(self.root.name, repr(self.named), repr(sorted(self._real.items())), *self.files)
+        links = sorted((path, real) for path, real in self._real.items() if path != real)
+        return digest(
+            self.root.name, repr(self.named), repr(links), "\0".join(sorted(self._real)), "\0".join(self.files)
+        )
 
     def identity(self, path: str) -> str:
         """The same for every path that leads to one file."""
@@ -212,6 +220,21 @@ class Workspace:
         if real is None:
             raise LimitError(Span(path), "it is a link that is broken or leaves the repository")
         return real
+
+    def _relist(self, files: Iterable[str]) -> None:
+        self.files = sorted(files)
+        for derived in ("_by_name", "_joined", "listing"):
+            vars(self).pop(derived, None)
+
+    def _range(self, folder: str) -> tuple[int, int]:
+        if not folder:
+            return 0, len(self.files)
+        return bisect_left(self.files, folder + "/"), bisect_left(self.files, folder + "0")
+
+    @cached_property
+    def _joined(self) -> tuple[str, list[int]]:
+        """All paths as one text, which is far quicker to search than each of them, and where each starts."""
+        return END.join([*self.files, ""]), [0, *accumulate(len(path) + 1 for path in self.files)]
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

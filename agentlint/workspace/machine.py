@@ -9,7 +9,7 @@ import posixpath
 import re
 import sys
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, product
 from pathlib import Path
@@ -19,7 +19,7 @@ from agentlint.knowledge import load
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.redact import KeyPath, keeping
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
-from agentlint.workspace.files import Workspace
+from agentlint.workspace.files import END, Workspace
 from agentlint.workspace.mounts import HOME, OUTSIDE, SYSTEM, Mounts, is_outside
 from agentlint.workspace.storage import Disk
 from agentlint.workspace.targets import Targets
@@ -97,7 +97,7 @@ class Machine(Workspace):
         for path in (posixpath.join(*each) for each in product(self.folders_around(), load("user_config")["local"])):
             if self.exists(path) and path not in self and not self.under(path) and not self.is_excluded(path):
                 self._private.update(self._list(path))
-        self.files = sorted(self._real)
+        self._relist(self._real)
 
     def folders_around(self) -> list[str]:
         """The folder that was asked about and those above it, the innermost first. A client starts in one of them."""
@@ -139,8 +139,14 @@ class Machine(Workspace):
         known, files = len(self._real), self.files
         reached = super().reach(path)
         if is_outside(path) and len(self._real) > known:
-            self.files, self._outside = files, sorted(filter(is_outside, self._real))
+            self._relist(files)
+            self._outside = sorted(filter(is_outside, self._real))
         return reached
+
+    def containing(self, text: str, folder: str = "") -> Iterator[str]:
+        if not is_outside(folder):
+            return super().containing(text, folder)
+        return (path for path in self.under(folder) if text in path + END)
 
     def under(self, folder: str) -> list[str]:
         if not is_outside(folder):

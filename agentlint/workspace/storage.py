@@ -53,10 +53,11 @@ class Disk:
 
     def __init__(self, root: Path, *, gitignore: bool = True) -> None:
         self.root = root.resolve()
+        self._prefix = f"{self.root}/"
         self._gitignore = gitignore
 
     def entries(self, folder: str) -> dict[str, EntryType]:
-        with os.scandir(f"{self.root}/{folder}") as listing:
+        with os.scandir(self._prefix + folder) as listing:
             return {
                 each.name: EntryType.LINK
                 if each.is_symlink()
@@ -67,10 +68,10 @@ class Disk:
             }
 
     def exists(self, path: str) -> bool:
-        return os.path.lexists(f"{self.root}/{path}")
+        return os.path.lexists(self._prefix + path)
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(f"{self.root}/{path}")  # noqa: PTH112
+        return os.path.isdir(self._prefix + path)  # noqa: PTH112
 
     def resolve(self, path: str) -> str | None:
         try:
@@ -80,17 +81,29 @@ class Disk:
 
     def read(self, path: str, size: int = -1) -> bytes:
         try:
-            status = os.lstat(location := f"{self.root}/{path}")
+            status = os.lstat(location := self._prefix + path)
             require_readable(path, is_link=stat.S_ISLNK(status.st_mode), size=status.st_size)
             if not stat.S_ISREG(status.st_mode):
                 raise LimitError(Span(path), "it is not a regular file")
-            with open(location, "rb", buffering=0) as file:  # noqa: PTH123
-                return file.read(size)
+            return _read(location, status.st_size, size)
         except OSError as error:
             raise LimitError(Span(path), f"it cannot be opened: {error.strerror}") from None
 
     def ignored(self) -> Ignored:
         return Ignored(self.root) if self._gitignore else Ignored(None, needs_files=False)
+
+
+def _read(location: str, length: int, most: int) -> bytes:
+    """With half the system calls of `open`. `length` is what the file is expected to have."""
+    file = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        data = os.read(file, length + 1 if most < 0 else most)
+        if len(data) in (length, most):
+            return data
+        with open(file, "rb", closefd=False) as rest:
+            return data + rest.read(most if most < 0 else most - len(data))
+    finally:
+        os.close(file)
 
 
 class Overlay:

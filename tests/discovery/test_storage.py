@@ -1,11 +1,14 @@
 """One workspace serves the disk, a git revision and files in memory."""
 
+import os
+
 import pytest
 
 from agentlint.check.analysis import analyse_workspace
 from agentlint.config.settings import Config
-from agentlint.workspace.files import Workspace
+from agentlint.workspace.files import END, Workspace
 from agentlint.workspace.revision import Revision
+from agentlint.workspace.storage import Disk
 from tests.review.fixtures import commit
 from tests.support import write
 
@@ -46,3 +49,17 @@ def test_an_unsaved_change_is_judged_and_the_disk_is_left_alone(tmp_path):
 )
 def test_a_glob_gives_the_folder_that_it_starts_in(tmp_path, glob, found):
     assert list(Workspace(write(tmp_path, FILES)).matching(glob)) == found
+
+
+@pytest.mark.parametrize("folder", ["", "a", "a/b", "b", "missing"])
+@pytest.mark.parametrize("text", ["", "a", ".md", f".md{END}", "b/c", f"md{END}a", "z"])
+def test_a_search_of_the_paths_gives_each_that_has_the_text(tmp_path, text, folder):
+    workspace = Workspace(write(tmp_path, dict.fromkeys(["a.md", "a/a.md.txt", "a/b/c.md", "ab/c", "b/a.md"], "")))
+    assert [*workspace.containing(text, folder)] == [each for each in workspace.under(folder) if text in each + END]
+
+
+@pytest.mark.parametrize(("size", "expected"), [(-1, b"abcdef"), (0, b""), (5, b"abcde"), (9, b"abcdef")])
+def test_a_file_that_comes_in_pieces_is_read_to_its_end(tmp_path, monkeypatch, size, expected):
+    real = os.read
+    monkeypatch.setattr(os, "read", lambda file, most: real(file, min(most, 2)))
+    assert Disk(write(tmp_path, {"a": "abcdef"})).read("a", size) == expected

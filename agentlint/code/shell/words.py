@@ -14,7 +14,7 @@ from agentlint.knowledge import load
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.syntax.shell import Command, Token
 from agentlint.syntax.source import resolve_path
-from agentlint.workspace.files import Workspace
+from agentlint.workspace.files import END, Workspace
 
 REPOSITORY, ELSEWHERE, UNKNOWN = "\1", "\2", "\3"
 """The repository's root, a folder of the user's machine, and text that is only known at run time."""
@@ -110,8 +110,8 @@ class Shell:
             return [inside(path)] if path is not None and self._workspace.exists(path) else []
         folder = posixpath.dirname(re.split(r"[*?]", path)[0])
         self._workspace.reach(folder)
-        literal = max(re.split(r"\*\*/|[*?]|\[.*\]", path[len(folder) + bool(folder) :]), key=len)
-        alike = [each for each in self._workspace.under(folder) if literal in each]
+        literal = max(re.split(r"\*\*/|[*?]|\[.*\]", path[len(folder) + bool(folder) :] + END), key=len)
+        alike = self._workspace.containing(literal, folder)
         fitting = (each for each in alike if "**" in path or each.count("/") == path.count("/"))
         glob = path.replace("**/", "*")
         return [inside(each) for each in islice((each for each in fitting if fnmatchcase(each, glob)), _MAX_VALUES + 1)]
