@@ -1,6 +1,7 @@
 """Opens files for the linker and the code analyser, and records what was read and what could not be."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from agentlint.config.settings import Config
@@ -33,6 +34,17 @@ class Loader:
             return self.workspace.read_bytes(path, size).replace(b"\0", b"")
         except ReadError:
             return b""
+
+    def shows(self, signs: Sequence[str], data: bytes | str) -> bool:
+        """Whether any of these regular expressions matches in a file's content."""
+
+        def search() -> bool:
+            # Apart, those that start with a literal are searched for several times faster.
+            if isinstance(data, str):
+                return any(re.search(sign, data) for sign in signs)
+            return any(re.search(sign.encode(), data) for sign in signs)
+
+        return self.cache.holds(search, type(data).__name__, "\n".join(signs), data)
 
     def markdown(self, path: str) -> Markdown:
         """The file with its frontmatter, parsed once. Raises `ReadError`."""

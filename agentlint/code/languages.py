@@ -9,7 +9,7 @@ from agentlint.code.typescript import TypeScript
 from agentlint.code.units import Units
 from agentlint.loader import Loader
 from agentlint.model.facts import Unresolved
-from agentlint.syntax.source import Span
+from agentlint.syntax.source import Source, Span
 
 FRONT_ENDS: tuple[type[FrontEnd], ...] = (Python, TypeScript)
 CODE_SUFFIXES = tuple(suffix for front in FRONT_ENDS for suffix in front.suffixes)
@@ -25,8 +25,8 @@ class Code:
         self.units = Units(loader, self.front)
         self.memo = Memo(loader, self.front)
         with self.memo.watching():
-            self._slice = self.imports.slice() if self.front.paths else Slice([], [])
-        self.units.prefetch(self._slice.relevant)
+            self._slice = self.imports.slice(loader) if self.front.paths else Slice([], [])
+        self.units.prefetch(self._slice.relevant, self.imports.closure(self._slice.relevant))
 
     def analyse(self) -> None:
         """Add the facts about the agents, tools and servers that the code defines, and about their model output."""
@@ -43,10 +43,20 @@ class Code:
             on_deep_stack(lambda: analyse(loader, self.units, relevant))
 
         if relevant:
-            # Agents in code take permissions and servers from the config, and tools from other languages' servers.
-            config = [each for path, each in sorted(workspace.sources.items()) if not path.endswith(front.suffixes)]
             classed = sorted((name, sorted(does)) for name, does in loader.config.tools.items())
-            self.memo(analyse, [repr(classed), *relevant], config)
+            self.memo(analyse, [repr(classed), *relevant], self._config())
+
+    def _config(self) -> list[Source]:
+        """Agents in code take permissions and servers from the config, and tools from other languages' servers.
+
+        They take nothing from the prose that follows frontmatter, so a change to it keeps the analysis.
+        """
+        workspace = self.loader.workspace
+        sources = (each for path, each in sorted(workspace.sources.items()) if not path.endswith(self.front.suffixes))
+        return [
+            Source(each.path, each.text[: workspace.parsed[each].body.start]) if each in workspace.parsed else each
+            for each in sources
+        ]
 
 
 def open_code(loader: Loader) -> dict[str, Code]:

@@ -1,6 +1,5 @@
 """The programs of hooks, skills and helpers: what they run as code, and what they send."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -42,11 +41,11 @@ def commands_in(code: Code, program: Node, owner: str) -> list[ScriptCommand | S
     if is_file and code.front.is_generated(program.text.encode()):
         code.loader.model.add(Unresolved(Span(path), f"the program of {owner}, which is bundled or minified"))
         return []
-    signs = re.compile("|".join(load(f"{code.front.language}_libraries")["script_signs"]))
+    signs, shows = load(f"{code.front.language}_libraries")["script_signs"], code.loader.shows
     imported = code.imports.closure([path])[1:] if is_file and path in workspace else []
     texts = (program.text, *(code.loader.peek(each).decode(errors="replace") for each in imported))
-    may_upload = all(any(re.search(sign, each) for each in texts) for sign in load("uploads")["signs"])
-    if not may_upload and not any(map(signs.search, texts)):
+    may_upload = all(any(shows([sign], each) for each in texts) for sign in load("uploads")["signs"])
+    if not may_upload and not any(shows(signs, each) for each in texts):
         return []
     try:
         analyse = partial(on_deep_stack, lambda: list(_analysed(code, program, is_file=is_file)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from agentlint.code.frontend import FrontEnd
 from agentlint.knowledge import load
 from agentlint.knowledge.code import is_agent_library
+from agentlint.loader import Loader
 from agentlint.model.facts import Unresolved
 from agentlint.model.files import Reached
 from agentlint.syntax.source import ReadError
@@ -30,7 +31,7 @@ class Imports:
         self._written: dict[str, list[str]] = {}
         self._local: dict[str, list[str]] = {}
 
-    def slice(self) -> Slice:
+    def slice(self, loader: Loader) -> Slice:
         """A test file counts only when it is named, or other code imports it."""
         front = self.front
         named = tuple(each for each in front.workspace.named if front.is_test(each) or front.is_test(f"{each}/"))
@@ -54,18 +55,17 @@ class Imports:
         for path in found:
             found += (fresh := [each for each in importers.get(path, ()) if each not in seen])
             seen.update(fresh)
-        return Slice(sorted(seen.union(used.intersection(plans), self._with_tools(own, harnesses))), harnesses)
+        with_tools = self._with_tools(loader, own, harnesses)
+        return Slice(sorted(seen.union(used.intersection(plans), with_tools)), harnesses)
 
-    def _with_tools(self, own: list[str], harnesses: list[str]) -> list[str]:
+    def _with_tools(self, loader: Loader, own: list[str], harnesses: list[str]) -> list[str]:
         """The files that may declare tools, and those of an agent library's own source that do or that run code."""
         front, known = self.front, self._libraries
         if "tool_signs" not in known or not (harnesses or front.vendored):
             return []
-        tools = re.compile("|".join(known["tool_signs"]).encode())
-        runs = re.compile("|".join(known["script_signs"]).encode())
         library = [each for each in front.paths if each.startswith(front.vendored) and not front.is_test(each)]
-        found = [each for each in [*own, *library] if tools.search(self._read(each, quietly=True))]
-        return found + [each for each in library if runs.search(self._read(each, quietly=True))]
+        found = [each for each in [*own, *library] if loader.shows(known["tool_signs"], self._read(each, quietly=True))]
+        return found + [each for each in library if loader.shows(known["script_signs"], self._read(each, quietly=True))]
 
     def closure(self, paths: Iterable[str]) -> list[str]:
         """The files, and those that they import at any depth."""

@@ -22,17 +22,17 @@ class Units:
     def __init__(self, loader: Loader, front: FrontEnd) -> None:
         self.loader, self.front = loader, front
         self._lowered: dict[Source, ir.Unit] = {}
+        self._has_workers = False
 
-    def prefetch(self, paths: Iterable[str]) -> None:
-        """Have workers lower these files, if that is worth starting them."""
-        loader, sources = self.loader, []
-        for path in paths if loader.workers.count > 1 else ():
-            with suppress(ReadError):
-                sources.append(self.front.read(path))
-        sources = [each for each in sources if self._key(each) not in loader.cache]
-        is_much = sum(len(each.text) for each in sources) >= _FEWEST_CHARACTERS_FOR_WORKERS
-        for source in sources if is_much or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP else ():
-            loader.workers.start(source, _lower_elsewhere, type(self.front), source.path, source.text)
+    def prefetch(self, needed: Iterable[str], likely: Iterable[str]) -> None:
+        """Have workers lower these files, if those that are `needed` make it worth starting them."""
+        loader = self.loader
+        missing = self._missing(needed) if loader.workers.count > 1 else {}
+        is_much = sum(len(each.text) for each in missing.values()) >= _FEWEST_CHARACTERS_FOR_WORKERS
+        if missing and (is_much or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP):
+            self._has_workers = True
+            for key, source in (missing | self._missing(likely)).items():
+                self._start(key, source)
 
     def get(self, path: str) -> tuple[Source, ir.Unit]:
         """A file's text and IR. Both are empty for a folder, and for a file that is reported as unreadable."""
@@ -49,11 +49,25 @@ class Units:
         if source not in self._lowered:
             cache, key = self.loader.cache, self._key(source)
             kept = cache.get(key)
-            document = kept or self.loader.workers.result(source)
+            if self._has_workers and not kept:  # They have loaded the parser, which takes longer than most files.
+                self._start(key, source)
+            document = kept or self.loader.workers.result(key)
             unit = self._lowered[source] = codec.decode(document, [source]) if document else self.front.lower(source)
             if cache.folder and not kept:
                 keep(self.loader, key, document or codec.encode(unit, [source]))
         return self._lowered[source]
+
+    def _missing(self, paths: Iterable[str]) -> dict[str, Source]:
+        """The files that are not in the cache, by key. The workspace does not count them as read."""
+        workspace, sources = self.loader.workspace, {}
+        for path in paths:
+            with suppress(ReadError):
+                source = Source.decode(workspace.real_path(path), workspace.read_bytes(path))
+                sources[self._key(source)] = source
+        return {key: source for key, source in sources.items() if key not in self.loader.cache}
+
+    def _start(self, key: str, source: Source) -> None:
+        self.loader.workers.start(key, _lower_elsewhere, type(self.front), source.path, source.text)
 
     def _key(self, source: Source) -> str:
         return digest("unit", self.front.language, source.path.rpartition("/")[2], source.text)

@@ -31,7 +31,7 @@ _NAMED_SHAPES = (
     # Quotes let a password hold any character.
     r"""(?<![\w.-])(?P<name>[\w.-]{2,80}+)["']?[ \t]{0,8}[:=][ \t]{0,8}["'](?P<value>[^\s"'\\]{8,512}+)["']""",
     # `--name value` and `"--name", "value"`
-    rf"""(?<![\w-])(?P<name>--[\w-]{{2,80}}+)(?:["'],\s{{0,40}}| )["']?(?P<value>(?!-){VALUE}{{8,}}+)""",
+    rf"""(?P<name>--(?<![\w-]--)[\w-]{{2,80}}+)(?:["'],\s{{0,40}}| )["']?(?P<value>(?!-){VALUE}{{8,}}+)""",
     # `/name/value` in a URL
     r"/(?P<name>[\w-]{2,20}+)/(?P<value>[\w-]{20,200}+)",
     rf"(?P<name>Bearer) +(?P<value>{VALUE}{{8,}}+)",
@@ -138,15 +138,17 @@ def _tokens_in(text: str, stretches: list[tuple[int, int]]) -> Iterator[Found]:
             yield Found(match.start(1), match.start(1) + len(match[1].rstrip()), "private key")
 
 
-def find_in_prose(text: str) -> Iterator[Found]:
+def find_in_prose(text: str) -> list[Found]:
     """Documents are full of made-up tokens, and of web tokens that show a format."""
     stretches = list(_stretches(text.encode("ascii", "replace")))
     named = (each for start, end in stretches for each in _named_in_prose(text, start, end))
-    for found in _merged([*_tokens_in(text, stretches), *named]):
-        token = text[found.start : found.end].lower()
-        counting = re.sub(r"[^a-z]", "", token) + " " + re.sub(r"\D", "", token)
-        if not token.startswith(("eyj", "0x")) and not any(each in counting for each in load("secrets")["sequences"]):
-            yield found
+    found = _merged([*_tokens_in(text, stretches), *named])
+    return [each for each in found if not _is_illustration(text[each.start : each.end].lower())]
+
+
+def _is_illustration(token: str) -> bool:
+    counting = re.sub(r"[^a-z]", "", token) + " " + re.sub(r"\D", "", token)
+    return token.startswith(("eyj", "0x")) or any(each in counting for each in load("secrets")["sequences"])
 
 
 def _named_in_prose(text: str, start: int, end: int) -> Iterator[Found]:

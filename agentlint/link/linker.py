@@ -35,7 +35,7 @@ def link(workspace: Workspace, config: Config) -> Model:
         raise AgentlintError(f"internal failure: reading crashed{where}: {error!r}") from error
     finally:
         loader.workers.stop()
-    loader.cache.prune()
+    loader.cache.close()
     return loader.model
 
 

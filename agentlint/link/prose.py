@@ -9,6 +9,7 @@ from agentlint.knowledge.secrets import holds_token
 from agentlint.loader import Loader
 from agentlint.model.components import Component, ComponentKind
 from agentlint.syntax.source import ReadError
+from agentlint.workspace.cache import Cache
 from agentlint.workspace.files import Workspace
 
 _FEWEST_FOR_A_WORKER = 1000
@@ -22,23 +23,30 @@ def bundled(loader: Loader) -> Iterator[str]:
             yield from (path for path in loader.workspace.under(folder) if path.endswith(".md"))
 
 
-def may_hold_something(workspace: Workspace, path: str) -> bool:
+def may_hold_something(workspace: Workspace, path: str, cache: Cache) -> bool:
     """Whether it may hold a credential or invisible text. Raises `ReadError`."""
     kept = workspace.sources.get(path)
     data = kept.text.encode() if kept else workspace.read_bytes(path)
-    return holds_token(data) or bool(possible_encodings(data))
+    return cache.holds(lambda: holds_token(data) or possible_encodings(data), "prose", data)
 
 
 def start(loader: Loader) -> None:
-    if len(paths := set(bundled(loader))) >= _FEWEST_FOR_A_WORKER:
-        loader.workers.start(clean_files, clean_files, paths | loader.model.files.keys())
+    """With the answers of an earlier run to go by, a worker would cost more than it saves."""
+    if not loader.cache.earlier_answers and len(paths := set(bundled(loader))) >= _FEWEST_FOR_A_WORKER:
+        loader.workers.start(_search_elsewhere, _search_elsewhere, paths | loader.model.files.keys())
 
 
-def clean_files(workspace: Workspace, paths: set[str]) -> set[str]:
-    """For a worker: the files that hold neither."""
-    clean = set()
+def clean_files(loader: Loader) -> set[str]:
+    """The files in which a worker has found neither."""
+    clean, answers = loader.workers.result(_search_elsewhere) or (set(), {})
+    loader.cache.answers |= answers
+    return clean
+
+
+def _search_elsewhere(workspace: Workspace, paths: set[str]) -> tuple[set[str], dict[str, bool]]:
+    clean, cache = set(), Cache(workspace.root)
     for path in paths:
         with suppress(ReadError):
-            if not may_hold_something(workspace, path):
+            if not may_hold_something(workspace, path, cache):
                 clean.add(path)
-    return clean
+    return clean, cache.answers

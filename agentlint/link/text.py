@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 
 from agentlint.code.languages import CODE_SUFFIXES
 from agentlint.knowledge.poison import hidden_text
 from agentlint.knowledge.secrets import (
+    Found,
     doubt_about,
     find_in_prose,
     find_secrets,
@@ -31,14 +33,20 @@ def scan_files(loader: Loader, scripts: Iterable[str]) -> None:
     in_code = (server for server in model.all(Server) if server.at.path.endswith(CODE_SUFFIXES))
     secrets += (secret for server in in_code for secret in _secrets_of(server))
     for source in _sources(loader, scripts):
-        finder = find_secrets if source.path.endswith(_CONFIG) else find_in_prose
-        secrets += (Secret(source.span(a, b), name, source.text[a:b]) for a, b, name in finder(source.text))
+        secrets += (Secret(source.span(a, b), name, source.text[a:b]) for a, b, name in _found_in(loader, source))
         for each in hidden_text(source.text):
             model.add(HiddenText(source.span(each.start, each.end), each.encoding, each.characters, each.decoded))
     model.add(*(_with_doubt(loader, secret) for secret in _not_yet_known(secrets, model.all(Secret))))
     values = {secret.value for secret in model.all(Secret)}
     for url, _ in model.all(Endpoint):
         model.add(*(each for each in secrets_in_path(*url) if not any(each.value in value for value in values)))
+
+
+def _found_in(loader: Loader, source: Source) -> list[Found]:
+    """The cache knows only whether there are any."""
+    finder = find_secrets if source.path.endswith(_CONFIG) else find_in_prose
+    find = cache(partial(finder, source.text))
+    return find() if loader.cache.holds(find, finder.__name__, source.text) else []
 
 
 def _with_doubt(loader: Loader, secret: Secret) -> Secret:
@@ -108,9 +116,11 @@ def _secrets_of(server: Server) -> Iterator[Secret]:
 
 def _sources(loader: Loader, scripts: Iterable[str]) -> Iterator[Source]:
     workspace = loader.workspace
-    clean = loader.workers.result(prose.clean_files) or set()
+    clean = prose.clean_files(loader)
     for path in dict.fromkeys([*loader.model.files, *scripts, *prose.bundled(loader)]):
         # A file that cannot be read has its own finding, if the platform loads it.
         with suppress(ReadError):
-            if path.endswith(_CONFIG) or (path not in clean and prose.may_hold_something(workspace, path)):
+            if path.endswith(_CONFIG) or (
+                path not in clean and prose.may_hold_something(workspace, path, loader.cache)
+            ):
                 yield workspace.read(path)

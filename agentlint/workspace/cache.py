@@ -1,15 +1,19 @@
 """Results kept between runs, in the user's cache folder. Whatever goes wrong with it, the work is only done again."""
 
 import hashlib
+import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 MAX_BYTES = 256 << 20
 _BLOCK = 4096
+_SPARE_ANSWERS = 5_000
+"""How many answers are kept beside those of the last run, for other branches and other parts."""
 _enabled = False
 
 
@@ -34,12 +38,17 @@ def digest(*parts: str | bytes) -> str:
 
 
 class Cache:
-    """Each entry is one file of JSON: a checksum, then the text that was stored."""
+    """Each entry is one file of JSON: a checksum, then the text that was stored.
+
+    A file for each answer to a test would cost more than the test, so those of one repository share an entry.
+    """
 
     def __init__(self, repository: Path) -> None:
         self._repository = repository
         self._is_on = _enabled
         self._has_grown = False
+        self.answers: dict[str, bool] = {}
+        """To this run's tests, by the digest of their inputs."""
 
     @cached_property
     def folder(self) -> Path | None:
@@ -81,7 +90,30 @@ class Cache:
             draft.replace(path)
             self._has_grown = True
 
-    def prune(self) -> None:
+    def holds(self, test: Callable[[], object], *inputs: str | bytes) -> bool:
+        """The answer to a test that depends on nothing but `inputs`. It is only run if no earlier run has done so."""
+        if not self.folder:
+            return bool(test())
+        key = digest(*inputs)[:32]
+        if key not in self.answers:
+            self.answers[key] = self.earlier_answers[key] if key in self.earlier_answers else bool(test())
+        return self.answers[key]
+
+    def close(self) -> None:
+        if self.answers and not self.answers.keys() <= self.earlier_answers.keys():
+            latest = islice((self.answers | self.earlier_answers).items(), len(self.answers) + _SPARE_ANSWERS)
+            self.put(self._answers_key, json.dumps(dict(latest), separators=(",", ":")))
+        self._prune()
+
+    @cached_property
+    def earlier_answers(self) -> dict[str, bool]:
+        return dict(json.loads(self.get(self._answers_key) or "{}"))
+
+    @property
+    def _answers_key(self) -> str:
+        return f"answers {self._repository}"
+
+    def _prune(self) -> None:
         """Delete the entries that were used longest ago, until the rest fit."""
         if not (self.folder and self._has_grown):
             return

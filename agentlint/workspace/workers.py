@@ -31,7 +31,7 @@ class Workers:
         self.count = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if usable else 1
 
     def start(self, key: Hashable, job: Callable[..., object], *arguments: object) -> None:
-        if self.count < 2:
+        if self.count < 2 or key in self._jobs:
             return
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
         from multiprocessing import get_context

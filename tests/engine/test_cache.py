@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from agentlint.code import analysis
+from agentlint.code.hooks import programs
 from agentlint.code.python import lower
+from agentlint.link import prose
 from agentlint.workspace import cache
 from tests.support import cli, write
 
@@ -28,6 +30,21 @@ FILES = {
     "tidy.py": "def tidy(text):\n    return text.strip()\n",
     "fmt.py": "import json, os, sys\nos.system('fmt ' + json.load(sys.stdin)['tool_input']['file_path'])\n",
     ".claude/settings.json": json.dumps(HOOK),
+}
+SKILL = ".claude/skills/notes/SKILL.md"
+GUARD = {"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "python3 guard.py"}]}]}}
+CONFIG = {
+    SKILL: "---\nname: notes\ndescription: Takes notes.\n---\nSee the guide.\n",
+    ".claude/skills/notes/guide.md": "Nothing here.\n",
+    ".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db", "args": [f"db://me:{PASSWORD}@db.corp.net"]}}}),
+    ".claude/settings.json": json.dumps(GUARD),
+    "guard.py": f"""
+        import json, sys
+        from verdicts import refuse
+        if "{PASSWORD}" in json.load(sys.stdin)["tool_input"]["command"]:
+            refuse()
+        """,
+    "verdicts.py": f"import sys\ndef refuse():\n    print('Not {PASSWORD}!')\n    sys.exit(1)\n",
 }
 
 
@@ -53,6 +70,48 @@ def test_a_second_run_analyses_nothing_and_says_the_same(tmp_path, monkeypatch, 
     assert not lowered
 
 
+def test_a_second_run_screens_no_prose_and_reads_no_guard(tmp_path, monkeypatch):
+    first = report(write(tmp_path, CONFIG))
+    monkeypatch.setattr(prose, "holds_token", pytest.fail)
+    monkeypatch.setattr(programs, "Outline", pytest.fail)
+    assert report(tmp_path) == first
+    assert all(name in first for name in ("verdicts.py", "hardcoded-secret"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {".claude/skills/notes/guide.md": f"Log in with {TOKEN}\n"},
+        {".claude/settings.json": json.dumps(GUARD | {"env": {"GITHUB_TOKEN": TOKEN}})},
+        {"verdicts.py": CONFIG["verdicts.py"].replace("exit(1)", "exit(2)")},
+        {"verdicts.py": CONFIG["verdicts.py"] + "exec(sys.stdin.read())\n"},
+        {"verdicts/__init__.py": "import sys\ndef refuse():\n    sys.exit(2)\n"},
+    ],
+)
+def test_a_changed_file_is_screened_and_read_again(tmp_path, change):
+    before = report(write(tmp_path, CONFIG))
+    assert report(write(tmp_path, change)) == report(tmp_path) == report(tmp_path, "--no-cache") != before
+
+
+def test_a_change_to_prose_keeps_the_analysis_and_one_to_frontmatter_does_not(tmp_path, monkeypatch):
+    report(write(tmp_path, CONFIG | FILES))
+    runs, real = [], analysis.analyse
+    monkeypatch.setattr(analysis, "analyse", lambda *args: runs.append(args) or real(*args))
+    report(write(tmp_path, {SKILL: CONFIG[SKILL].replace("See", "Read")}))
+    assert not runs
+    report(write(tmp_path, {SKILL: CONFIG[SKILL].replace("Takes", "Keeps")}))
+    assert runs
+
+
+def test_the_answers_about_files_that_have_changed_do_not_pile_up(tmp_path, cache_folder, monkeypatch):
+    monkeypatch.setattr(cache, "_SPARE_ANSWERS", 1)
+    sizes = []
+    for number in range(4):
+        report(write(tmp_path, {SKILL: f"{CONFIG[SKILL]}{number}"}))
+        sizes += [len(json.loads(each.read_text())[1]) for each in cache_folder.iterdir()]
+    assert sizes == [1, 2, 2, 2]
+
+
 def test_only_a_changed_file_is_parsed_again(tmp_path, lowered):
     assert "unsandboxed-execution" in report(write(tmp_path, FILES))
     lowered.clear()
@@ -73,10 +132,11 @@ def test_what_the_analysis_depends_on_is_part_of_its_key(tmp_path, change):
     assert report(write(tmp_path, change)) == report(tmp_path, "--no-cache") != before
 
 
-def test_it_is_json_that_holds_no_word_of_the_source(tmp_path, cache_folder):
-    report(write(tmp_path, FILES))
+@pytest.mark.parametrize("files", [FILES, CONFIG], ids=["code", "config"])
+def test_it_is_json_that_holds_no_word_of_the_source(tmp_path, cache_folder, files):
+    report(write(tmp_path, files))
     entries = [each.read_text() for each in cache_folder.iterdir()]
-    assert len([*map(json.loads, entries)]) == 6
+    assert len([*map(json.loads, entries)]) >= 4
     assert not any(secret in each for each in entries for secret in (TOKEN[4:12], PASSWORD))
 
 

@@ -69,10 +69,10 @@ def test_what_a_worker_did_is_not_done_again(tmp_path, monkeypatch, forking):
     lowered, searched = [], []
     real_lower, real_search = lower.lower_file, prose.may_hold_something
     monkeypatch.setattr(lower, "lower_file", lambda source: lowered.append(source.path) or real_lower(source))
-    monkeypatch.setattr(prose, "may_hold_something", lambda *both: searched.append(both[1]) or real_search(*both))
+    monkeypatch.setattr(prose, "may_hold_something", lambda *args: searched.append(args[1]) or real_search(*args))
     forking()
     assert "route.py" in report(write(tmp_path, SOUND))
-    assert "app/route.py" not in lowered
+    assert not lowered
     assert ".claude/skills/notes/odd.md" in searched
     assert ".claude/skills/notes/plain.md" not in searched
 

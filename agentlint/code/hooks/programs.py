@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from agentlint.code import ir
@@ -24,12 +25,14 @@ _TESTS = (Op.NOT, Op.AND, Op.EQUAL, Op.IN, Op.LESS, Op.LESS_OR_EQUAL)
 
 def read_program(code: Code, program: Node) -> Behaviour | None:
     """`program` is a whole file, or a string in another file. None when some of it cannot be read."""
+    is_file = program.text is program.source.text
+    imported = code.imports.closure([program.source.path])[1 : _MAX_MODULES + 1] if is_file else []
 
     def read() -> Behaviour | None:
         modules = []
-        if program.text is program.source.text:
+        if is_file:
             source, script = program.source, code.units.lowered(program.source)
-            for path in code.imports.closure([source.path])[1 : _MAX_MODULES + 1]:
+            for path in imported:
                 with suppress(ReadError):
                     modules += [each] if len((each := code.front.read(path)).text) <= _MAX_MODULE else []
         else:
@@ -41,7 +44,8 @@ def read_program(code: Code, program: Node) -> Behaviour | None:
         return _Reader(outline, program, source, code.front.language).read()
 
     with suppress(ReadError, TooTangledError):
-        return on_deep_stack(read)
+        inputs = ["behaviour", program.text, str(program.start), *imported]
+        return code.memo(partial(on_deep_stack, read), inputs, [program.source])
     return None
 
 
