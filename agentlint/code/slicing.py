@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from agentlint.code.frontend import FrontEnd
@@ -42,7 +43,8 @@ class Imports:
             data = self._read(path, quietly=front.is_test(path))
             if b"depends_on" in data and _DEPENDS.search(data):
                 plans.append(path)
-            if (not data.isascii() or any(word in data for word in words)) and self._agent_libraries(path, data):
+            may_import = loader.cache.holds(partial(_may_name, words, data), f"{front.language} libraries", data)
+            if may_import and self._agent_libraries(path, data):
                 harnesses.append(path)
         own = [each for each in paths if not front.is_test(each) or each.startswith(named)]
         used = set(self.closure(own) if harnesses else own)
@@ -115,3 +117,8 @@ class Imports:
         data = self._read(path, quietly=True)
         media, text = (any(each.encode() in data for each in known[kind]) for kind in ("media_words", "text_words"))
         return media and not text
+
+
+def _may_name(words: list[bytes], data: bytes) -> bool:
+    """Other characters than ASCII's can spell the same name."""
+    return not data.isascii() or any(word in data for word in words)

@@ -29,7 +29,9 @@ class Units:
         loader = self.loader
         missing = self._missing(needed) if loader.workers.count > 1 else {}
         is_much = sum(len(each.text) for each in missing.values()) >= _FEWEST_CHARACTERS_FOR_WORKERS
-        if missing and (is_much or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP):
+        if missing and (
+            is_much or loader.workers.are_running or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP
+        ):
             self._has_workers = True
             for key, source in (missing | self._missing(likely)).items():
                 self._start(key, source)

@@ -19,6 +19,7 @@ _MAX_PIPES = 2_500
 _CHUNK, _MAX_PASSES = 256, 20
 _OFFSET = rb"(\$\{\w+:)\$(?=\w)"
 """The grammar rejects `${text:$i:1}`, and accepts `${text: i:1}`, which means the same and is as long."""
+_STARTS_A_CHARACTER = bytes(byte & 0xC0 != 0x80 for byte in range(256))
 _BRANCHING = frozenset(
     {"if_statement", "case_statement", "while_statement", "for_statement", "c_style_for_statement"}
     | {"function_definition", "list"}
@@ -195,7 +196,7 @@ class _Lowering:
         self.data = origin.text.encode(errors="replace")
         self.commands: list[Command] = []
         self.last: set[int] = set()
-        self._offsets = None if origin.text.isascii() else [0, *accumulate(b & 0xC0 != 0x80 for b in self.data)]
+        self._offsets = None if origin.text.isascii() else [0, *accumulate(self.data.translate(_STARTS_A_CHARACTER))]
 
     def statement(self, node: "tree_sitter.Node", feed: Command | None, branch: bool, depth: int) -> Command | None:
         """Record a statement's commands, and give the last. `feed` is the command piped into it."""
@@ -344,8 +345,8 @@ class _Lowering:
             case "ansi_c_string":
                 return text[2:-1]
             case "string":
-                return re.sub(r'\\([$`"\\])', r"\1", text[1:-1])
-            case "word":
+                return re.sub(r'\\([$`"\\])', r"\1", text[1:-1]) if "\\" in text else text[1:-1]
+            case "word" if "\\" in text:
                 return re.sub(r"\\(.)", r"\1", text)
         return text
 

@@ -30,6 +30,10 @@ class Workers:
         usable = sys.platform == "linux" and type(workspace.storage) is Disk
         self.count = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if usable else 1
 
+    @property
+    def are_running(self) -> bool:
+        return self._pool is not None
+
     def start(self, key: Hashable, job: Callable[..., object], *arguments: object) -> None:
         if self.count < 2 or key in self._jobs:
             return
