@@ -168,7 +168,7 @@ def is_unguessable(value: str) -> bool:
 
 def passwords_in(text: str) -> Iterator[Found]:
     """Whatever stands where a URL or a command takes a password, however plain it looks."""
-    for shape in (shape for mark, shape in (*_PASSWORD_SHAPES, *_flag_shapes()) if mark in text):
+    for shape in [shape for mark, shape in _password_shapes() if mark in text]:
         for match in re.finditer(shape, text):
             group = "quoted" if match.groupdict().get("quoted") else "value"
             if not is_variable(match[group]):
@@ -180,8 +180,8 @@ def is_variable(value: str) -> bool:
 
 
 @cache
-def _flag_shapes() -> list[tuple[str, str]]:
-    shapes = []
+def _password_shapes() -> list[tuple[str, str]]:
+    shapes = list(_PASSWORD_SHAPES)
     for row in load("secrets")["password_flags"]:
         gap = "(?![\"'][,\\s\\]])" if row.get("attached") else rf"(?:{_GAP}|=)?+"
         password = rf"""(?<=[\s"'])(?:{row["flag"]}){gap}(?!-){row.get("after", "")}{_PASSWORD}"""

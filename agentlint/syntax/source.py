@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agentlint.syntax.limits import MAX_LINES
 
-_OPENING = 2_000
+_OPENING = 1_000
 
 
 class Span(NamedTuple):
@@ -87,7 +87,7 @@ class Source:
 
 
 def _line_starts(text: str) -> list[int]:
-    return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
+    return [0, *accumulate([len(line) + 1 for line in text.split("\n")[:-1]])]
 
 
 def resolve_path(folder: str, reference: str) -> str | None:

@@ -3,8 +3,7 @@
 import copy
 import posixpath
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
@@ -17,11 +16,10 @@ from agentlint.syntax.limits import MAX_DEPTH
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
 from agentlint.workspace.cache import digest
 from agentlint.workspace.ignore import Excludes, Ignored
+from agentlint.workspace.paths import Paths
 from agentlint.workspace.skipped import dependencies, is_fixed_place, may_be_loaded
 from agentlint.workspace.storage import Disk, EntryType, Overlay, Storage
 
-END = "\0"
-"""For `Workspace.containing`, what follows every path."""
 _MAX_VISITS_OF_A_LINK = 16
 _EXCLUDED = "it is a link to something that is excluded"
 
@@ -118,18 +116,14 @@ class Workspace:
 
     def called(self, name: str) -> list[str]:
         """The files with this base name."""
-        return self._by_name.get(name, [])
+        return self._paths.called(name)
 
     def ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.files if path.endswith(suffixes)]
 
-    def containing(self, text: str, folder: str = "") -> Iterator[str]:
-        """The files under `folder` that have the text in their path."""
-        files, (joined, starts), (index, end) = self.files, self._joined, self._range(folder)
-        while index < end and (found := joined.find(text, starts[index], starts[end])) >= 0:
-            index = bisect_right(starts, found)
-            if text in files[index - 1] + END:
-                yield files[index - 1]
+    def containing(self, text: str, folder: str = "") -> list[str]:
+        """The files under `folder` that have the text in their path. It may finish with `paths.END`."""
+        return self._paths.containing(text, folder)
 
     def matching(self, glob: str) -> Iterator[tuple[str, str]]:
         """Each file whose path ends as `glob` says, with the folder that the match starts in. `**/` spans folders."""
@@ -151,7 +145,7 @@ class Workspace:
 
     def under(self, folder: str) -> list[str]:
         """The files in a folder, at any depth."""
-        return self.files[slice(*self._range(folder))] if folder else self.files
+        return self._paths.under(folder)
 
     def __contains__(self, path: str) -> bool:
         return path in self._real
@@ -206,9 +200,7 @@ class Workspace:
     def listing(self) -> str:
         """A digest of all that is known of the files without reading them."""
         links = sorted((path, real) for path, real in self._real.items() if path != real)
-        return digest(
-            self.root.name, repr(self.named), repr(links), "\0".join(sorted(self._real)), "\0".join(self.files)
-        )
+        return digest(self.root.name, repr(links), "\0".join(sorted(self._real)), "\0".join(self.files))
 
     def identity(self, path: str) -> str:
         """The same for every path that leads to one file."""
@@ -222,26 +214,9 @@ class Workspace:
         return real
 
     def _relist(self, files: Iterable[str]) -> None:
-        self.files = sorted(files)
-        for derived in ("_by_name", "_joined", "listing"):
-            vars(self).pop(derived, None)
-
-    def _range(self, folder: str) -> tuple[int, int]:
-        if not folder:
-            return 0, len(self.files)
-        return bisect_left(self.files, folder + "/"), bisect_left(self.files, folder + "0")
-
-    @cached_property
-    def _joined(self) -> tuple[str, list[int]]:
-        """All paths as one text, which is far quicker to search than each of them, and where each starts."""
-        return END.join([*self.files, ""]), [0, *accumulate(len(path) + 1 for path in self.files)]
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for path in self.files:
-            index[path.rpartition("/")[2]].append(path)
-        return index
+        self._paths = Paths(files)
+        self.files = self._paths.all
+        vars(self).pop("listing", None)
 
     @cached_property
     def _ignore_files(self) -> Ignored:

@@ -8,8 +8,7 @@ import os
 import posixpath
 import re
 import sys
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, islice, product
 from pathlib import Path
@@ -19,8 +18,9 @@ from agentlint.knowledge import load
 from agentlint.syntax.json import parse_json
 from agentlint.syntax.redact import KeyPath, keeping
 from agentlint.syntax.source import LimitError, ReadError, Source, Span
-from agentlint.workspace.files import END, Workspace
+from agentlint.workspace.files import Workspace
 from agentlint.workspace.mounts import HOME, OUTSIDE, SYSTEM, Mounts, is_outside
+from agentlint.workspace.paths import Paths
 from agentlint.workspace.storage import Disk
 from agentlint.workspace.targets import Targets
 
@@ -86,7 +86,7 @@ class Machine(Workspace):
         """False in the home folder and in a client's own: only what `mount` adds is read there."""
         self._mounts = Mounts(root, has_project=self.has_project)
         self._asked = targets.paths[0] if len(targets.paths) == 1 else ""
-        self._outside: list[str] = []
+        self._outside = Paths(())
         self._private: set[str] = set()
         self._lists_all = False
         super().__init__(self._mounts, named=targets.paths if self.has_project else (), exclude=exclude)
@@ -131,7 +131,7 @@ class Machine(Workspace):
             with suppress(ReadError):  # It keeps the notice or finding of a link that leaves its folder.
                 if linked := self.mount(link, private=False):
                     self.unlisted.pop(linked, None)
-        self._outside = sorted({*self._outside, *listed})
+        self._outside = Paths({*self._outside.all, *listed})
         self._private.update((path, *self.under(path)) if private else ())
         return path
 
@@ -140,18 +140,14 @@ class Machine(Workspace):
         reached = super().reach(path)
         if is_outside(path) and len(self._real) > known:
             self._relist(files)
-            self._outside = sorted(filter(is_outside, self._real))
+            self._outside = Paths(filter(is_outside, self._real))
         return reached
 
-    def containing(self, text: str, folder: str = "") -> Iterator[str]:
-        if not is_outside(folder):
-            return super().containing(text, folder)
-        return (path for path in self.under(folder) if text in path + END)
+    def containing(self, text: str, folder: str = "") -> list[str]:
+        return (self._outside if is_outside(folder) else self._paths).containing(text, folder)
 
     def under(self, folder: str) -> list[str]:
-        if not is_outside(folder):
-            return super().under(folder)
-        return self._outside[bisect_left(self._outside, f"{folder}/") : bisect_left(self._outside, f"{folder}0")]
+        return (self._outside if is_outside(folder) else self._paths).under(folder)
 
     def locate(self, written: str) -> str | None:
         if not re.fullmatch(rf"(?:{_HOME_PREFIX}|/|[A-Za-z]:[/\\])[^\0$*`]+", written):

@@ -6,7 +6,8 @@ import pytest
 
 from agentlint.check.analysis import analyse_workspace
 from agentlint.config.settings import Config
-from agentlint.workspace.files import END, Workspace
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.paths import END
 from agentlint.workspace.revision import Revision
 from agentlint.workspace.storage import Disk
 from tests.review.fixtures import commit
@@ -55,7 +56,7 @@ def test_a_glob_gives_the_folder_that_it_starts_in(tmp_path, glob, found):
 @pytest.mark.parametrize("text", ["", "a", ".md", f".md{END}", "b/c", f"md{END}a", "z"])
 def test_a_search_of_the_paths_gives_each_that_has_the_text(tmp_path, text, folder):
     workspace = Workspace(write(tmp_path, dict.fromkeys(["a.md", "a/a.md.txt", "a/b/c.md", "ab/c", "b/a.md"], "")))
-    assert [*workspace.containing(text, folder)] == [each for each in workspace.under(folder) if text in each + END]
+    assert workspace.containing(text, folder) == [each for each in workspace.under(folder) if text in each + END]
 
 
 @pytest.mark.parametrize(("size", "expected"), [(-1, b"abcdef"), (0, b""), (5, b"abcde"), (9, b"abcdef")])

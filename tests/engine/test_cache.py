@@ -103,6 +103,12 @@ def test_a_change_to_prose_keeps_the_analysis_and_one_to_frontmatter_does_not(tm
     assert runs
 
 
+def test_the_paths_that_are_asked_about_share_one_analysis(tmp_path, monkeypatch):
+    report(write(tmp_path, FILES))
+    monkeypatch.setattr(analysis, "analyse", pytest.fail)
+    assert "unsandboxed-execution" in cli(tmp_path, "check", "main.py").stdout
+
+
 def test_the_answers_about_files_that_have_changed_do_not_pile_up(tmp_path, cache_folder, monkeypatch):
     monkeypatch.setattr(cache, "_SPARE_ANSWERS", 1)
     sizes = []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -32,14 +33,19 @@ class Fetched(NamedTuple):
 
 
 def fetched_by(call: Call) -> Iterator[Fetched]:
-    for runner in load("commands")["package_runners"]:
-        for phrase in runner["phrases"]:
-            program, *subcommands = phrase.split()
-            if call.program == program and (rest := _after(call.arguments, subcommands, runner)) is not None:
-                for word, spec in _specs(rest, runner):
-                    if fetched := _judge(word, with_defaults(spec), runner):
-                        yield fetched
-                return
+    for subcommands, runner in _runners(call.program):
+        if (rest := _after(call.arguments, subcommands, runner)) is not None:
+            for word, spec in _specs(rest, runner):
+                if fetched := _judge(word, with_defaults(spec), runner):
+                    yield fetched
+            return
+
+
+@cache
+def _runners(program: str) -> list[tuple[list[str], dict[str, Any]]]:
+    """The ways in which a program runs a package, each with its subcommands."""
+    phrases = ((each.split(), runner) for runner in load("commands")["package_runners"] for each in runner["phrases"])
+    return [(words[1:], runner) for words, runner in phrases if words[0] == program]
 
 
 def is_installed(workspace: Workspace, scope: Scope, call: Call, fetched: Fetched) -> bool:

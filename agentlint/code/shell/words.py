@@ -14,7 +14,8 @@ from agentlint.knowledge import load
 from agentlint.model.agents import Scope, ScopeKind
 from agentlint.syntax.shell import Command, Token
 from agentlint.syntax.source import resolve_path
-from agentlint.workspace.files import END, Workspace
+from agentlint.workspace.files import Workspace
+from agentlint.workspace.paths import END
 
 REPOSITORY, ELSEWHERE, UNKNOWN = "\1", "\2", "\3"
 """The repository's root, a folder of the user's machine, and text that is only known at run time."""
