@@ -22,19 +22,21 @@ class Units:
     def __init__(self, loader: Loader, front: FrontEnd) -> None:
         self.loader, self.front = loader, front
         self._lowered: dict[Source, ir.Unit] = {}
-        self._has_workers = False
+        self._asked: set[str] = set()
+        """The keys of the files that are known to be needed, once workers lower them."""
+        self._guesses: dict[str, Source] = {}
+        self._credit = 0
+        """How many more characters may be lowered on a guess."""
 
     def prefetch(self, needed: Iterable[str], likely: Iterable[str]) -> None:
-        """Have workers lower these files, if those that are `needed` make it worth starting them."""
-        loader = self.loader
-        missing = self._missing(needed) if loader.workers.count > 1 else {}
-        is_much = sum(len(each.text) for each in missing.values()) >= _FEWEST_CHARACTERS_FOR_WORKERS
-        if missing and (
-            is_much or loader.workers.are_running or len(loader.workspace.files) >= _FEWEST_FILES_TO_OVERLAP
-        ):
-            self._has_workers = True
-            for key, source in (missing | self._missing(likely)).items():
-                self._start(key, source)
+        """Have workers lower these files, if that is worth starting them."""
+        workers, files = self.loader.workers, self.loader.workspace.files
+        if missing := self._missing(needed) if workers.count > 1 else {}:
+            everything = self._missing(likely) | missing
+            is_much = sum(len(each.text) for each in everything.values()) >= _FEWEST_CHARACTERS_FOR_WORKERS
+            if is_much or workers.are_running or len(files) >= _FEWEST_FILES_TO_OVERLAP:
+                self._guesses = everything
+                self._ask(missing)
 
     def get(self, path: str) -> tuple[Source, ir.Unit]:
         """A file's text and IR. Both are empty for a folder, and for a file that is reported as unreadable."""
@@ -51,8 +53,8 @@ class Units:
         if source not in self._lowered:
             cache, key = self.loader.cache, self._key(source)
             kept = cache.get(key)
-            if self._has_workers and not kept:  # They have loaded the parser, which takes longer than most files.
-                self._start(key, source)
+            if self._asked and not kept:  # The workers have loaded the parser, which takes longer than most files.
+                self._ask({key: source})
             document = kept or self.loader.workers.result(key)
             unit = self._lowered[source] = codec.decode(document, [source]) if document else self.front.lower(source)
             if cache.folder and not kept:
@@ -67,6 +69,18 @@ class Units:
                 source = Source.decode(workspace.real_path(path), workspace.read_bytes(path))
                 sources[self._key(source)] = source
         return {key: source for key, source in sources.items() if key not in self.loader.cache}
+
+    def _ask(self, needed: dict[str, Source]) -> None:
+        """What is needed next waits behind the guesses, so there are no more of those than of what was needed."""
+        for key in [key for key in needed if key not in self._asked]:
+            self._asked.add(key)
+            self._guesses.pop(key, None)
+            self._credit += len(needed[key].text)
+            self._start(key, needed[key])
+        while self._guesses and self._credit > 0:
+            source = self._guesses.pop(key := next(iter(self._guesses)))
+            self._credit -= len(source.text)
+            self._start(key, source)
 
     def _start(self, key: str, source: Source) -> None:
         self.loader.workers.start(key, _lower_elsewhere, type(self.front), source.path, source.text)

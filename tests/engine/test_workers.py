@@ -10,6 +10,7 @@ import pytest
 from agentlint.code import units
 from agentlint.code.python import lower
 from agentlint.link import prose
+from agentlint.workspace.workers import Workers
 from tests.python.harnesses import router
 from tests.support import cli, write
 
@@ -75,6 +76,17 @@ def test_what_a_worker_did_is_not_done_again(tmp_path, monkeypatch, forking):
     assert not lowered
     assert ".claude/skills/notes/odd.md" in searched
     assert ".claude/skills/notes/plain.md" not in searched
+
+
+def test_workers_guess_at_no_more_code_than_is_needed(tmp_path, monkeypatch, forking):
+    unused = {f"app/part{number}.py": f"size = {number}\n" * 100 for number in range(50)}
+    imports = "".join(f"    import part{number}\n" for number in range(50))
+    write(tmp_path, SOUND | unused | {"app/words.py": SOUND["app/words.py"] + f"def never():\n    return\n{imports}"})
+    started, real = [], Workers.start
+    monkeypatch.setattr(Workers, "start", lambda *args: started.append(args[-2]) or real(*args))
+    forking()
+    assert "route.py" in report(tmp_path)
+    assert 0 < len(unused.keys() & started) < 10
 
 
 def test_a_small_repository_gets_no_worker(tmp_path, monkeypatch):
