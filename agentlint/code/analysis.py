@@ -26,7 +26,6 @@ def analyse(loader: Loader, units: Units, paths: list[str]) -> None:
         state.modules.load(path)
     entries = Entries(state)
     entries.run_all(paths)
-    state.renew_budget()
     program = Program(loader, state, entries)
     read_frameworks(program)
     observed = state.observed

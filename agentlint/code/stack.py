@@ -9,6 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 _STACK_BYTES = 256 << 20
 _RECURSION_LIMIT = 50_000
+_FRAME_WORDS = 1 << 18
 
 
 def on_deep_stack(action: Callable[[], T]) -> T:
@@ -23,6 +24,9 @@ def on_deep_stack(action: Callable[[], T]) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
+    # CPython maps and unmaps a block of frames whenever calls cross the end of one. A huge frame gets a block twice
+    # its size, in which all later frames fit.
+    run.__code__ = run.__code__.replace(co_stacksize=_FRAME_WORDS)
     limit, stack, collecting = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES), gc.isenabled()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     gc.disable()

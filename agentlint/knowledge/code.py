@@ -21,20 +21,22 @@ class _Patterns(Generic[T]):
     """Values under patterns for dotted names, in which only `*` is a wildcard."""
 
     def __init__(self, items: Iterable[tuple[str, T]]) -> None:
-        self._by_last_name: defaultdict[str, list[tuple[int, str, T]]] = defaultdict(list)
+        self._by_last_name: defaultdict[str, list[tuple[int, str, str, T]]] = defaultdict(list)
         for position, (pattern, value) in enumerate(items):
             last = pattern.rpartition(".")[2]
-            self._by_last_name["*" if "*" in last else last].append((position, pattern, value))
+            self._by_last_name["*" if "*" in last else last].append(
+                (position, max(pattern.split("*"), key=len), pattern, value)
+            )
         self.matching = lru_cache(_REMEMBERED)(self._matching)
 
     def _matching(self, name: str) -> tuple[T, ...]:
         index = self._by_last_name
-        candidates = sorted([*index.get(name.rpartition(".")[2], ()), *index["*"]], key=lambda each: each[0])
-        return tuple(
-            value
-            for _, pattern, value in candidates
-            if name.startswith(pattern.partition("*")[0]) and _compiled(pattern).match(name)
-        )
+        found = [
+            (position, value)
+            for position, literal, pattern, value in (*index.get(name.rpartition(".")[2], ()), *index["*"])
+            if literal in name and _compiled(pattern).match(name)
+        ]
+        return tuple(value for _, value in sorted(found))
 
 
 @cache
@@ -96,6 +98,16 @@ class Language:
     def is_harmless(self, callee: str) -> bool:
         """Whether a call that has no entry is known to reach nothing outside the process."""
         return callee.partition(".")[0] in self._harmless or callee.rpartition(".")[2] in self._plain_methods
+
+    def is_plain(self, callee: str) -> bool:
+        """Whether a call only works on values: it is harmless, and no entry, sink or role names it."""
+        is_named = self.entries(callee) or self.sinks(callee) or has_role(f"{callee}()", "downloads")
+        is_function = "(" not in callee and callee[0] != "?"  # Its name may be a plain method's by chance.
+        return not is_named and self.is_harmless(callee.partition(".")[0] if is_function else callee)
+
+    def only_logs(self, callee: str) -> bool:
+        entries = self.entries(callee)
+        return bool(entries) and "logs" in entries[0] and not self.sinks(callee)
 
     def errors(self, failure: str) -> tuple[str, ...]:
         """The classes of the exception for a failure; none when they are not known."""

@@ -593,3 +593,16 @@ def test_a_guarded_call_of_a_helper_does_not_hide_an_unguarded_one(tmp_path, mon
     monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
     calls = "\n".join(["rows(x)", "if x in ('a', 'b'): rows(x)"][::order])
     assert levels(tmp_path, f"{calls}\n---\ndef rows(name): db.execute('SELECT a FROM ' + name)") == ["error"]
+
+
+def test_a_known_sink_is_not_taken_for_the_programs_method_of_that_name(tmp_path):
+    body = 'driver.session().run(f"MATCH (n:{x}) RETURN n")\n---\nfrom .store import driver'
+    body += "\nclass Job:\n    def run(self, a): pass"
+    assert levels(tmp_path, body) == ["error"]
+
+
+@pytest.mark.parametrize(("methods", "expected"), [(2, ["error"]), (20, [])])
+def test_a_parameter_whose_class_has_many_methods_is_not_the_models(tmp_path, methods, expected):
+    session = "class Session(pydantic.BaseModel):\n    folder: str\n"
+    session += "".join(f"    def act{n}(self): pass\n" for n in range(methods))
+    assert levels(tmp_path, f"x: Session =>\n(ROOT / x.folder).read_text()\n---\n{session}") == expected

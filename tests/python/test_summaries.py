@@ -92,10 +92,72 @@ def test_code_is_found_and_read_as_python_reads_it(tmp_path, files):
     assert [each.rule for each in check(tmp_path, files)] == [*RUN]
 
 
-def test_a_program_past_its_budget_says_so_once_and_keeps_its_flows(tmp_path, monkeypatch):
-    monkeypatch.setattr("agentlint.code.engine.interpreter._PRECISE_STEPS", 0)
-    monkeypatch.setattr("agentlint.code.engine.interpreter._PRECISE_STEPS_A_CHARACTER", 0)
-    files = {"a.py": ASK + "def go(x):\n" + "  print(x)\n" * 150 + "  exec(x)\ndef main(): go(1), go(2), go(ask())\n"}
+def test_an_object_that_a_constructor_only_keeps_is_the_callers_own(tmp_path):
+    code = """
+    class Safe: pass
+    class Loose: pass
+    class Runner:
+        def __init__(self, mode): self.mode = mode
+    def main():
+        for _ in range(2): Runner(Safe()), Runner(Safe()), Runner(Safe())
+        if isinstance(Runner({}()).mode, Loose): exec(ask())
+    """
+    assert fired(tmp_path, ASK + dedent(code).format("Loose")) == RUN
+    assert fired(tmp_path, ASK + dedent(code).format("Safe")) == set()
+
+
+@pytest.mark.parametrize(("last", "rules"), [("exec(text)", RUN), ("print(text)", set())])
+def test_the_override_of_one_of_many_subclasses_gets_what_its_base_passes_on(tmp_path, last, rules):
+    base = (
+        "class Base:\n  def __init__(self): pass\n  def take(self, text): self.use(text)\n  def use(self, text): pass\n"
+    )
+    quiet = "".join(f"class C{n}(Base):\n  def use(self, text): pass\n" for n in range(6))
+    calls = "".join(f"  C{n}().take(ask())\n" for n in range(7))
+    assert (
+        fired(tmp_path, f"{ASK}{base}{quiet}class C6(Base):\n  def use(self, text): {last}\ndef main():\n{calls}")
+        == rules
+    )
+
+
+def test_a_summary_that_waits_is_computed_for_taint_that_came_later(tmp_path):
+    code = """
+    class Desk:
+        def __init__(self): self.note = ''
+        def go(self, text):
+            print(text)
+            if self.note: exec(self.note)
+    def main():
+        desk = Desk()
+        desk.go(ask()), desk.go([ask()])
+        desk.note = ask()
+        desk.go(ask())
+    """
+    assert fired(tmp_path, ASK + dedent(code)) == RUN
+
+
+def test_every_field_of_many_records_of_one_class_keeps_its_taint(tmp_path):
+    names = "abcdefg"
+    record = "import dataclasses\n@dataclasses.dataclass\nclass R:\n" + "".join(f"  {n}: str = ''\n" for n in names)
+    made = ", ".join(f"{n}=R({n}=ask())" for n in names)
+    assert fired(tmp_path, f"{ASK}{record}def main(k): exec(dict({made})[k].g)") == RUN
+
+
+def test_taint_goes_round_the_innermost_of_many_loops(tmp_path):
+    loops = "".join(f"{' ' * n}for _ in jobs:\n{' ' * n} a{n} = ''\n" for n in range(1, 25))
+    body = "".join(f"{' ' * 25}{line}\n" for line in ("for _ in jobs:", " exec(a24)", " a24 = ask()"))
+    assert fired(tmp_path, f"{ASK}def main(jobs):\n{loops}{body}") == RUN
+
+
+def test_a_large_program_is_analysed_with_no_notice(tmp_path):
+    step = "def s{0}(x, y):\n" + "  if y: x = x + y\n" * 20 + "  return s{1}(x, 1), s{1}(y, x), s{1}([x], ask())\n"
+    files = {"a.py": ASK + "".join(step.format(n, n + 1) for n in range(40)) + "def s40(x, y): exec(y)\n"}
     assert fired(tmp_path, files) == RUN
-    [notice] = graph_of(tmp_path, files).facts(Unresolved)
-    assert "too large to follow" in notice.what
+    assert not graph_of(tmp_path, files).facts(Unresolved)
+
+
+@pytest.mark.parametrize(("own", "added", "rules"), [("exec", "print", set()), ("print", "exec", RUN)])
+def test_a_large_base_class_looks_up_the_methods_of_its_subclasses(tmp_path, own, added, rules):
+    base = "class Base:\n" + "".join(f"  def m{n}(self): pass\n" for n in range(40))
+    base += f"  def inner(self, text): {own}(text)\n  def take(self): getattr(self, ask())(ask())\n"
+    code = f"{ASK}{base}class Desk(Base):\n  def tool(self, text): {added}(text)\nDesk().take()\n"
+    assert fired(tmp_path, code) == rules

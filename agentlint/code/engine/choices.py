@@ -1,11 +1,12 @@
 """Joining values, and finding the untrusted data inside them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import partial
-from typing import NamedTuple, TypeGuard
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeGuard
 
 from agentlint.code import ir
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, either
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either
 from agentlint.code.engine.values import (
     Choice,
     Class,
@@ -15,7 +16,6 @@ from agentlint.code.engine.values import (
     Function,
     Instance,
     Map,
-    Module,
     Mutable,
     Opaque,
     Option,
@@ -32,9 +32,13 @@ from agentlint.knowledge.code import builds_agents
 _MANY = "?one of many"
 _MAX_NAMED = 128
 _MAX_ALIKE = 4
+_MAX_JOINED = 3
 _MAX_VISITS = 4
 _MAX_INPUTS = 3
 _MAX_SEARCHED = 16
+_NAMED = (Function, Class, Instance, Map, External, Const)
+_COMPARED = frozenset({Const, Unknown, External, Data})
+"""The types whose values may be the same without being one object."""
 _UNSEEN = frozenset({"unseen"})
 _option: Callable[[tuple[Value, Known]], Option] = partial(tuple.__new__, Option)
 """Several times faster than the class's own constructor."""
@@ -52,22 +56,27 @@ def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
     found: dict[Hashable, Option] = {}
     repeated: dict[Hashable, list[Known]] = {}
     for value, condition in cases:
-        for option in value.options if type(value) is Choice else (_option((value, condition)),):
-            each, given = option
-            if condition and not condition <= given:
-                option = _option((each, given := given | condition))
-            key = identity(each)
-            if (first := found.setdefault(key, option)[1]) is not given:
-                repeated.setdefault(key, [first]).append(given)
+        if type(value) is not Choice:
+            inner: Iterable[Option] = (_option((value, condition)),)
+        elif condition:
+            inner = [_option((each, both(given, condition))) for each, given in value.options]
+        else:
+            inner = value.options
+        for option in inner:
+            each = option[0]
+            key = identity(each) if type(each) in _COMPARED else each
+            first = found.setdefault(key, option)[1]
+            if first is not option[1]:
+                repeated.setdefault(key, [first]).append(option[1])
     for key, givens in repeated.items():
-        found[key] = Option(found[key].value, _either(givens))
-    merged = list(found.values())
-    if len(merged) == 1 and not merged[0].given:
-        return merged[0].value
-    return Choice(site, tuple(_widened(site, merged) if len(merged) > _MAX_ALIKE else merged))
+        found[key] = _option((found[key][0], _either(frozenset(givens))))
+    merged = tuple(found.values())
+    if len(merged) == 1 and not merged[0][1]:
+        return merged[0][0]
+    return Choice(site, tuple(_widened(site, merged)) if len(merged) > _MAX_ALIKE else merged)
 
 
-def _widened(site: ir.Site, merged: list[Option]) -> list[Option]:
+def _widened(site: ir.Site, merged: Iterable[Option]) -> list[Option]:
     """Past a few of each sort, values become one unknown value.
 
     That has the taint of the scalars among them. An object leaves behind others with the same fields tainted.
@@ -76,43 +85,73 @@ def _widened(site: ir.Site, merged: list[Option]) -> list[Option]:
     kept: list[Option] = []
     others: list[Option] = []
     for each in merged:
-        sort, limit = _sort(each.value)
+        sort, limit = _sort(each[0])
         count = counts[sort] = counts.get(sort, 0) + 1
-        (kept if count <= limit and getattr(each.value, "name", "") != _MANY else others).append(each)
-    if not others or (len(others) == 1 and getattr(others[0].value, "name", "") == _MANY):
-        return merged
+        (kept if count <= limit else others).append(each)
+    if len(kept) > _MAX_ALIKE:
+        kept = _with_objects_joined(kept)
+    if not others or (len(others) == 1 and type(others[0].value) is Unknown):
+        return [*kept, *others]
     scalars = Choice(site, tuple(each for each in others if not isinstance(each.value, Mutable)))
-    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(scalars), cases=scalars if scalars.tainted else None))]
+    if not scalars.tainted:
+        return [*kept, Option(Unknown(site, _MANY))]
+    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(scalars), cases=scalars))]
+
+
+def _with_objects_joined(cases: list[Option]) -> list[Option]:
+    """Past a few, the tainted records of one class become one, and so do tainted tables."""
+    groups: dict[Hashable, list[Option]] = {}
+    for each in cases:
+        if isinstance(each.value, Instance | Map) and each.value.tainted:
+            groups.setdefault(getattr(each.value, "cls", None), []).append(each)
+    for group in (each[_MAX_JOINED - 1 :] for each in groups.values() if len(each) > _MAX_JOINED):
+        records = [each for each, _ in group if not (is_service(each) or Function in map(type, parts(each)))]
+        if len(records) > 1:
+            given = either(given for each, given in group if each in records)
+            cases = [*(each for each in cases if each.value not in records), Option(_joined(records), given)]
+    return cases
+
+
+def _joined(records: list[Any]) -> Value:
+    """Each field keeps a few of its values, the tainted first."""
+    first, fields = records[0], defaultdict[Any, dict[Value, None]](dict)
+    for record in records:
+        for name, each in (record.attributes if isinstance(record, Instance) else record.entries).items():
+            fields[name][each] = None
+    joined = {
+        name: one_of(first.site, sorted(values, key=lambda each: not each.tainted)[:_MAX_JOINED])
+        for name, values in fields.items()
+    }
+    if isinstance(first, Instance):
+        return Instance(first.site, first.cls, joined, first.base)
+    keys = {name: key for record in records for name, key in record.keys.items()}
+    return Map(first.site, joined, keys, [pair for each in records for pair in each.rest][:_MAX_ALIKE], literal=False)
 
 
 def _sort(value: Value) -> tuple[Hashable, int]:
     """What a value competes with for a place in a choice, and how many places those have."""
-    if isinstance(value, Data):
-        return "data", _MAX_ALIKE
-    if isinstance(value, Const):
+    if type(value) is Const:
         return bool(value.value), _MAX_NAMED
-    if isinstance(value, Function | Class | Module) or (isinstance(value, External) and builds_agents(value.name)):
-        return value.site, _MAX_NAMED
-    if _is_library_member(value):
-        return "library", _MAX_NAMED
-    if isinstance(value, Instance | Map):
-        fields = value.attributes if isinstance(value, Instance) else value.entries
-        live = (
-            each.code if isinstance(each, Function) else key
+    if type(value) is Unknown:
+        return (Unknown, not value.inputs), int(bool(value.inputs) and value.name != _MANY)
+    if type(value) is Data or type(value) is Text:
+        return (type(value) is Data, value.tainted, "scalar"), _MAX_ALIKE
+    if type(value) is External and not builds_agents(value.name):
+        return ("library", _MAX_NAMED) if _is_library_member(value) else ((External, not value.inputs), 2)
+    if type(value) is Seq:
+        if value.frozen:
+            return (value.site, value.tainted, *[each.tainted for each in value.items[:8]]), 2
+        is_named = not value.tainted and value.items and type(value.items[0]) in _NAMED
+        return (value.site if is_named else (Seq, value.tainted)), 2
+    if isinstance(value, (Instance, Map)):
+        kind, fields = (value.cls, value.attributes) if isinstance(value, Instance) else (value.site, value.entries)
+        live = [
+            each.code if type(each) is Function else key
             for key, each in fields.items()
-            if each.tainted or isinstance(each, Function)
-        )
-        return (
-            value.cls if isinstance(value, Instance) else value.site,
-            value.tainted,
-            text(fields.get("name")),
-            *live,
-        ), 2
-    if isinstance(value, Seq) and value.tainted and not value.frozen:
-        return "list", _MAX_ALIKE
-    if isinstance(value, Seq):
-        return (value.site, value.tainted, *(each.tainted for each in value.items[:8] if value.frozen)), 2
-    return (type(value).__name__, value.tainted), _MAX_ALIKE if isinstance(value, Text) else 2
+            if type(each) is Function or (value.tainted and each.tainted)
+        ]
+        return (kind, value.tainted, "name" in fields and text(fields["name"]), *live), 2
+    return value.site, _MAX_NAMED
 
 
 def _is_library_member(value: Value) -> TypeGuard[External]:
@@ -120,18 +159,24 @@ def _is_library_member(value: Value) -> TypeGuard[External]:
     return type(value) is External and not (value.inputs or value.attributes or "(" in value.name or "[" in value.name)
 
 
-def _either(givens: list[Known]) -> Known:
-    picks = frozenset(fact for given in givens for fact in given if isinstance(fact, Picked))
+@lru_cache(1 << 12)
+def _either(givens: frozenset[Known]) -> Known:
+    picks = NOTHING_KNOWN.union(*map(picks_in, givens))
     return either(given - picks for given in givens) | picks if picks else either(givens)
 
 
+@lru_cache(1 << 12)
+def picks_in(given: Known) -> Known:
+    return frozenset([fact for fact in given if type(fact) is Picked]) or NOTHING_KNOWN
+
+
 def one_of(site: ir.Site, values: Iterable[Value]) -> Value:
-    return merge(site, ((each, NOTHING_KNOWN) for each in values))
+    return merge(site, [(each, NOTHING_KNOWN) for each in values])
 
 
 def given_that(value: Value, known: Known) -> Value:
     if known and not isinstance(value, Choice):
-        return Choice(value.site, (Option(value, known),))
+        return Choice(value.site, (_option((value, known)),))
     return merge(value.site, [(value, known)]) if known else value
 
 
@@ -161,7 +206,7 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
         if count == _MAX_VISITS:
             known = given  # This visit stands for all later ones, so it keeps no guard.
         if isinstance(value, Choice):
-            pending += [(each, known | more if more else known, certain) for each, more in reversed(value.options)]
+            pending += [(each, both(known, more) if more else known, certain) for each, more in reversed(value.options)]
         elif isinstance(value, Opaque):
             yield Leaf(value, known, certain)
             pending += [(each, known, False) for each in value.inputs]
@@ -203,6 +248,21 @@ def data_in(*values: Value) -> list[Data]:
     return found
 
 
+def data_near(*values: Value) -> list[Data]:
+    """The untrusted data that lies least deep in the values. Unlike all of it, that is cheap to find."""
+    found, pending = [], [each for each in values if each.tainted]
+    for at, value in enumerate(pending):
+        if type(value) is Data:
+            found.append(value)
+        elif at > _MAX_SEARCHED * (1 if found else 8) + len(values) or is_service(value):
+            continue
+        elif type(value) is Choice:
+            pending += [each for each, _ in value.options if each.tainted]
+        else:
+            pending += value.inputs if isinstance(value, Opaque) else [each for each in parts(value) if each.tainted]
+    return found
+
+
 def pickers(given: Known) -> list[Data]:
     return sorted((fact.by for fact in given if isinstance(fact, Picked)), key=lambda data: data.site[1:])
 
@@ -212,8 +272,10 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
 
     If there are more, the first input stands for them all, and no guard counts for it.
     """
-    found: dict[Hashable, Value] = {}
     pending = [(each, NOTHING_KNOWN) for each in values if each.tainted]
+    if len(pending) <= 1 and all(type(each) is Data for each, _ in pending):
+        return tuple(each for each, _ in pending)
+    found: dict[Hashable, Value] = {}
     seen: dict[Value, Known] = {}
     while pending:
         value, known = pending.pop()
@@ -233,7 +295,7 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
             seen[value] = known = known & seen.get(value, known)
             for each, given in value.options:
                 if each.tainted:
-                    pending.append((each, known | given if given else known))
+                    pending.append((each, both(known, given) if given else known))
                 elif given and (chosen := pickers(given)):
                     found.setdefault((Picked, chosen[0].key), given_that(Const(each.site, ""), known | given))
         else:

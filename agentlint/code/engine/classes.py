@@ -8,7 +8,7 @@ from agentlint.code.engine.choices import is_service, one_of
 from agentlint.code.engine.library import record_call
 from agentlint.code.engine.outlines import callables, outline
 from agentlint.code.engine.state import Arguments, Frame, State
-from agentlint.code.engine.values import Class, Const, External, Function, Instance, Namespace, Value
+from agentlint.code.engine.values import Class, Const, External, Function, Instance, Namespace, Seq, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, text, type_name
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import direct
@@ -36,6 +36,7 @@ def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = (
     for name, value in cls.attributes.items() if cls.is_a("enums") else ():
         if not isinstance(value, Function) and not name.startswith("_"):
             cls.attributes[name] = Const(value.site, value.value if isinstance(value, Const) else name.lower(), name)
+    cls.has_methods = any(isinstance(e, Function) for each in cls.lineage for e in each.attributes.values())
     state.observed.classes.append(cls)
     return cls
 
@@ -86,11 +87,16 @@ def _shared_service(cls: Class, arguments: Arguments) -> Instance | None:
 
 
 def _service_key(arguments: Arguments) -> Hashable:
-    name = text(arguments.kwargs.get("name") or arguments.get(0))
-    given = [inner for each in arguments.values for inner in elements(each)]
-    return name, frozenset(
-        each.cls if isinstance(each, Instance) else outline(each) for each in given if callables(each)
+    """Its name, the functions that it is given, and the classes of the objects that it is given in lists."""
+    name = text(arguments.kwargs.get("name")) or text(arguments.get(0))
+    given = (
+        each.cls if isinstance(each, Instance) else outline(each)
+        for values in arguments.values
+        for value in alternatives(values)
+        for each in elements(value)
+        if (isinstance(value, Seq) or not isinstance(each, Instance | Class)) and callables(each)
     )
+    return name if "name" in arguments.kwargs or " " not in name else "", frozenset(given)
 
 
 def _fill_fields(state: State, instance: Instance, arguments: Arguments) -> None:

@@ -1,6 +1,6 @@
 """Path conditions: the facts that hold on every path to a point, some of which are disjunctions."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ NOTHING_KNOWN: Known = frozenset()
 GUESSED = "<guessed>"
 """A fact: the way here leads through a method that was found by its name alone."""
 _MAX_WEIGHT = 64
+_REMEMBERED = 1 << 12
 
 
 class Is(NamedTuple):
@@ -34,19 +35,31 @@ class Either(NamedTuple):
 
 def either(cases: Iterable[Known]) -> Known:
     """What is known when one of the cases holds. Forgetting is always safe, so a huge formula is dropped."""
-    distinct = set(cases)
-    if len(distinct) <= 1:
-        return distinct.pop() if distinct else NOTHING_KNOWN
-    common = frozenset.intersection(*distinct)
-    rest = frozenset(case - common for case in distinct)
-    if NOTHING_KNOWN in rest:
+    distinct = frozenset(cases)
+    if len(distinct) == 1:
+        return next(iter(distinct))
+    return _disjunction(distinct) if distinct and NOTHING_KNOWN not in distinct else NOTHING_KNOWN
+
+
+@lru_cache(_REMEMBERED)
+def _disjunction(cases: frozenset[Known]) -> Known:
+    common = frozenset.intersection(*cases)
+    if common in cases:
         return common
+    rest = frozenset([case - common for case in cases])
     total = sum(map(weight, rest))
-    return common if total > _MAX_WEIGHT else common | {Either(rest, total)}
+    return common if total > _MAX_WEIGHT else both(common, frozenset([Either(rest, total)]))
 
 
+@lru_cache(_REMEMBERED)
+def both(first: Known, second: Known) -> Known:
+    """Their union. Many values and calls hold the same one, and share it."""
+    return first if second <= first else second if first <= second else first | second
+
+
+@lru_cache(_REMEMBERED)
 def weight(known: Known) -> int:
-    return sum(fact.weight if isinstance(fact, Either) else 1 for fact in known)
+    return len(known) + sum([fact.weight - 1 for fact in known if type(fact) is Either])
 
 
 def entails(known: Known, wanted: Callable[[Any], bool], assumed: Values | None = None) -> bool:
@@ -58,25 +71,36 @@ def entails(known: Known, wanted: Callable[[Any], bool], assumed: Values | None 
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(_REMEMBERED)
 def possible(known: Known) -> bool:
-    return not entails(known, lambda _: False)
+    return _is_possible(known, None)
 
 
-def mentioned(known: Known, assumed: Values | None = None) -> Iterator[Any]:
-    """The facts that hold on some possible path."""
+def _is_possible(known: Known, assumed: Values | None) -> bool:
     values = _values(known, assumed)
-    for fact in known if values is not None else ():
-        if isinstance(fact, Either):
-            for case in fact.cases:
-                yield from mentioned(case, values)
-        else:
-            yield fact
+    return values is not None and all(
+        any(_is_possible(case, values) for case in fact.cases) for fact in known if type(fact) is Either
+    )
+
+
+@lru_cache(_REMEMBERED >> 4)
+def mentioned(known: Known) -> list[Any]:
+    """The facts that hold on some possible path."""
+    found: dict[Hashable, None] = {}
+    pending: list[tuple[Known, Values | None]] = [(known, None)]
+    for facts, assumed in pending:
+        values = _values(facts, assumed)
+        for fact in facts if values is not None else ():
+            if type(fact) is Either:
+                pending += [(case, values) for case in fact.cases]
+            else:
+                found[fact] = None
+    return list(found)
 
 
 def _values(known: Known, assumed: Values | None) -> Values | None:
     values = dict(assumed or {})
     for fact in known:
-        if isinstance(fact, Is) and values.setdefault(fact.subject, fact.value) != fact.value:
+        if type(fact) is Is and values.setdefault(fact.subject, fact.value) != fact.value:
             return None
     return values

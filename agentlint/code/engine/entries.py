@@ -55,10 +55,12 @@ class Entries:
                 is_callback = function.name == ir.ANONYMOUS and not state.language.runs_callbacks
                 if function.code not in state.summaries.analysed and not is_callback:
                     roots[function] = self.run(function)[1]
+        state.summaries.settle()
         while stale := [function for function, root in roots.items() if root.stale is Staleness.TAINTED]:
             for function in stale:
                 del roots[function]
                 self.run(function)
+            state.summaries.settle()
 
     def run(self, function: Function, given: dict[str, Value] | None = None) -> tuple[Value, Summary]:
         """Call the function with what is given, and stand-ins for its other parameters."""
@@ -70,6 +72,8 @@ class Entries:
             state.alive = True
             result = state.call(bound, arguments)
             result = result if state.alive else one_of(function.site, ())
+        if given is not None:
+            state.summaries.settle()
         return result, root
 
     def bound(self, function: Function) -> Function:

@@ -7,18 +7,17 @@ from enum import IntEnum, auto
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
 from agentlint.code.engine.choices import data_in, inputs_of, one_of
-from agentlint.code.engine.conditions import Known
 from agentlint.code.engine.observations import Staleness, Summary
-from agentlint.code.engine.outlines import PLAIN, callables, generalise, is_distinct, outline
+from agentlint.code.engine.outlines import PLAIN, behaviour, callables, generalise, is_distinct, outline
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.substitution import Substitution
+from agentlint.code.engine.substitution import Substitution, Template
 from agentlint.code.engine.values import (
     Class,
+    Const,
     Data,
     Function,
     Instance,
     Map,
-    Mutable,
     Opaque,
     Seq,
     Unknown,
@@ -30,59 +29,75 @@ from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.data import Step, extend
 
 _MAX_SHAPES = 2
-_SUBSTITUTED_DEPTH = 3
 _RUNS_FOR_ANY_CHANGE = 2
+
+Code = frozenset[tuple[int, Hashable]]
+"""The functions and classes that a call is given, each with the position of its argument."""
 
 
 class Effort(IntEnum):
     """How readily a summary is computed again. It falls as the function's cost rises."""
 
     FULL = auto()
+    """For any new sort of argument at first, and then as with `LESS`."""
     LESS = auto()
+    """For a new shape of untrusted data."""
     LEAST = auto()
-    NONE = auto()
-    """The whole program has cost too much. Only a parameter's first taint counts."""
+    """For a parameter's first taint, its first data of another shape, and a new sort of receiver."""
 
 
 class Formal:
     """What stands for one argument in a summary that serves many callers. It only grows."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_first: bool) -> None:
+        self._is_first = is_first
+        """It may be a method's receiver."""
         self.placeholder: Data | None = None
         """It keeps the origin and trail of the first untrusted data that was passed."""
         self._samples: dict[Hashable, Value] = {}
         self._takes_any_data = False
-        self._fields: list[tuple[Class, frozenset[str]]] = []
 
-    def cover(self, value: Value, most_shapes: int) -> bool:
-        """Grow to stand for this value too, and say whether that took any growing."""
-        grew = False
+    def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
+        """Grow to stand for this value too. If it did grow, give the least effort at which that is worth a run."""
+        worth, most_shapes = None, _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
-            kind = outline(each)
             is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
-            if isinstance(each, Instance) and self._has_several(each.cls):
-                kind = each.cls, frozenset(name for name, field in each.attributes.items() if field.tainted)
-                if any(k[0] is each.cls and kind[1] <= k[1] for k in self._fields):
-                    continue
-                self._fields.append(kind)
-            if kind in self._samples or (is_data and self._takes_any_data):
+            if (is_data and self._takes_any_data) or (kind := self._kind(each, effort)) in self._samples:
                 continue
+            if effort is Effort.LEAST and not behaviour(each) <= code:
+                continue
+            gain = Effort.LESS if each.tainted else Effort.FULL
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
                 self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
-                self.placeholder.model = found[-1].model
+                self.placeholder.model, gain = found[-1].model, Effort.LEAST
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= most_shapes:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
-            grew |= not self._samples or kind != PLAIN or not self._is_open
+                gain = Effort.LEAST
+            elif self._is_first and isinstance(each, Instance) and each.cls.has_methods and not self._alike(each):
+                gain = Effort.LEAST
+            if not self._samples or kind != PLAIN or not self._is_open:
+                worth = max(worth or gain, gain)
             self._samples[kind] = each
-        return grew
+        return worth
 
-    @property
-    def taint(self) -> tuple[bool, bool]:
-        """Whether it stands for some untrusted data, and whether for data of any shape."""
-        return self.placeholder is not None, self._takes_any_data
+    def _kind(self, value: Value, effort: Effort) -> Hashable:
+        """Equal for the values that one sample stands for."""
+        if isinstance(value, Instance) and not is_distinct(value):
+            fields = [name for name, each in value.attributes.items() if each.tainted]
+            for kind, sample in self._alike(value)[effort is not Effort.LEAST :]:
+                if all(getattr(sample.attributes.get(name), "tainted", False) for name in fields):
+                    return kind
+        if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
+            return type(value), *behaviour(value)
+        return outline(value)
 
-    def _has_several(self, cls: Class) -> bool:
-        return sum(isinstance(each, Instance) and each.cls is cls for each in self._samples.values()) > 1
+    def _alike(self, value: Instance) -> list[tuple[Hashable, Instance]]:
+        """The samples that stand for any instance of its class."""
+        return [
+            (kind, each)
+            for kind, each in self._samples.items()
+            if isinstance(each, Instance) and each.cls is value.cls and kind is not each
+        ]
 
     @property
     def _is_open(self) -> bool:
@@ -93,31 +108,35 @@ class Formal:
         return one_of(site, (generalise(each, self.placeholder) for each in self._samples.values()))
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class General:
     formals: list[Formal]
-    summary: Summary = field(default_factory=lambda: Summary(end=tick()))
+    code: Code
+    summary: Summary = field(default_factory=lambda: Summary(is_general=True, end=tick()))
     grew: bool = True
     """The formals stand for more than the summary was computed for."""
+    made: int = field(default_factory=tick)
+    bodies: set[Hashable] = field(init=False)
+    """The code, wherever it is given."""
     _effort: Effort = Effort.FULL
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
     _given: set[Value] = field(default_factory=set)
     """What the stand-ins held before the summary changed them."""
-    _affected: dict[Value | Known, bool] = field(default_factory=dict)
+    _changed: list[tuple[int, Value]] = field(default_factory=list)
+    """What it put in each of those objects, with the position of its argument."""
+    _targets: set[Value] = field(default_factory=set)
+    """The callers' objects that have been given that. One that is large is given only once."""
+    _template: Template = field(default_factory=Template)
+
+    def __post_init__(self) -> None:
+        self.bodies = {each for _, each in self.code}
 
     def cover(self, arguments: Arguments, effort: Effort) -> None:
         self._effort = effort
         for formal, value in zip(self.formals, arguments.values, strict=True):
-            had_taint, took_any = formal.taint
-            if formal.cover(value, _MAX_SHAPES if effort is Effort.FULL else 1):
-                has_taint, takes_any = formal.taint
-                self.grew |= (
-                    self._follows_any_change
-                    or has_taint > had_taint
-                    or (effort <= Effort.LEAST and takes_any > took_any)
-                    or (effort <= Effort.LESS and value.tainted)
-                )
+            if worth := formal.cover(value, effort, self.bodies):
+                self.grew |= self._follows_any_change or worth >= max(effort, Effort.LESS)
 
     @property
     def _follows_any_change(self) -> bool:
@@ -127,12 +146,33 @@ class General:
     @property
     def is_outdated(self) -> bool:
         least = Staleness.CHANGED if self._follows_any_change else Staleness.TAINTED
-        return self.grew or (self.summary.stale >= least and self._effort is not Effort.NONE)
+        return self.grew or self.summary.stale >= least
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether its callers would learn of no new taint in its result, and no tool's argument is new to it."""
+        result, known = self.summary.result, self.summary.placeholders
+        new = [each.placeholder for at, each in enumerate(self.formals) if each.placeholder and at not in known]
+        if not result or (new and not known) or any(each.origin.tool for each in new):
+            return False
+        return result.tainted or _is_flag(result)
+
+    def with_uncovered(self, result: Value, arguments: Arguments) -> Value:
+        """The result, which may also hold the untrusted data that the summary has yet to be computed for."""
+        new = [each for at, each in enumerate(arguments.values) if at not in self.summary.placeholders]
+        inputs = () if _is_flag(result) else inputs_of(*new)
+        return one_of(result.site, [result, Unknown(result.site, "?", inputs=inputs)]) if inputs else result
 
     def restart(self, state: State, arguments: Arguments) -> Arguments:
         """Begin a new summary, and give the arguments to compute it for."""
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
-        self.summary, self.grew, self._stand_ins, self._affected = Summary(is_general=True), False, values, {}
+        objects: dict[Value, int] = {
+            e: at for at, each in enumerate(values) for e in alternatives(each) if isinstance(e, Instance | Class)
+        }
+        self.grew, self._stand_ins, self._template = False, values, Template(objects, self._template.depth)
+        self._changed, self._targets = [], set()
+        self.summary.restart()
+        self.summary.placeholders = {at: each.placeholder for at, each in enumerate(self.formals) if each.placeholder}
         self._given = {part for value in values for each in alternatives(value) for part in parts(each)}
         state.steps += sum(len(alternatives(each)) for each in (*values, *self._given))
         self._runs, size = self._runs + 1, len(arguments.args)
@@ -140,14 +180,19 @@ class General:
 
     def instantiate(self, state: State, arguments: Arguments) -> Substitution:
         """Do to a caller's objects what the summary did to their stand-ins, and give the caller's substitution."""
-        given = list(zip(self.formals, self._stand_ins, arguments.values, strict=True))
-        pairs = [(each.placeholder, value) for each, _, value in given if each.placeholder]
-        substitute = Substitution(pairs, self._affected, 1 if self._effort is Effort.NONE else _SUBSTITUTED_DEPTH)
-        for _, stand_in, value in given if self._effort is not Effort.NONE else ():
-            for changed in filter(_is_written, alternatives(stand_in)):
-                for target in alternatives(value):
-                    _write_back(state, changed, self._given, target, substitute)
+        values = arguments.values
+        substitute = Substitution(self.summary.placeholders, values, self._template)
+        for at, changed in self._changed:
+            for target in alternatives(values[at]):
+                if not (self._template.is_large and target in self._targets):
+                    self._targets.add(target)
+                    _write_back(state, changed, target, substitute)
         return substitute
+
+    def finish(self) -> None:
+        """Note what the summary added to its stand-ins."""
+        found = ((at, _added(e, self._given)) for at, each in enumerate(self._stand_ins) for e in alternatives(each))
+        self._changed, self._given, self._stand_ins = [(at, each) for at, each in found if each], set(), []
 
 
 def essential(state: State, function: Function, arguments: Arguments, *, as_table: bool) -> Arguments:
@@ -164,34 +209,40 @@ def essential(state: State, function: Function, arguments: Arguments, *, as_tabl
     return arguments._replace(kwargs=kept)
 
 
-def _is_written(stand_in: Value) -> bool:
-    if isinstance(stand_in, Instance):
-        return not is_distinct(stand_in) and bool(_written_fields(stand_in))
-    return isinstance(stand_in, Mutable) and bool(
-        stand_in.written or (isinstance(stand_in, Map) and stand_in.rest and stand_in.rest[-1][0])
-    )
+def _is_flag(result: Value) -> bool:
+    return all(isinstance(each, Const) for each in alternatives(result))
 
 
-def _written_fields(stand_in: Instance) -> list[str]:
-    return [
-        name
-        for name, value in stand_in.attributes.items()
-        if name in stand_in.written
-        or (value.tainted and any(isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(value)))
-    ]
-
-
-def _write_back(state: State, stand_in: Value, given: set[Value], actual: Value, substitute: Substitution) -> None:
-    """Do to a caller's object what the summary did to the one that stood in for it."""
-    if isinstance(stand_in, Seq) and isinstance(actual, Seq):
-        for item in stand_in.items:
-            if item not in given:
-                heap.append(state, actual, substitute(item))
-        actual.exact = False
-    elif isinstance(stand_in, Map) and isinstance(actual, Map):
+def _added(stand_in: Value, given: set[Value]) -> Value | None:
+    """An object of the same sort, with only the parts that a summary put in it."""
+    site = stand_in.site
+    if isinstance(stand_in, Seq) and stand_in.written:
+        return Seq(site, [each for each in stand_in.items if each not in given])
+    if isinstance(stand_in, Map):
         entries = {key: each for key, each in stand_in.entries.items() if each not in given}
         rest = [(key, each) for key, each in stand_in.rest if each not in given]
-        containers.update(state, actual, substitute(Map(stand_in.site, entries, stand_in.keys, rest, literal=False)))
-    elif isinstance(stand_in, Instance) and isinstance(actual, Instance) and stand_in.cls is actual.cls:
-        for name in _written_fields(stand_in):
-            heap.store(state, actual, name, substitute(stand_in.attributes[name]))
+        return Map(site, entries, stand_in.keys, rest, literal=False) if entries or rest else None
+    if isinstance(stand_in, Instance) and not is_distinct(stand_in):
+        fields = {
+            name: value
+            for name, value in stand_in.attributes.items()
+            if name in stand_in.written
+            or (
+                value.tainted and any(isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(value))
+            )
+        }
+        return Instance(site, stand_in.cls, fields) if fields else None
+    return None
+
+
+def _write_back(state: State, added: Value, actual: Value, substitute: Substitution) -> None:
+    """Do to a caller's object what the summary did to the one that stood in for it."""
+    if isinstance(added, Seq) and isinstance(actual, Seq):
+        for item in added.items:
+            heap.append(state, actual, substitute(item))
+        actual.exact = False
+    elif isinstance(added, Map) and isinstance(actual, Map):
+        containers.update(state, actual, substitute(added))
+    elif isinstance(added, Instance) and isinstance(actual, Instance) and added.cls is actual.cls:
+        for name, value in added.attributes.items():
+            heap.store(state, actual, name, substitute(value))

@@ -36,9 +36,6 @@ from agentlint.knowledge.code import vocabulary
 from agentlint.model.facts import Reason, Unreadable
 
 _PARTLY = Reason("code.partly-analysed")
-_STRAINED = "all the ways through this function and others: the program is too large to follow each apart"
-_PRECISE_STEPS, _PRECISE_STEPS_A_CHARACTER = 700_000, 0.1
-"""For the program's entry points, and as many again for its tools."""
 _MOST_STEPS, _MOST_STEPS_A_CHARACTER = 2_000_000, 20
 """Against hostile files. Ordinary code takes about one step for each character, or less."""
 
@@ -89,22 +86,9 @@ class Interpreter(State):
         """In a `script`, the untrusted data is its input and what it downloads, and not what a model says."""
         super().__init__(front, script=script)
         self.modules = Modules(self, units, self.contained)
-        self.summaries = Summaries(self, self._is_strained)
+        self.summaries = Summaries(self, self.contained)
         self.call_namesake: Callable[[Opaque, Arguments], Value | None] = lambda *_: None
         self._most_steps = _MOST_STEPS
-        self._start, self._has_strained = 0, False
-
-    def renew_budget(self) -> None:
-        self._start = self.steps
-
-    def _is_strained(self, site: ir.Site) -> bool:
-        """Whether summaries must now serve calls that they were not made for. The first time, that is reported."""
-        if self.steps - self._start <= _PRECISE_STEPS + _PRECISE_STEPS_A_CHARACTER * self.modules.size:
-            return False
-        if not self._has_strained:
-            self._has_strained = True
-            self.observed.unresolved(site.span, _STRAINED)
-        return True
 
     @contextmanager
     def contained(self, site: ir.Site) -> Iterator[None]:

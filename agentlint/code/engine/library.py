@@ -1,7 +1,7 @@
 """Objects of libraries, and others whose inside cannot be seen."""
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, inputs_of, one_of, picked_by
+from agentlint.code.engine.choices import data_in, data_near, inputs_of, one_of, picked_by
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
@@ -63,11 +63,13 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
     if owner and is_chained:
         inputs = inputs_of(owner, *inputs)
     call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
-    call.is_response = bool(inputs) and state.summary.in_tool and (is_chained or _asks_client(state, callee, inputs))
+    call.is_response = bool(inputs) and (is_chained or _asks_client(state, callee, inputs))
     call.kwargs, call.stack, call.conditional = keywords_of(state, callee, arguments), frame.stack, frame.conditional
     call.function = state.function_name
-    state.observed.calls.append(call)
-    if receiver := callee if callee.name.endswith("()") else callee.receiver:
+    is_log = state.language.only_logs(callee.name)
+    if not is_log and (call.kwargs or not state.language.is_plain(callee.name)):
+        state.observed.calls.append(call)
+    if not is_log and (receiver := callee if callee.name.endswith("()") else callee.receiver):
         receiver.calls = receiver.calls or []
         receiver.calls.append(call)  # type: ignore[union-attr]
     if builds_agents(callee.name):
@@ -80,12 +82,14 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
 
 
 def _asks_client(state: State, callee: Opaque, inputs: tuple[Value, ...]) -> bool:
-    """Whether a tool gives its arguments to a method of an object whose inside cannot be seen."""
+    """Whether it is a method of an object whose inside cannot be seen, and a sink or given a tool's arguments."""
     name = callee.name
     is_method = callee.parent is not None and (name[0] == "?" or "()." in name) and not callee.inputs
     if not is_method or state.language.is_harmless(name) or has_role(name, "text_keepers"):
         return False
-    return all(each.origin.tool or is_tool_argument(each) for each in data_in(*inputs))
+    if state.language.sinks(name):
+        return True
+    return state.summary.in_tool and all(each.origin.tool or is_tool_argument(each) for each in data_in(*inputs))
 
 
 def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Value | None:
@@ -95,7 +99,7 @@ def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Valu
     """
     if function.declared.name not in vocabulary("tool_bodies") or not function.bound:
         return None
-    owner, data = function.bound[0], data_in(*arguments.values)
+    owner, data = function.bound[0], data_near(*arguments.values)
     if not (isinstance(owner, Instance) and describes_itself(owner.cls)) or any(each.origin.tool for each in data):
         return None
     if not any(map(is_tool_argument, data)):
@@ -117,7 +121,7 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
     if owner and owner.held and method in vocabulary("queue_takes"):
         return owner.held
     call = record_call(state, callee, arguments)
-    if owner and arguments.args and method in vocabulary("file_writes") | vocabulary("queue_puts"):
+    if owner and arguments.args and (method in vocabulary("file_writes") or method in vocabulary("queue_puts")):
         owner.inputs = call.inputs
         if call.inputs and owner.args and (name := wording(owner.args[0])):
             state.observed.files[state.where, name] = arguments.args[0]

@@ -7,13 +7,12 @@ from functools import lru_cache
 
 from agentlint.code import ir
 from agentlint.code.engine import containers
-from agentlint.code.engine.choices import data_in, one_of
+from agentlint.code.engine.choices import data_in, data_near, one_of
 from agentlint.code.engine.conditions import Is, Known
 from agentlint.code.engine.observations import Gate, Key, Path, Trait
 from agentlint.code.engine.state import State
 from agentlint.code.engine.statements import condition
 from agentlint.code.engine.values import (
-    Choice,
     Class,
     Const,
     External,
@@ -25,7 +24,7 @@ from agentlint.code.engine.values import (
     Value,
     tick,
 )
-from agentlint.code.engine.views import alternatives, constant, is_a
+from agentlint.code.engine.views import alternatives, constant, is_a, options
 from agentlint.code.ir import Op
 from agentlint.code.taint.data import EACH, direct
 from agentlint.code.taint.shapes import Fits, Tested, simplest
@@ -34,7 +33,8 @@ from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
 
 _UNROLLED_WHEN_WIDENED, _UNROLLED, _UNROLLED_FOR_NAMED = 24, 200, 2000
 """How many statements a loop may be unrolled to."""
-_MAX_REPEATS_FOR_A_SECOND_REPLY = 4
+_FEW_REPEATS = 4
+"""Inside loops that run their bodies more often than this, a loop gets no round that taint does not call for."""
 
 
 def loop(state: State, node: ir.Loop) -> None:
@@ -64,11 +64,12 @@ def loop(state: State, node: ir.Loop) -> None:
 
 
 def _for_each_option(state: State, node: ir.Loop, subject: Value) -> int:
-    if not isinstance(subject, Choice) or not any(given for _, given in subject.options) or len(subject.options) > 2:
+    cases = options(subject)
+    if len(cases) > 2 or not any(given for _, given in cases) or state.repeats > _FEW_REPEATS:
         return _for(state, node, subject)
     start, ends = state.here(names=True), []
     state.repeats *= 2
-    for each, given in subject.options:
+    for each, given in cases:
         state.resume(start)
         state.assume(given)
         if state.alive:
@@ -124,7 +125,7 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
 
     The first is followed by another if it brought new untrusted data, and a later one if taint spread.
     """
-    names, assigned = state.frame.namespace.names, _assigned(node.body)
+    names, assigned = state.frame.namespace.names, _assigned(node)
     for name in assigned & names.keys():
         value = names[name]
         if all(isinstance(each, Const) for each in alternatives(value)):
@@ -132,7 +133,8 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
                 one_of(value.site, [value, Unknown(value.site, f"?{name}")]) if constant(value) != "" else value
             )
     before = {name: names[name] for name in _carried(node) if name in names}
-    tainted: set[str] = set()
+    # An inner loop does not learn again which of its variables carry taint, or the rounds would multiply.
+    tainted = state.frame.carried[node] = state.frame.carried.get(node, set()) if state.repeats > 1 else set()
     number, first_round, start = 0, 0, tick()
     while state.alive:
         outer, since = state.tainted_since, tick()
@@ -148,7 +150,7 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
         }
         tainted |= fresh
         replies = not (number or state.summary.is_general) and (streams or state.happened(Trait.REPLIES, since))
-        if not (fresh or spread or (replies and state.repeats <= _MAX_REPEATS_FOR_A_SECOND_REPLY)):
+        if not (fresh or spread or (replies and state.repeats <= _FEW_REPEATS)):
             break
         number += 1
         state.repeats *= 2
@@ -172,7 +174,7 @@ def _optional_round(state: State, node: ir.Loop, item: Value) -> None:
     start, since = state.here(names=True), tick()
     with state.conditionally():
         _round(state, node, item)
-    keys = [each.key for each in data_in(item)] if state.seen or state.summary.in_tool else []
+    keys = [each.key for each in data_near(item)] if state.seen or state.summary.in_tool else []
     proved = _about(state.known, keys) if keys and not state.frame.jumps["break"] else frozenset()
     ends = state.here(names=True)
     if start and (state.happened(Trait.REPLIES, since) or any(len(key) <= 2 for key in keys)):
@@ -212,10 +214,11 @@ def _while(state: State, node: ir.Loop) -> int:
     return first_round
 
 
-def _assigned(body: list[ir.Stmt]) -> set[str]:
+@lru_cache(maxsize=1024)
+def _assigned(node: ir.Loop) -> set[str]:
     targets = [
         target
-        for each in ir.statements(body)
+        for each in ir.statements(node.body)
         for target in (each.targets if isinstance(each, ir.Assign) else [getattr(each, "target", None)])
     ]
     for each in targets:
@@ -226,7 +229,7 @@ def _assigned(body: list[ir.Stmt]) -> set[str]:
 @lru_cache(maxsize=1024)
 def _carried(node: ir.Loop) -> set[str]:
     """The variables whose value from one round the next may read: all but those that are set before any mention."""
-    text, carried = node.site.source.text, _assigned(node.body)
+    text, carried = node.site.source.text, set(_assigned(node))
     settings: defaultdict[str, list[tuple[ir.Stmt, ir.Name, ir.Expr]]] = defaultdict(list)
     for each in ir.statements(node.body):
         match each:
@@ -247,7 +250,7 @@ def _carried(node: ir.Loop) -> set[str]:
 
 
 def _report_loop(state: State, node: ir.Loop, *, leaves: bool, polls: bool) -> None:
-    tests, assigned = [node.subject, *_exit_tests(node.body)], _assigned(node.body)
+    tests, assigned = [node.subject, *_exit_tests(node.body)], _assigned(node)
     if any(_counts(test, assigned, _counters(node.body)) for test in tests):
         return
     is_list = isinstance(node.subject, ir.Name) and len(tests) == 1 and node.subject.name not in assigned

@@ -1,6 +1,5 @@
 """Modules: each is lowered and run once, when a name first leads into it."""
 
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
@@ -49,9 +48,9 @@ class Modules:
         """Put off an import until its name is used. One whose name never is can only be there for its effects."""
         match statement:
             case ir.Assign([ir.Name(name=name)], ir.Import() as node):
-                text = node.site.source.text
-                is_used = re.compile(rf"{re.escape(name)}\b").search(text, node.site.end + len(name) + 4)
-                if is_used or self.state.front.is_package(module.path):
+                if _is_mentioned(
+                    name, node.site.source.text, node.site.end + len(name) + 4
+                ) or self.state.front.is_package(module.path):
                     module.names.pop(name, None)
                     module.imports[name] = node
                     return True
@@ -103,6 +102,13 @@ class Modules:
             pending += [star for star in each.stars if isinstance(star, Module) and star not in pending]
             library = next((star for star in reversed(each.stars) if isinstance(star, External)), library)
         return self.state.attribute(library, name, site) if library and name not in module.imports else None
+
+
+def _is_mentioned(name: str, text: str, start: int) -> bool:
+    while (start := text.find(name, start)) >= 0:
+        if not f"_{text[(start := start + len(name)) : start + 1] or ' '}".isidentifier():
+            return True
+    return False
 
 
 def _site_of(statement: ir.Stmt) -> ir.Site | None:

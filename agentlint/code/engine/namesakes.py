@@ -28,9 +28,8 @@ class Namesakes:
         is_unresolved = (isinstance(callee, Unknown) or is_a(callee, "held_for_the_program")) and not callee.inputs
         if not (is_unresolved and any(each.tainted for each in arguments.values)) or name not in self._files:
             return None
-        if state.language.is_harmless(f"?.{name}") or any(
-            "with" not in each for each in state.language.entries(f"?.{name}")
-        ):
+        is_listed = any("with" not in each for each in state.language.entries(f"?.{name}"))
+        if is_listed or state.language.is_harmless(f"?.{name}") or state.language.sinks(callee.name):
             return None
         paths = nearest(self._files[name], callee.at.path, str)
         modules = [state.modules.load(each) for each in paths] if len(paths) <= _MOST_NAMESAKES else []

@@ -1,10 +1,10 @@
 """What a run of the interpreter leaves behind: summaries, the library calls in them, and the checks on the way."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import Is, Known, possible
@@ -12,9 +12,6 @@ from agentlint.code.engine.values import Class, Data, Function, Map, Opaque, Ori
 from agentlint.model.facts import Unresolved
 from agentlint.model.schemas import ReplyCheck
 from agentlint.syntax.source import Span
-
-if TYPE_CHECKING:
-    from agentlint.code.engine.substitution import Substitution
 
 Key = tuple[Any, ...]
 """The origin and path of a piece of untrusted data."""
@@ -82,9 +79,8 @@ class Application(NamedTuple):
     caller: "Summary"
     callee: "Summary"
     known: Known
-    tainted: list[Value]
-    """The arguments that hold untrusted data."""
-    widened: "Substitution | None"
+    tainted: dict[int, Value]
+    """The arguments that hold untrusted data, by their position."""
 
 
 @dataclass(eq=False, slots=True)
@@ -94,6 +90,8 @@ class Summary:
     start: int = field(default_factory=tick)
     is_general: bool = False
     """It is for the outline of its arguments, and not for exact ones."""
+    placeholders: dict[int, Data] = field(default_factory=dict)
+    """What stands for the untrusted data in each of those, by its position."""
     end: int = 0
     """Zero while it is being computed."""
     result: Value | None = None
@@ -110,9 +108,18 @@ class Summary:
     """The untrusted data that it prints."""
     in_tool: bool = False
     """It is given an argument of a tool."""
+    is_for_tool: bool = False
+    """That tool is one whose body is being analysed, and not one that a reply asks for."""
     stale: Staleness = Staleness.CURRENT
     changed: int = 0
     """When the object whose change made it stale was made."""
+    absorbs: Callable[[], bool] | None = None
+    """Told that it is stale. True when it will be brought up to date without its callers."""
+
+    def restart(self) -> None:
+        """Forget what it did. Its callers keep it, since it is computed again for all that they have passed."""
+        self.start, self.end, self.stale = tick(), 0, Staleness.CURRENT
+        self.result, self.events, self.callees = None, [], []
 
     def expire(self, level: Staleness, born: int) -> None:
         """Make it and its callers stale. One that made the object itself is not: another run would make another."""
@@ -121,7 +128,8 @@ class Summary:
             each = pending.pop()
             if each.stale < level and not each.start < born < (each.end or born + 1):
                 each.stale, each.changed = level, born
-                pending += [edge.caller for edge in each.callers]
+                if not (each.absorbs and each.absorbs()):
+                    pending += [edge.caller for edge in each.callers]
 
 
 @dataclass(eq=False, slots=True)
@@ -169,7 +177,7 @@ class Observations:
     facts: dict[Any, None] = field(default_factory=dict)
     roots: list[Summary] = field(default_factory=list)
     calls: list[Opaque] = field(default_factory=list)
-    """Every call of something that the repository does not define."""
+    """The calls of what the repository does not define, but for logging and plain work on values."""
     functions: dict[ir.Function, Function] = field(default_factory=dict)
     classes: list[Class] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)

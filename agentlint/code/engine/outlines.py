@@ -106,6 +106,18 @@ def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
     return _NONE.union(*[callables(each, depth) for each in inner])
 
 
+def behaviour(value: Value) -> set[Hashable]:
+    """The functions among its callables, whatever they hold, and the classes that have methods."""
+    found: set[Hashable] = set()
+    for each in callables(value):
+        inner = each[0] if isinstance(each, tuple) else each.cls if isinstance(each, Instance) else each
+        if isinstance(inner, ir.Function):
+            found.add(each[:2] if isinstance(each, tuple) else each)
+        elif isinstance(inner, Class) and inner.has_methods:
+            found.add(inner)
+    return found
+
+
 def labelled_outline(value: Value) -> Hashable:
     """The outline, with the name or role that tells one tool or message from another."""
     fields = value.entries if isinstance(value, Map) else value.attributes if isinstance(value, Instance) else None
@@ -150,7 +162,12 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
         live = {key: each for key, each in value.entries.items() if _is_live(each)}
         named = {key: generalise(each, _member(placeholder, key), depth - 1) for key, each in live.items()}
         named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}
-        rest = [(key and Unknown(site, "?"), generalise(each, placeholder, depth - 1)) for key, each in value.rest]
+        others = {(bool(key), outline(e, 0)): e for key, each in value.rest for e in alternatives(each)}
+        rest = [
+            (Unknown(site, "?") if keyed else None, one_of(site, [generalise(e, placeholder, 0) for e in alike]))
+            for keyed in (True, False)
+            if (alike := [each for kind, each in others.items() if kind[0] is keyed])
+        ]
         return Map(
             site, named, {key: value.keys.get(key, value) for key in named}, [*rest, (None, Unknown(site, "?"))], False
         )
@@ -167,4 +184,4 @@ def _member(placeholder: Data | None, name: Hashable) -> Data | None:
 
 def _is_kept(field: Value) -> bool:
     """Whether a field of an object is another object, which its stand-in can share."""
-    return isinstance(field, Instance) and (is_service(field) or not field.tainted)
+    return isinstance(field, Instance) and (not field.tainted or is_service(field))

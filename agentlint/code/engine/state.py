@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import given_that, merge
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either, possible
+from agentlint.code.engine.choices import given_that, merge, picks_in
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible
 from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
-from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Picked, Unknown, Value, tick
+from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Option, Unknown, Value, tick
 from agentlint.code.engine.views import is_none
 from agentlint.code.frontend import FrontEnd
 from agentlint.knowledge.code import language
@@ -49,6 +50,8 @@ class Frame:
     outer: frozenset[str] = frozenset()
     unbound: frozenset[str] = frozenset()
     """The names that were read before anything assigned them."""
+    carried: dict[ir.Loop, set[str]] = field(default_factory=dict)
+    """The variables that have taken taint from one round of each loop to the next."""
 
 
 class State(ABC):
@@ -61,7 +64,7 @@ class State(ABC):
         self.summary = Summary()
         """The one being computed. `known` and `seen` start afresh with it."""
         self.known = NOTHING_KNOWN
-        self.seen: frozenset[Hashable] = frozenset()
+        self.seen: frozenset[Any] = frozenset()
         """The gates and sends that some path to here went through."""
         self.alive = True
         self.raised: list[Raised] = []
@@ -135,14 +138,14 @@ class State(ABC):
     @property
     def context(self) -> Known:
         """What is known here. The summary stands for what its callers know, which is settled after the run."""
-        return self.known | {self.summary}
+        return both(self.known, frozenset([self.summary]))
 
     @contextmanager
     def summarising(self, summary: Summary, frame: Frame) -> Iterator[None]:
         """Run something apart from the current path."""
         path = self.known, self.seen, self.alive, self.raised, self.handling
         outer = self.summary, self.frame, self.trying, self.repeats, self.latest
-        self.known, self.seen, self.alive, self.raised, self.handling = NOTHING_KNOWN, frozenset(), True, [], ()
+        self.known, self.seen, self.alive, self.raised, self.handling = NOTHING_KNOWN, NOTHING_KNOWN, True, [], ()
         # A function that returns into a caller's `try` has not yet shown that a failed check stops anything.
         self.trying = self.trying if frame.function else 0
         self.summary, self.frame, self.repeats, self.latest = summary, frame, 1, {}
@@ -190,7 +193,7 @@ class State(ABC):
 
     def assume(self, given: Known) -> None:
         if given and not given <= self.known:
-            self.known |= {fact for fact in given if not isinstance(fact, Picked)}
+            self.known = both(self.known, given - picks_in(given))
             self.alive = self.alive and possible(self.known)
 
     def resume(self, paths: Sequence[Path], *, excused: bool = False) -> None:
@@ -198,15 +201,20 @@ class State(ABC):
         self.alive = bool(paths)
         if not paths:
             return
-        first, *others = paths
-        self.known, self.seen = first.known, first.seen
-        if any(path.known is not first.known for path in others):
-            self.known = either(path.known for path in paths)
-            if excused or (len(self.frame.stack) > 1 and all(isinstance(each, Record) for each in self.known)):
-                self.known |= _optional_records(paths, self.known)
-        for path in others:
-            if path.seen is not self.seen:
-                self.seen |= path.seen
+        known, seen, names, _ = paths[0]
+        self.known, self.seen = known, seen
+        if len(paths) == 1:
+            if names is not None:
+                self.frame.namespace.names.clear()
+                self.frame.namespace.names.update(names)
+            return
+        if len(cases := {path.known for path in paths}) > 1:
+            self.known = either(cases)
+            if excused or (len(self.frame.stack) > 1 and all(type(each) is Record for each in self.known)):
+                self.known = both(self.known, _optional_records(paths, self.known))
+        for path in paths:
+            if path.seen is not seen:
+                self.seen = both(self.seen, path.seen)
         if tables := [(path.names, path.known) for path in paths if path.names is not None]:
             self._join_variables(tables)
 
@@ -214,8 +222,9 @@ class State(ABC):
         names = self.frame.namespace.names
         names.clear()
         names.update(tables[0][0])
-        changed = {name: None for table, _ in tables[1:] for name, each in table.items() if names.get(name) is not each}
-        extras = [(table, known - self.known) for table, known in tables] if changed else []
+        old = names.get
+        changed = {name: None for table, _ in tables[1:] for name, each in table.items() if old(name) is not each}
+        extras = [(table, _without_records(known - self.known)) for table, known in tables] if changed else []
         for name in changed:
             cases = [(table[name], given) for table, given in extras if name in table]
             names[name] = merge(cases[0][0].site, cases)
@@ -225,7 +234,7 @@ class State(ABC):
         self.resume(paths)
         if len(paths) == 1 and paths[0].value:
             return paths[0].value
-        return merge(site, [(path.value, path.known - self.known) for path in paths if path.value])
+        return merge(site, [(path.value, path.known - self.known or NOTHING_KNOWN) for path in paths if path.value])
 
     def fork(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
         """Do something with each thing that the value may be. The action gives None for one that it cannot be."""
@@ -235,18 +244,19 @@ class State(ABC):
         paths, tried = [], False
         for each, given in value.options:
             self.known, self.seen, self.alive, self.region = known, seen, alive, tick()
-            self.assume(given)
+            if given:
+                self.assume(given)
             self.steps += 1
             if self.alive and (outcome := action(each)):
                 tried = True
-                paths += self.here(given_that(outcome, frozenset(f for f in given if isinstance(f, Picked))))
+                paths += self.here(given_that(outcome, picks_in(given)) if given else outcome)
         self.known, self.seen, self.alive, self.region = known, seen, alive, region
         return self.result(value.site, paths) if tried else Unknown(value.site, "?")
 
     def throw(self, names: tuple[str, ...], given: Known = NOTHING_KNOWN) -> None:
         """Note that an exception may leave from here."""
-        if self.alive and (not given or possible(self.known | given)):
-            self.raised.append(Raised(names, Path(self.known | given, self.seen)))
+        if self.alive and (not given or possible(both(self.known, given))):
+            self.raised.append(Raised(names, Path(both(self.known, given), self.seen)))
 
     def guarded(self, value: Value) -> Value:
         """The value with what is known now, to be put where another path will find it."""
@@ -255,10 +265,18 @@ class State(ABC):
         self.report_obeyed_checks()
         return given_that(value, self.context if value.tainted else self.known)
 
-    def boolean(self, site: ir.Site, true: Iterable[Known], false: Iterable[Known]) -> Value:
+    def boolean(self, site: ir.Site, true: list[Known], false: list[Known]) -> Value:
         """A boolean whose two values each carry what they prove."""
         yes, no = Const(site, True), Const(site, False)
-        return merge(site, [*((yes, given) for given in true), *((no, given) for given in false)])
+        if len(true) == len(false) == 1:
+            return Choice(site, (Option(yes, true[0]), Option(no, false[0])))
+        return merge(site, [(yes, given) for given in true] + [(no, given) for given in false])
+
+
+@lru_cache(1 << 10)
+def _without_records(known: Known) -> Known:
+    """What was logged on the way is a fact about the path, and not about a variable."""
+    return frozenset([fact for fact in known if type(fact) is not Record]) or NOTHING_KNOWN
 
 
 def _optional_records(paths: Sequence[Path], common: Known) -> Known:

@@ -1,32 +1,49 @@
 """Applying a summary that was computed for placeholders to a caller's own arguments."""
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import Either, Is, Known, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
-from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Seq, Text, Unknown, Value, parts
-from agentlint.code.engine.views import alternatives
+from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Option, Seq, Text, Unknown, Value, parts
+from agentlint.code.engine.views import alternatives, options
 from agentlint.code.taint.data import direct, transform_by
-from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits, Tested, simplest
 
 _MAX_ALTERNATIVES = 4
+_DEPTH = 3
+_LARGE = 40
+"""A call that copies more values than this makes later ones go less deep."""
+
+
+@dataclass(slots=True)
+class Template:
+    """What all the callers of one summary learn of its values."""
+
+    objects: dict[Value, int] = field(default_factory=dict)
+    """The objects that stood for arguments, each with the position of its argument."""
+    depth: int = _DEPTH
+    """What lies deeper than this becomes an unknown value with its taint. It falls while the values are large."""
+    affected: dict[Value | Known, bool] = field(default_factory=dict)
+    """Which values hold one of those objects, or a placeholder."""
+    contents: dict[Value, list[Data]] = field(default_factory=dict)
+    """The untrusted data in each value that lies too deep."""
+
+    @property
+    def is_large(self) -> bool:
+        return self.depth < _DEPTH
 
 
 class Substitution:
     """Puts a caller's arguments in the place of a summary's placeholders."""
 
-    def __init__(self, pairs: list[tuple[Data, Value]], affected: dict[Value | Known, bool], depth: int) -> None:
-        """`affected` remembers, for all the callers of one summary, which of its values hold a placeholder.
-
-        Objects that lie deeper than `depth` become unknown values with their taint.
-        """
-        self.pairs, self._depth = pairs, depth
-        self._affected = affected
+    def __init__(self, placeholders: dict[int, Data], arguments: list[Value], template: Template) -> None:
+        pairs = [(each, arguments[at]) for at, each in placeholders.items()]
+        self._arguments = arguments
+        self.pairs, self._template, self._affected = pairs, template, template.affected
         self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
         self._others = [
             (each.key, data.key) for each, actual in pairs if not isinstance(actual, Data) for data in direct(actual)
@@ -36,11 +53,6 @@ class Substitution:
         self._known: dict[Known, Known] = {}
         self._contents: dict[Value, Value] = {}
 
-    def inward(self, known: Known) -> Known:
-        """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard."""
-        trusted = (Fits(each.key, fixed_set()) for each, actual in self.pairs if not actual.tainted)
-        return known.union(trusted, renamed(known, [(actual, each) for each, actual in self._keys]))
-
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
             each_way = [renamed(known, [*self._keys, other]) for other in self._others] or [renamed(known, self._keys)]
@@ -49,26 +61,37 @@ class Substitution:
 
     def __call__(self, value: Value) -> Value:
         if self.pairs and isinstance(value, Choice) and any(given for _, given in value.options):
-            return self._substituted(value, self._depth)
-        return self._part(value, self._depth)
+            return self._substituted(value, self._template.depth)
+        return self._part(value, self._template.depth)
 
     def _part(self, value: Value, depth: int) -> Value:
-        if not (self.pairs and self._is_affected(value)):
+        if (at := self._template.objects.get(value)) is not None:
+            return self._passed(value, self._arguments[at])
+        if not self._is_affected(value):
             return value
         if value not in self._values:
             self._values[value] = value
             self._values[value] = self._substituted(value, depth)
         return self._values[value]
 
-    def forget(self) -> int:
-        """Drop what was worked out for one call, and give its size. The call graph keeps only the pairs."""
-        size = len(self._values) + sum(map(len, self._known.values()))
-        self._values, self._known, self._contents = {}, {}, {}
-        return size
+    def _passed(self, stand_in: Value, argument: Value) -> Value:
+        """An object that the function only hands on is the caller's own."""
+        if type(argument) is type(stand_in):
+            return argument
+        found = [each for each in options(argument) if isinstance(each.value, Opaque | type(stand_in))]
+        return merge(argument.site, found) if found else Unknown(argument.site, "?")
+
+    def finish(self) -> int:
+        """How much it has worked out."""
+        if len(self._values) > _LARGE:
+            self._template.depth = max(self._template.depth - 1, 1)
+        return len(self._values) + sum(map(len, self._known.values()))
 
     def _is_affected(self, value: Value) -> bool:
         if isinstance(value, Data):
             return self._is_placeholder(value.key)
+        if value in self._template.objects:
+            return True
         if value not in self._affected:
             self._affected[value] = False
             if isinstance(value, Choice):
@@ -103,12 +126,12 @@ class Substitution:
         match value:
             case Data():
                 return self._actual(value)
+            case _ if depth <= 0:
+                return self._cut(value)
             case Choice():
                 return merge(site, [(self._part(each, depth), self.outward(given)) for each, given in value.options])
             case Opaque():
-                return replace(value, inputs=inputs_of(*map(inner, value.inputs)))
-            case _ if depth <= 0:
-                return Unknown(site, "?", inputs=tuple(map(mixed, data_in(*map(inner, inputs_of(value)))[:1])))
+                return replace(value, inputs=inputs_of(*[self._part(each, depth) for each in value.inputs]))
             case Text():
                 return Text(site, tuple(map(inner, value.parts)))
             case Seq():
@@ -122,6 +145,14 @@ class Substitution:
                     site, value.cls, {name: inner(each) for name, each in value.attributes.items()}, value.base
                 )
         return value
+
+    def _cut(self, value: Value) -> Value:
+        if value not in self._template.contents:
+            self._template.contents[value] = data_in(*inputs_of(value))
+        found = data_in(*map(self._actual, self._template.contents[value]))
+        kept = [each for each in options(value) if not self._is_affected(each.value)]
+        unknown = Unknown(value.site, "?", inputs=tuple(map(mixed, found[:1])))
+        return merge(value.site, [*((each, self.outward(given)) for each, given in kept), Option(unknown)])
 
     def _actual(self, data: Data) -> Value:
         for placeholder, actual in self.pairs:

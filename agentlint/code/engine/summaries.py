@@ -2,29 +2,32 @@
 
 A function is summarised for its exact arguments at first, which keeps the constants that name agents, tools and
 queries. Once it has many such summaries, or calls itself, it is summarised for the outline of its arguments, with
-placeholders for their untrusted data. `tables` decides when.
+placeholders for their untrusted data. `tables` decides when. A costly summary that goes out of date waits for `settle`.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
+from functools import partial, reduce
+from typing import Any
 
 from agentlint.code import ir
 from agentlint.code.engine import loops
-from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
-from agentlint.code.engine.conditions import either
-from agentlint.code.engine.general import Effort, essential
-from agentlint.code.engine.observations import Application, Gate, Path, Raised, Record, Staleness, Summary, Trait
+from agentlint.code.engine.choices import data_near, inputs_of, merge, one_of
+from agentlint.code.engine.conditions import NOTHING_KNOWN, both, either
+from agentlint.code.engine.general import Effort, General, essential
+from agentlint.code.engine.observations import Application, Path, Raised, Record, Staleness, Summary, Trait
+from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
-from agentlint.code.engine.tables import EXACT_STEPS, SPENT_STEPS, Table, widened_closure
+from agentlint.code.engine.tables import SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
     Const,
     Function,
     Instance,
     Map,
     Namespace,
-    Option,
     Seq,
     Unknown,
     Value,
@@ -36,15 +39,20 @@ from agentlint.code.taint.data import is_tool_argument
 from agentlint.code.taint.shapes import simplest
 from agentlint.knowledge.code import vocabulary
 
+_MAX_SEEN = 16
+
 
 class Summaries:
-    def __init__(self, state: State, is_strained: Callable[[ir.Site], bool]) -> None:
-        self.state, self._is_strained = state, is_strained
+    def __init__(self, state: State, contained: Callable[[ir.Site], AbstractContextManager[None]]) -> None:
+        self.state, self._contained = state, contained
         self.analysed: set[ir.Function] = set()
-        self._tables: defaultdict[tuple[ir.Function, Hashable], Table] = defaultdict(Table)
-        """By the function's closure, or by the outline of that once the function is spent."""
+        self._waiting: dict[General, tuple[Table, Function, Arguments]] = {}
+        """The summaries that are out of date, each with its last call."""
+        self._tables: dict[tuple[ir.Function, Hashable], Table] = {}
+        """By the function's closure. Once the function is spent, closures with one outline share a table."""
         self._steps: Counter[ir.Function] = Counter()
         self._nested_steps = 0
+        self._overrides = Overrides(state)
 
     def call(self, function: Function, arguments: Arguments) -> Value:
         state, code = self.state, function.code
@@ -53,57 +61,88 @@ class Summaries:
         is_dropped = arguments.node and arguments.node.unawaited and code.asynchronous and not function.decorators
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
+        is_entry = not (state.frame.stack or arguments.node or function.name == ir.INIT)
+        self._overrides.record(function, arguments)
         arguments = by_parameter(state, function, arguments)
-        effort = self._effort(code)
-        is_spent = effort >= Effort.LEAST
-        table = self._tables[code, widened_closure(function) if is_spent else function.closure]
+        is_spent = self._steps[code] > SPENT_STEPS
+        table = self._tables.get((code, function.closure)) or self._new_table(function, is_spent=is_spent)
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
         may_add = not table.running and (
-            not state.frame.stack or (not is_spent and table.admits(arguments)) or table.admits_route(arguments)
+            is_entry
+            or (not state.frame.stack and table.admits_script)
+            or (table.admits_constants(arguments) if is_spent else table.admits(arguments))
+            or table.admits_route(arguments)
         )
         if table.running and state.frame.function and state.frame.function.code is code:
-            table.recurses_on_data |= bool(data_in(*arguments.values))
+            table.recurses_on_data |= bool(data_near(*arguments.values))
         if summary and not (summary.end and (summary.stale or (may_add and Trait.CREATES in summary.traits))):
             return self._apply(summary, function, arguments)
         if not may_add:
-            return self._call_general(table, function, arguments, effort)
+            return self._call_general(table, function, arguments, is_spent=is_spent)
         summary = table.exact[key] = Summary()
         self._compute(table, summary, function, arguments)
         return self._apply(summary, function, arguments)
 
-    def _effort(self, code: ir.Function) -> Effort:
-        if self._steps[code] > EXACT_STEPS and self._is_strained(code.site):
-            return Effort.NONE
-        return Effort.LEAST if self._steps[code] > SPENT_STEPS else Effort.FULL
+    def _new_table(self, function: Function, *, is_spent: bool) -> Table:
+        table = self._tables.setdefault((function.code, widened_closure(function)), Table()) if is_spent else Table()
+        return self._tables.setdefault((function.code, function.closure), table)
 
-    def _call_general(self, table: Table, function: Function, arguments: Arguments, effort: Effort) -> Value:
-        arguments = essential(self.state, function, arguments, as_table=effort >= Effort.LEAST)
-        general = table.general_for(arguments, effort)
-        general.cover(arguments, max(effort, Effort.LESS) if table.is_costly else effort)
-        # A recursive call only widens the arguments. The call that began the recursion then starts again.
-        while general.summary.end and general.is_outdated:
+    def _call_general(self, table: Table, function: Function, arguments: Arguments, *, is_spent: bool) -> Value:
+        arguments = essential(self.state, function, arguments, as_table=is_spent)
+        by_family = function.name != ir.INIT and not self.state.summary.is_for_tool and bool(self.state.frame.stack)
+        general = table.general_for(arguments, is_spent=is_spent or table.running > 1, by_family=by_family)
+        if is_spent and by_family:
+            self._overrides.run(arguments, general.bodies)
+        general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
+        may_wait = partial(self._may_wait, general, table, function, arguments)
+        general.summary.absorbs = may_wait
+        if general.summary.end and general.is_outdated and not may_wait():
+            self._update(general, table, function, arguments)
+        result = self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
+        return general.with_uncovered(result, arguments) if general in self._waiting else result
+
+    def _may_wait(self, general: General, table: Table, function: Function, arguments: Arguments) -> bool:
+        """Put off computing a costly summary again, if its callers can do without that."""
+        is_spent = self._steps[function.code] > SPENT_STEPS
+        if not (is_spent and general.summary.end and general.can_wait) or (function.name == ir.INIT and general.grew):
+            return False
+        if general.is_outdated:
+            self._waiting[general] = table, function, arguments
+        return True
+
+    def settle(self) -> None:
+        """Compute the summaries that are waiting, callers first, so that each takes many changes in one run."""
+        while self._waiting:
+            general = min(self._waiting, key=lambda each: each.made)
+            table, function, arguments = self._waiting[general]
+            with self.state.root(function.closure), self._contained(function.site):
+                self._update(general, table, function, arguments)
+
+    def _update(self, general: General, table: Table, function: Function, arguments: Arguments) -> None:
+        """A recursive call only widens the arguments. The call that began the recursion then starts again."""
+        self._waiting.pop(general, None)
+        while general.is_outdated:
             stand_ins = general.restart(self.state, arguments)
             with self.state.conditionally():
                 self._compute(table, general.summary, function, stand_ins)
+            general.finish()
             if not general.grew:
                 break
             general.summary.expire(Staleness.CHANGED, 0)
-        if effort is Effort.NONE and general.summary.result:
-            general.summary.result = _taint_only(general.summary.result)
-        return self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
 
     def _compute(self, table: Table, summary: Summary, function: Function, arguments: Arguments) -> None:
         """A recursive call gets its arguments' taint. The body runs again if that lacked a taint that it needed."""
         state = self.state
         self.analysed.add(function.code)
         steps, outer, self._nested_steps = state.steps, self._nested_steps, 0
+        callers = len(summary.callers)
         table.running += 1
         try:
             self._run(summary, function, arguments)
             is_source = summary.result and summary.result.tainted and not any(each.tainted for each in arguments.values)
-            if summary.callers and is_source:
-                for each in {edge.caller for edge in summary.callers} - {summary}:
+            if is_source and (recursive := summary.callers[callers:]):
+                for each in {edge.caller for edge in recursive} - {summary}:
                     each.stale = max(each.stale, Staleness.CHANGED)
                 summary.end = 0
                 self._run(summary, function, arguments)
@@ -127,7 +166,9 @@ class Summaries:
         is_callback = state.summary.in_tool and any(each.tainted for each in function.closure.names.values())
         with state.summarising(summary, frame):
             bind(state, function, arguments)
-            summary.in_tool = any(each.origin.tool or is_tool_argument(each) for each in data_in(*arguments.values))
+            data = data_near(*arguments.values)
+            summary.is_for_tool = any(each.origin.tool for each in data)
+            summary.in_tool |= summary.is_for_tool or any(map(is_tool_argument, data))
             if summary.in_tool:
                 state.observed.tool_code.add(code)
             summary.in_tool |= is_callback
@@ -153,33 +194,31 @@ class Summaries:
         self, summary: Summary, function: Function, arguments: Arguments, substitute: Substitution | None = None
     ) -> Value:
         state, caller = self.state, self.state.summary
-        data = [each for each in arguments.values if each.tainted]
-        edge = Application(
-            caller, summary, substitute.inward(state.known) if substitute else state.known, data, substitute
-        )
+        data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
+        edge = Application(caller, summary, state.known, data)
         caller.callees.append(edge)
         summary.callers.append(edge)
         if not summary.end or not summary.result:
             return one_of(arguments.site, filter(None, [summary.result, _unseen(function, arguments)]))
-        if summary.stale:
+        if summary.stale and not substitute:
             caller.expire(summary.stale, summary.changed)
         now = tick()
         state.latest.update(dict.fromkeys(summary.traits, now))
         if Trait.FAILS in summary.traits:
             state.report_obeyed_checks()
-        audit.replay(state, summary, data)
+        audit.replay(state, summary, data.values())
         outward = substitute.outward if substitute else lambda known: known
         seen = state.seen
         for names, path in summary.raised:
-            state.seen = seen | path.seen if path.seen else seen
+            state.seen = both(seen, path.seen) if path.seen else seen
             state.throw(names, outward(path.known))
         if not summary.exit:
             state.alive = False
             return Unknown(arguments.site, "?")
-        state.seen = seen | summary.exit.seen if summary.exit.seen else seen
+        state.seen = both(seen, summary.exit.seen) if summary.exit.seen else seen
         state.assume(audit.with_records_renewed(state, outward(summary.exit.known)))
         result = substitute(summary.result) if substitute else summary.result
-        state.steps += substitute.forget() if substitute else 0
+        state.steps += substitute.finish() if substitute else 0
         return _copied(result, summary)
 
 
@@ -196,9 +235,14 @@ def _known_as(state: State, function: Function) -> str:
 def _exported(path: Path, is_visible: bool) -> Path:
     """A path without what it knows of data that the caller cannot see."""
     if is_visible or not (path.known or path.seen):
-        return Path(simplest(path.known), path.seen)
+        return Path(simplest(path.known), _latest(path.seen))
     kept = (fact for fact in path.known if isinstance(fact, Record) or audit.concerns_a_person(fact))
-    return Path(frozenset(kept), frozenset(each for each in path.seen if not isinstance(each, Gate) or each.subjects))
+    return Path(frozenset(kept) or NOTHING_KNOWN, _latest(path.seen))
+
+
+def _latest(seen: frozenset[Any]) -> frozenset[Any]:
+    """The checks and sends that a caller's log can still be taken to be about."""
+    return seen if len(seen) <= _MAX_SEEN else frozenset(sorted(seen, key=lambda each: each.time)[-_MAX_SEEN:])
 
 
 def _by_class(raised: list[Raised], is_visible: bool) -> list[Raised]:
@@ -206,7 +250,7 @@ def _by_class(raised: list[Raised], is_visible: bool) -> list[Raised]:
     for names, path in raised:
         groups.setdefault(names, []).append(_exported(path, is_visible))
     return [
-        Raised(names, Path(either(each.known for each in paths), frozenset().union(*(each.seen for each in paths))))
+        Raised(names, Path(either(each.known for each in paths), _latest(reduce(both, [each.seen for each in paths]))))
         for names, paths in groups.items()
     ]
 
@@ -229,15 +273,6 @@ def _copied(result: Value, summary: Summary) -> Value:
     if any(map(is_own, alternatives(result))):
         return merge(result.site, [(copy(each), given) for each, given in options(result)])
     return result
-
-
-def _taint_only(result: Value) -> Value:
-    """The result, with one unknown value for all that is tainted in it, but for the program's own services."""
-    if not result.tainted:
-        return result
-    kept = [each for each in options(result) if not each.value.tainted or is_service(each.value)]
-    inputs = tuple(map(mixed, data_in(*inputs_of(result))))
-    return merge(result.site, [*kept, Option(Unknown(result.site, "?", inputs=inputs))])
 
 
 def _unseen(function: Function, arguments: Arguments) -> Value:

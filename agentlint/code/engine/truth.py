@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import merge
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, either, possible
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, both, either, possible
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Choice, Const, Data, External, Instance, Map, Opaque, Option, Seq, Text, Value
@@ -50,9 +50,14 @@ def truth(value: Value) -> bool | None:
 
 def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
     """The options of a value that can be true, and those that can be false."""
-    true, false = [], []
-    for each, given in options(value):
-        if given and not possible(state.known | given):
+    true: list[Option] = []
+    false: list[Option] = []
+    for option in options(value):
+        each, given = option
+        if given and not possible(both(state.known, given)):
+            continue
+        if type(each) is Const and (each.value or each.value is False):
+            (true if each.value else false).append(option)
             continue
         if isinstance(each, Instance) and each.cls.find(ir.TRUTH):
             yes, no = split(state, state.call_method(each, ir.TRUTH, Arguments(each.site)))
@@ -63,11 +68,10 @@ def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
         if verdict is None and given and isinstance(each, Opaque):  # It may have been tested on its way here.
             verdict = next((e for e in (True, False) if NOTHING_KNOWN < gates.library_test(each, e) <= given), None)
         if verdict is not False:
-            true.append(Option(each, given if verdict else given | _proved(each, each.site, True)))
+            true.append(Option(each, given if verdict else both(given, _proved(each, each.site, True))))
         if verdict is not True:
-            false.append(
-                Option(each, given | _when_empty(each) | _proved(each, each.site, False) | _unset(state, each))
-            )
+            shown = _when_empty(each) | _proved(each, each.site, False) | _unset(state, each)
+            false.append(Option(each, both(given, shown) if shown else given))
     return (true, false) if true or false else ([Option(value)], [Option(value)])
 
 
@@ -114,8 +118,8 @@ def negate(state: State, site: ir.Site, value: Value) -> Value:
 def decide(state: State, site: ir.Site, value: Value, test: Test) -> Value:
     verdicts = [(test(each), given) for each, given in options(value)] or [(None, NOTHING_KNOWN)]
     yes, no = (audit.answered(value, site, outcome) for outcome in (True, False))
-    true = [given | yes for verdict, given in verdicts if verdict is not False]
-    return state.boolean(site, true, [given | no for verdict, given in verdicts if verdict is not True])
+    true = [both(given, yes) for verdict, given in verdicts if verdict is not False]
+    return state.boolean(site, true, [both(given, no) for verdict, given in verdicts if verdict is not True])
 
 
 def undecided(state: State, site: ir.Site) -> Value:

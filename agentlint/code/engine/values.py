@@ -47,7 +47,7 @@ class Text(Value):
     tainted: bool = field(init=False)
 
     def __post_init__(self) -> None:
-        self.tainted = any(part.tainted for part in self.parts)
+        self.tainted = True in [part.tainted for part in self.parts]
 
 
 @dataclass(eq=False, slots=True, repr=False, kw_only=True)
@@ -206,6 +206,7 @@ class Class(Value):
     instances: list[Instance] = field(default_factory=list)
     services: dict[Hashable, Instance] = field(default_factory=dict)
     """The first instance that was built from each sort of arguments."""
+    has_methods: bool = False
 
     def find(self, name: str) -> Value | None:
         for each in self.lineage:
@@ -369,9 +370,17 @@ class Choice(Value):
     @property
     def tainted(self) -> bool:
         if self._tainted is None:
-            self._tainted = any(each.tainted or (given and Picked in map(type, given)) for each, given in self.options)
-            self._objects = [each for each, _ in self.options if isinstance(each, Mutable)]
-        return self._tainted or (bool(self._objects) and any(each.tainted for each in self._objects))
+            self._tainted = False
+            for each, given in self.options:
+                if each.tainted or (given and Picked in map(type, given)):
+                    self._tainted = True
+                    return True
+            self._objects = [each for each, _ in self.options if isinstance(each, Mutable)] or ()
+        for each in self._objects:
+            if each.tainted:
+                self._tainted, self._objects = True, ()
+                return True
+        return self._tainted
 
 
 def parts(value: Value) -> list[Value] | tuple[Value, ...]:

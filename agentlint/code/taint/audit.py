@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, pickers, tainted_leaves
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, either
+from agentlint.code.engine.choices import data_near, pickers, tainted_leaves
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, both, either
 from agentlint.code.engine.observations import Event, Gate, Key, Observations, Record, Summary, Trait
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Data, Opaque, Value, tick
@@ -13,6 +13,9 @@ from agentlint.code.engine.views import is_a
 
 WAITED = "waited"
 """A fact: the program has waited for a person or for outside work."""
+_ANY_RECORD: Known = frozenset([Record()])
+_LONGEST_REQUEST = 12
+"""Data with a longer path than this is derived from a request, and is not one."""
 
 
 class Answer(NamedTuple):
@@ -25,14 +28,19 @@ class Answer(NamedTuple):
 def log(state: State, shown: list[Value]) -> None:
     _cover(state, state.known)
     if not state.handling:
-        state.known |= {_record(state, [each.key for each in data_in(*shown)])}
+        state.known = both(state.known, _record(state, [each.key for each in data_near(*shown)]))
 
 
-def _record(state: State, shown: list[Key]) -> Record:
-    """Where no untrusted data is at hand, one record is like another."""
+def _record(state: State, shown: list[Key]) -> Known:
+    """Nothing, if the path has one already that shows as much and follows the same checks and replies."""
+    shown = [key for key in dict.fromkeys(shown) if len(key) <= _LONGEST_REQUEST]
+    since = max([state.latest.get(Trait.REPLIES, 0), *(each.time for each in state.seen)])
+    records = [fact for fact in state.known if type(fact) is Record and fact.time > since]
+    if records and all(any(key in each.shown for each in records) for key in shown):
+        return NOTHING_KNOWN
     if shown or state.seen or any(each.tainted for each in state.frame.namespace.names.values()):
-        return Record(tick(), tuple(dict.fromkeys(shown)))
-    return Record()
+        return frozenset([Record(tick(), tuple(shown))])
+    return _ANY_RECORD  # Where no untrusted data is at hand, one record is like another.
 
 
 def _cover(state: State, known: Known) -> None:
@@ -74,12 +82,13 @@ def is_displayed(observed: Observations, subjects: list[Data]) -> bool:
     return any(overlaps(observed.displayed.get(each.origin, ()), [each]) for each in subjects)
 
 
-def replay(state: State, summary: Summary, tainted: list[Value]) -> None:
+def replay(state: State, summary: Summary, tainted: Iterable[Value]) -> None:
     """Let what a function logs and shows cover its caller's checks and sends."""
     if summary.logs is not None:
         _cover(state, state.known | summary.logs)
-    if summary.shows and (data := data_in(*tainted)):
-        _show(state, frozenset(key for key in summary.shows if overlaps([key], data)))
+    if summary.shows and (data := data_near(*tainted)):
+        origins = {each.origin for each in data}
+        _show(state, frozenset(key for key in summary.shows if key[0] in origins and overlaps([key], data)))
 
 
 def with_records_renewed(state: State, known: Known) -> Known:
@@ -87,7 +96,7 @@ def with_records_renewed(state: State, known: Known) -> Known:
     records = [fact for fact in known if isinstance(fact, Record)]
     if not records:
         return known
-    renewed = [] if state.handling else [_record(state, [key for each in records for key in each.shown])]
+    renewed = NOTHING_KNOWN if state.handling else _record(state, [key for each in records for key in each.shown])
     return known.difference(records).union(renewed)
 
 

@@ -47,10 +47,10 @@ def dispatch(graph: CallGraph) -> Dispatch:
                 not names
                 and edge.tainted
                 and entails(edge.known, _names_a_tool)
-                and any(map(is_tool_argument, data_in(*edge.tainted)))
+                and any(map(is_tool_argument, data_in(*edge.tainted.values())))
             ):
                 names = dispatched_names(mentioned(edge.known))  # One function answers several tools.
-            for origin, name in sorted(names, key=_order) if names and data_in(*edge.tainted) else ():
+            for origin, name in sorted(names, key=_order) if names and data_in(*edge.tainted.values()) else ():
                 found[origin.site].setdefault(name, {})  # It is answered, even if no library is called.
             if (onward := (edge.callee, names, max(asked, last_asked(graph.observed, edge.known)))) not in seen:
                 seen.add(onward)

@@ -142,7 +142,7 @@ class Injections:
         found: set[Origin] = set()
         for summary in self._graph.summaries:
             if any(not each.inputs for each in summary.events if is_a(each.call, "folder_changes")):
-                used = [value for edge in summary.callees for value in edge.tainted]
+                used = [value for edge in summary.callees for value in edge.tainted.values()]
                 used += [value for event in summary.events for value in event.inputs]
                 found.update(each.origin for each in data_in(*used))
         return found

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opa
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import EACH, KEYS, Step, is_tool_argument, placeholder_ends
+from agentlint.code.taint.shapes import Fits, Tested
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
@@ -47,14 +49,22 @@ class Placements:
         self._texts: dict[Value, str] = {}
         self._found: dict[Value, list[Placement]] = {}
         self._passed: dict[Key, list[Placement]] = {}
-        self._actuals: defaultdict[Key, dict[Hashable, tuple[Application, Value]]] = defaultdict(dict)
+        self._calls: defaultdict[Key, list[tuple[Application, Value]]] = defaultdict(list)
+        self._actuals = cache(self._least_guarded)
+        for edge in (edge for summary in graph.summaries for edge in summary.callees):
+            for at, actual in edge.tainted.items():
+                if placeholder := edge.callee.placeholders.get(at):
+                    self._calls[placeholder.key].append((edge, actual))
+
+    def _least_guarded(self, placeholder: Key) -> list[tuple[Application, Value]]:
         """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
-        edges = [edge for summary in graph.summaries for edge in summary.callees if edge.widened and edge.tainted]
-        for edge in sorted(edges, key=lambda each: -weight(graph.settled(each.known | {each.caller}))):
-            for placeholder, actual in edge.widened.pairs if edge.widened else ():
-                if actual.tainted:
-                    sources = frozenset(map(_source, data_in(actual)))
-                    self._actuals[placeholder.key][actual.site, sources] = edge, actual
+        calls = sorted(self._calls[placeholder], key=lambda each: self._guards(each[0]), reverse=True)
+        return [*{(each[1].site, frozenset(map(_source, data_in(each[1])))): each for each in calls}.values()]
+
+    def _guards(self, edge: Application) -> tuple[int, int]:
+        """How many guards are sure to hold at a call, and how many may."""
+        known = self._graph.settled(edge.known | {edge.caller})
+        return sum(isinstance(fact, Fits | Tested) for fact in known), weight(known)
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
@@ -94,7 +104,7 @@ class Placements:
             size = placeholder_ends(placeholder)[-1]
             found = {
                 (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
-                for edge, actual in self._actuals[placeholder[:size]].values()
+                for edge, actual in self._actuals(placeholder[:size])
                 for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
             kept = _simplest(found.values())

@@ -1,6 +1,7 @@
 """Calls that give one model's output to another agent, and which gates it has passed by then."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from agentlint.code.engine.choices import data_in, is_mixed, pickers, tainted_leaves
@@ -10,7 +11,7 @@ from agentlint.code.engine.values import Choice, Const, Data, Opaque, Origin, Pi
 from agentlint.code.engine.views import constant
 from agentlint.code.taint import shapes
 from agentlint.code.taint.audit import WAITED, is_displayed
-from agentlint.code.taint.callgraph import CallGraph, Visit
+from agentlint.code.taint.callgraph import CallGraph, Flow, Visit
 from agentlint.code.taint.data import ESCAPED, PARSED, STRUCTURED, extend, field_name, flow, is_structured
 from agentlint.code.taint.framing import framing
 from agentlint.code.taint.gates import fixed_set
@@ -19,6 +20,8 @@ from agentlint.code.taint.shapes import Fits, Kind
 from agentlint.code.taint.sources import named_arguments
 from agentlint.model.code import AutoApproval, Crossing, Framing, Send
 from agentlint.model.findings import Annotation
+
+_MAX_FORMS = 16
 
 
 class Piece(NamedTuple):
@@ -45,9 +48,13 @@ def send_of(visit: Visit) -> Sent | None:
     choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False)]
     choosers = [each for each in choosers if not is_mixed(each.data)]
     parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
-    pieces = _pieces(visit, [*setup, parts])
-    if not choosers:
-        pieces = [each for each in pieces if not _same_agent(each.data.origin, call, [*target, *setup], prompt)]
+    flows = visit.flows(*setup, parts)
+    if flows and not choosers:
+        turns = [each for value in prompt for each, _ in messages(value) if is_own_turn(each)]
+        origins = {each.data.origin for each in flows} - {each.origin for each in data_in(*turns)}
+        others = {each for each in origins if not _same_agent(each, call, [*target, *setup], prompt)}
+        flows = [each for each in flows if each.data.origin in others]
+    pieces = _pieces(flows)
     selectors = [each for each in _choosers(visit, [parts], carried=False) if is_structured(each.data)]
     request = pieces + selectors
     if not choosers and not pieces and not (spec.get("session") and request):
@@ -124,9 +131,13 @@ def _choosers(visit: Visit, values: list[Value], *, carried: bool) -> Iterator[P
                 yield Piece(value, known, certain)
 
 
-def _pieces(visit: Visit, values: list[Value]) -> list[Piece]:
-    pieces = []
-    for data, known, certain, before, after in visit.flows(*values):
+def _pieces(flows: list[Flow]) -> list[Piece]:
+    """Of the many forms that a long conversation holds of one field of one reply, the first few."""
+    pieces, counts = [], Counter[Hashable]()
+    for data, known, certain, before, after in flows:
+        counts[source := (data.origin.site, field_name(data), certain, is_mixed(data))] += 1
+        if counts[source] > _MAX_FORMS:
+            continue
         frame = framing(before, after, escaped=ESCAPED in data.path)
         is_request = shapes.has_schema((*data.key, PARSED), known)  # The text of a request is that request.
         pieces.append(Piece(extend(data, PARSED, data.site) if is_request else data, known, certain, frame))
@@ -149,7 +160,7 @@ def _gates(graph: CallGraph, contexts: set[Known], involved: list[Data], chosen:
     gates = {
         fact.subject
         for known in contexts
-        for fact in set(mentioned(known))
+        for fact in mentioned(known)
         if isinstance(fact, Is) and isinstance(fact.subject, Gate) and not fact.subject.may_have_failed(known)
     }
     # A lookup cannot reject what an earlier check has already listed.
@@ -174,9 +185,6 @@ def _is_recorded(known: Known, gates: list[Gate], involved: list[Data]) -> bool:
 def _same_agent(origin: Origin, call: Opaque, identity: list[Value], prompt: list[Value]) -> bool:
     """Whether the send continues the conversation that the output came from."""
     if any(each in origin.speaker for each in prompt):
-        return True
-    turns = [each for value in prompt for each, _ in messages(value) if is_own_turn(each)]
-    if any(each.origin is origin for each in data_in(*turns)):
         return True
     if origin.call and _serve_one_model(origin.call, call):
         return True

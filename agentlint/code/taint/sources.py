@@ -36,7 +36,8 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
     if is_sent := state.script and is_request(call):
         state.note(Trait.MATTERS)
     if not entry:
-        if not state.language.is_harmless(call.callee) or call.inputs or is_sent:
+        is_given = call.inputs and (state.summary.in_tool or not state.language.is_plain(call.callee))
+        if is_given or is_sent or not state.language.is_harmless(call.callee):
             state.summary.events.append(Event(call, state.known, node, call.inputs))
         return call
     if "logs" not in entry:

@@ -89,7 +89,7 @@ tested_marks: ["=", "-", "..", "../", "/", "'", '"', "`", drop, delete, insert, 
 
 # Patterns for calls that build or change an agent, a tool or a server. Such a call is never shared by two callers.
 builders:
-  ["*Agent*", "*_agent*", "*.agents.*", "*Graph*", "*Crew*", "crewai.Task", "*Options*", "*MCP*", "*Mcp*", "*mcp_server*",
+  ["*Agent*", "*_agent*", "*.agents.*", "lang*Graph*", "*Crew*", "crewai.Task", "*MCP*", "*Mcp*", "*mcp_server*",
    "mcp.*Server*", "*Tool", "*Toolset*", "*Toolkit*", "*.tool", "*_tool", "*_tools", "*Tool.from_*", "*Workflow*",
    "*GroupChat", "autogen*.register_*", "*.from_defaults", "*.create_supervisor",
    "*.create_swarm", "*.handoff", "claude_*", "*.beta.*.create"]

@@ -15,6 +15,9 @@ from agentlint.code.taint import gates
 from agentlint.code.taint.data import EXIT, is_tool_name
 from agentlint.model.code import FragileGather
 
+_FRAMEWORK_MEMBERS = 30
+"""A base class with more members than this looks up those of its subclasses, and not its own."""
+
 
 @operation
 def same(use: Use) -> Value:
@@ -51,12 +54,16 @@ def get_member(use: Use) -> Value:
     prefix = wording(name).partition("{}")[0]
     tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
     names = [each for table in tables for each in table if each.startswith(prefix) and not each.startswith(("__", "<"))]
-    found = {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
+    inherited: dict[str, Value] = {}
     if isinstance(owner, Instance):  # A base class may look up what only its subclasses define.
         heirs = (each for each in state.observed.classes if owner.cls in each.lineage[1:])
         added = {name: each for cls in heirs for name, each in cls.attributes.items() if isinstance(each, Function)}
         wanted = [each for each in added if each.startswith(prefix) and each[0] not in "_<"]
-        found = {each[len(prefix) :]: members.bind(state, added[each], owner, site) for each in wanted} | found
+        base = state.frame.function and state.frame.function.owner
+        if base and len(base.attributes) > _FRAMEWORK_MEMBERS and not prefix and (wanted or owner.cls is not base):
+            names, wanted = ([each for each in listed if not base.find(each)] for listed in (names, wanted))
+        inherited = {each[len(prefix) :]: members.bind(state, added[each], owner, site) for each in wanted}
+    found = inherited | {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
     if is_tool_name(chosen[0].key):
         chosen[0].origin.picks_member, running = True, state.frame.function and state.frame.function.code
         found = {name: each for name, each in found.items() if getattr(each, "code", ...) is not running}

@@ -24,6 +24,8 @@ from agentlint.model.grants import NOTHING, Capability
 
 _SENDS = frozenset({Capability.WRITE, Capability.EGRESS})
 
+_MOST_METHODS = 12
+
 
 class ToolRun(NamedTuple):
     """What a tool's body does when the model chooses its arguments."""
@@ -91,4 +93,10 @@ def _is_injected(marks: list[Value]) -> bool:
     """Whether an annotation or a default says that the framework supplies the argument."""
     kinds = [each for mark in marks for each in alternatives(mark)]
     kinds += [leaf.value for each in kinds if isinstance(each, Opaque) for leaf in leaves(*each.args)]
-    return any(type_name(each) in vocabulary("context_types") for each in kinds)
+    return any(type_name(each) in vocabulary("context_types") or _is_service_class(each) for each in kinds)
+
+
+def _is_service_class(kind: Value) -> bool:
+    """Whether it has too many methods to be a table of arguments."""
+    members = kind.attributes.values() if isinstance(kind, Class) else ()
+    return sum(isinstance(each, Function) and not each.decorators for each in members) > _MOST_METHODS
