@@ -169,7 +169,7 @@ class Entries:
                 if is_a(made, "server_contexts") and (kept := self._lifespan(site)):
                     request = reach(made, ".request_context", site)
                     request.attributes = {"lifespan_context": kept}
-                    made.attributes |= {"request_context": request, "lifespan_context": kept}
+                    made.attributes = made.attributes | {"request_context": request, "lifespan_context": kept}
                 return made
         return Unknown(site, f"?{name}")
 

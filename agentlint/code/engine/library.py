@@ -64,8 +64,8 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
         inputs = inputs_of(owner, *inputs)
     call, frame = reach(callee, "()", arguments.site, tuple(arguments.args), inputs), state.frame
     call.is_response = bool(inputs) and (is_chained or _asks_client(state, callee, inputs))
-    call.kwargs, call.stack, call.conditional = keywords_of(state, callee, arguments), frame.stack, frame.conditional
-    call.function = state.function_name
+    call.kwargs = keywords_of(state, callee, arguments) or call.kwargs
+    call.stack, call.conditional, call.function = frame.stack, frame.conditional, state.function_name
     is_log = state.language.only_logs(callee.name)
     if not is_log and (call.kwargs or not state.language.is_plain(callee.name)):
         state.observed.calls.append(call)

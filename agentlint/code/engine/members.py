@@ -145,7 +145,10 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
             containers.put(state, each, Const(value.site, name), value)
         elif is_a(each, "session_stores"):
             _keep(each, name, value)
-        elif isinstance(each, Opaque | Class | Function):
+        elif isinstance(each, Opaque):
+            heap.escape(value)
+            each.assign(name, value)
+        elif isinstance(each, Class | Function):
             heap.escape(value)
             each.attributes[name] = value
         elif isinstance(each, Module):
@@ -158,8 +161,8 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
 def _keep(store: Opaque, name: str, value: Value) -> None:
     """Remember the objects put in a store that outlives one run of the script. On any run it may still be empty."""
     if store.parent and isinstance(value, Instance | Opaque):
-        store.parent.attributes[store.name.rpartition(".")[2]] = store
-        store.attributes[name] = one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value])
+        store.parent.assign(store.name.rpartition(".")[2], store)
+        store.assign(name, one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value]))
 
 
 def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:

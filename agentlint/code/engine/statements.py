@@ -74,7 +74,7 @@ def _set_item(state: State, owner: Value, key: Value, value: Value) -> None:
         owner.origin.stored[(*owner.path, key.value)] = value
     elif isinstance(owner, Opaque):
         if isinstance(key, Const):
-            owner.attributes[f"[{key.value!r}]"] = value
+            owner.assign(f"[{key.value!r}]", value)
         if value.tainted or not isinstance(key, Const):
             state.call_method(owner, "<set_item>", Arguments(key.site, (key, value)))
 

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
@@ -12,6 +13,8 @@ from agentlint.syntax.source import Span
 
 tick = count(1).__next__
 """A clock that orders allocations, writes and calls."""
+_NO_NAMES = cast("dict[str, Value]", MappingProxyType({}))
+"""Most opaque values have no keywords and no attributes, and share this."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -231,9 +234,9 @@ class Opaque(Value):
     """What it is an attribute, an item or the result of."""
     args: tuple[Value, ...] = ()
     """The arguments of a call, or the key of an item."""
-    kwargs: dict[str, Value] = field(default_factory=dict)
+    kwargs: dict[str, Value] = field(default_factory=lambda: _NO_NAMES)
     """With tables spread out. What could not be spread is under the key `**`."""
-    attributes: dict[str, Value] = field(default_factory=dict)
+    attributes: dict[str, Value] = field(default_factory=lambda: _NO_NAMES)
     """Those assigned later."""
     inputs: tuple[Value, ...] = ()
     """The untrusted data that went into it."""
@@ -279,6 +282,9 @@ class Opaque(Value):
         while link and not link.name.endswith("()"):
             link = link.parent
         return link
+
+    def assign(self, name: str, value: Value) -> None:
+        self.attributes = {**self.attributes, name: value}
 
     def chain(self) -> Iterator["Opaque"]:
         """Itself, then each step back along the way there."""

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, is_mixed, merge
+from agentlint.code.engine.choices import data_in, merge
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import State
@@ -24,8 +24,6 @@ _FIXED = {"enum": ...}
 
 def gate(state: State, site: ir.Site, subjects: list[Data], shape: Shape) -> tuple[Known, Known]:
     """What is known when a check of the subjects passes, and when it fails."""
-    if not (subjects := [each for each in subjects if not is_mixed(each)]):
-        return NOTHING_KNOWN, NOTHING_KNOWN
     check = Gate(site, subjects, state.context, shape.kind is Kind.LOOKUP)
     check.displayed = is_displayed(state.observed, subjects)
     state.seen |= {check}

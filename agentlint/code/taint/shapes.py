@@ -7,7 +7,6 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import is_mixed
 from agentlint.code.engine.conditions import Known, entails, mentioned
 from agentlint.code.engine.values import Data
 from agentlint.code.taint.data import EACH, INERT, KEYS, NUMBER, PARSED, STRUCTURED, TOKEN, Step
@@ -59,7 +58,7 @@ class Tested(NamedTuple):
 
 
 def tested(subjects: list[Data], test: str, operands: list[str], outcome: bool) -> Known:
-    return frozenset(Tested(each.key, test, tuple(operands), outcome) for each in subjects if not is_mixed(each))
+    return frozenset(Tested(each.key, test, tuple(operands), outcome) for each in subjects)
 
 
 def simplest(known: Known) -> Known:
