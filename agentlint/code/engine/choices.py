@@ -177,7 +177,9 @@ def one_of(site: ir.Site, values: Iterable[Value]) -> Value:
 def given_that(value: Value, known: Known) -> Value:
     if known and not isinstance(value, Choice):
         return Choice(value.site, (_option((value, known)),))
-    return merge(value.site, [(value, known)]) if known else value
+    if known and isinstance(value, Choice):
+        return Choice(value.site, tuple([_option((each, both(given, known))) for each, given in value.options]))
+    return value
 
 
 def identity(value: Value) -> Hashable:
@@ -273,8 +275,10 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
     If there are more, the first input stands for them all, and no guard counts for it.
     """
     pending = [(each, NOTHING_KNOWN) for each in values if each.tainted]
-    if len(pending) <= 1 and all(type(each) is Data for each, _ in pending):
-        return tuple(each for each, _ in pending)
+    if not pending:
+        return ()
+    if len(pending) == 1 and type(only := pending[0][0]) is Data:
+        return (only,)
     found: dict[Hashable, Value] = {}
     seen: dict[Value, Known] = {}
     while pending:

@@ -31,7 +31,7 @@ from agentlint.platforms.mcp.catalog import nearest
 
 _MAX_NESTING = 6
 _MAX_IMPLEMENTATIONS = 8
-_MENTION = re.compile(r"(?<!def )(?<!function )\b[A-Za-z_]\w*")
+_DEFINITION, _MENTION = re.compile(r"(?:def|function) \w+"), re.compile(r"\w+")
 
 
 class Entries:
@@ -46,7 +46,7 @@ class Entries:
         """Run the functions of these files, callers first, then again those whose fields became tainted later."""
         state, done = self.state, 0
         modules = {state.modules.loaded[path] for path in files}
-        mentioned = {name for module in modules for name in _MENTION.findall(module.site.source.text)}
+        mentioned = set(_MENTION.findall(_DEFINITION.sub("", "\n".join(each.site.source.text for each in modules))))
         roots: dict[Function, Summary] = {}
         while done < len(state.observed.functions):
             fresh = [each for each in list(state.observed.functions.values())[done:] if each.closure.module in modules]

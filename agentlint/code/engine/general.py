@@ -59,12 +59,14 @@ class Formal:
 
     def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
         """Grow to stand for this value too. If it did grow, give the least effort at which that is worth a run."""
+        if type(value) is Const and PLAIN in self._samples:
+            return None
         worth, most_shapes = None, _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
             is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
             if (is_data and self._takes_any_data) or (kind := self._kind(each, effort)) in self._samples:
                 continue
-            if effort is Effort.LEAST and not behaviour(each) <= code:
+            if effort is Effort.LEAST and not behaviour(callables(each)) <= code:
                 continue
             gain = Effort.LESS if each.tainted else Effort.FULL
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
@@ -88,7 +90,7 @@ class Formal:
                 if all(getattr(sample.attributes.get(name), "tainted", False) for name in fields):
                     return kind
         if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
-            return type(value), *behaviour(value)
+            return type(value), behaviour(callables(value))
         return outline(value)
 
     def _alike(self, value: Instance) -> list[tuple[Hashable, Instance]]:
@@ -200,6 +202,8 @@ def essential(state: State, function: Function, arguments: Arguments, *, as_tabl
 
     With `as_table` the others go into it too, so that their names do not tell calls apart.
     """
+    if all(each.kind != "keywords" for each in function.code.parameters[-1:]):
+        return arguments
     named = {each.name for each in function.code.parameters if each.kind != "keywords"}
     kept = {key: each for key, each in arguments.kwargs.items() if key in named or each.tainted or callables(each)}
     if len(kept) < len(arguments.kwargs):

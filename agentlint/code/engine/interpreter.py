@@ -177,7 +177,7 @@ class Interpreter(State):
         return self.call(self.attribute(owner, name, arguments.site), arguments)
 
     def _operate_on(self, owner: Value, operation: str, arguments: Arguments) -> Value | None:
-        return self.operate(operation, arguments._replace(args=[owner, *arguments.args]))
+        return self.operate(operation, Arguments(arguments.site, [owner, *arguments.args], *arguments[2:]))
 
     def _defines(self, owner: Value, name: str) -> bool:
         """Whether the program gives the value a method of this name."""

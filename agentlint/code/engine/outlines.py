@@ -4,7 +4,7 @@ A program has finitely many outlines, so summaries and fields that are keyed by 
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from agentlint.code import ir
@@ -21,6 +21,7 @@ from agentlint.code.engine.values import (
     Module,
     Opaque,
     Seq,
+    Text,
     Unknown,
     Value,
     parts,
@@ -35,6 +36,7 @@ _TAINTED, _STRUCTURED, _UNSEEN, _RESPONSE = "tainted", "structured", "through un
 _DEPTH = 2
 _SMALL = 8
 _NONE: frozenset[Hashable] = frozenset()
+_CODELESS = frozenset({Const, Unknown, Data, Text})
 _DISTINCT_INSTANCES = 2
 _LABELS = ("name", "role", "type")
 """Fields whose text says what sort of thing a table or an object is."""
@@ -89,7 +91,7 @@ def _outline_of_parts(value: Value, depth: int) -> Hashable:
 
 def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
     """The part of an outline that decides which code a call through the value runs."""
-    if isinstance(value, Const | Unknown | Data):
+    if type(value) in _CODELESS:
         return _NONE
     if isinstance(value, Choice) or (depth and isinstance(value, Seq | Map)):
         return _remembered(_callables_of_parts, value, depth)
@@ -106,16 +108,17 @@ def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
     return _NONE.union(*[callables(each, depth) for each in inner])
 
 
-def behaviour(value: Value) -> set[Hashable]:
-    """The functions among its callables, whatever they hold, and the classes that have methods."""
+@lru_cache(1 << 10)
+def behaviour(called: frozenset[Hashable]) -> frozenset[Hashable]:
+    """Of a value's callables, the functions, whatever they hold, and the classes that have methods."""
     found: set[Hashable] = set()
-    for each in callables(value):
+    for each in called:
         inner = each[0] if isinstance(each, tuple) else each.cls if isinstance(each, Instance) else each
         if isinstance(inner, ir.Function):
             found.add(each[:2] if isinstance(each, tuple) else each)
         elif isinstance(inner, Class) and inner.has_methods:
             found.add(inner)
-    return found
+    return frozenset(found)
 
 
 def labelled_outline(value: Value) -> Hashable:
@@ -146,7 +149,7 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
         distinct = {outline(each, depth): each for each, _ in value.options}
         return one_of(site, (generalise(each, placeholder, depth) for each in distinct.values()))
     if isinstance(value, External):
-        return replace(value, inputs=(placeholder,)) if placeholder and value.inputs else value
+        return value.holding((placeholder,)) if placeholder and value.inputs else value
     if isinstance(value, Function) or is_distinct(value) or (isinstance(value, Instance) and not depth):
         return value
     if isinstance(value, Seq) and depth:

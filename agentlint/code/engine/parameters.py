@@ -120,8 +120,11 @@ def constants(arguments: Arguments) -> Hashable:
 
 def routed_tool(arguments: Arguments) -> str:
     """The tool whose whole call is being passed to a dispatcher: its arguments with its name, or in a callback."""
-    closures = [each.closure for each in arguments.values if isinstance(each, Function) and each.closure.parent]
-    found = layer = [*arguments.values, *(each for closure in closures for each in closure.names.values())]
+    values = arguments.values
+    closures = [each.closure for each in values if type(each) is Function and each.closure.parent]
+    if not closures and not any(each.tainted for each in values):
+        return ""
+    found = layer = [*values, *(each for closure in closures for each in closure.names.values())]
     for _ in range(2):
         layer = [part for each in layer if each.tainted and isinstance(each, Map) for part in parts(each)]
         found = found + layer

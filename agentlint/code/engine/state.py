@@ -227,7 +227,11 @@ class State(ABC):
         extras = [(table, _without_records(known - self.known)) for table, known in tables] if changed else []
         for name in changed:
             cases = [(table[name], given) for table, given in extras if name in table]
-            names[name] = merge(cases[0][0].site, cases)
+            first, given = cases[0]
+            if len(cases) > 1:
+                names[name] = merge(first.site, cases)
+            else:  # On the other paths it is not set, so it is not read either.
+                names[name] = given_that(first, given) if given and first.tainted else first
 
     def result(self, site: ir.Site, paths: Sequence[Path]) -> Value:
         """Carry on from where these paths meet, with the value that they bring."""

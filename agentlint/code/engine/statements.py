@@ -129,8 +129,9 @@ def branch(state: State, node: ir.If) -> None:
             state.run(body)
             end = state.here(names=True)
         ends += end
-        old, new = (start[0].names, end[0].names) if end else (None, None)
-        tested = {name: each for name, each in tested.items() if old and new and old[name] is new[name]}
+        if tested:
+            old, new = (start[0].names, end[0].names) if end else (None, None)
+            tested = {name: each for name, each in tested.items() if old and new and old[name] is new[name]}
     for path in ends:
         (path.names or {}).update(tested)  # Neither side assigns these, so they are what they were before the test.
     state.region, frame.conditional = region, before or (len(ends) == 1 and splits)

@@ -1,7 +1,7 @@
 """Applying a summary that was computed for placeholders to a caller's own arguments."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
@@ -131,7 +131,7 @@ class Substitution:
             case Choice():
                 return merge(site, [(self._part(each, depth), self.outward(given)) for each, given in value.options])
             case Opaque():
-                return replace(value, inputs=inputs_of(*[self._part(each, depth) for each in value.inputs]))
+                return value.holding(inputs_of(*[self._part(each, depth) for each in value.inputs]))
             case Text():
                 return Text(site, tuple(map(inner, value.parts)))
             case Seq():

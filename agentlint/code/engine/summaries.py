@@ -23,6 +23,7 @@ from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
 from agentlint.code.engine.tables import SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
+    Choice,
     Const,
     Function,
     Instance,
@@ -202,8 +203,7 @@ class Summaries:
             return one_of(arguments.site, filter(None, [summary.result, _unseen(function, arguments)]))
         if summary.stale and not substitute:
             caller.expire(summary.stale, summary.changed)
-        now = tick()
-        state.latest.update(dict.fromkeys(summary.traits, now))
+        state.latest.update(dict.fromkeys(summary.traits, tick()))
         if Trait.FAILS in summary.traits:
             state.report_obeyed_checks()
         audit.replay(state, summary, data.values())
@@ -258,8 +258,11 @@ def _by_class(raised: list[Raised], is_visible: bool) -> list[Raised]:
 def _copied(result: Value, summary: Summary) -> Value:
     """Each caller gets its own copy of a list or table that the function made and kept no hold of."""
 
+    if not isinstance(result, (Seq, Map, Choice)):
+        return result
+
     def is_own(value: Value) -> bool:
-        return isinstance(value, Seq | Map) and value.born > summary.start and not value.shared
+        return isinstance(value, (Seq, Map)) and value.born > summary.start and not value.shared
 
     def copy(value: Value) -> Value:
         if isinstance(value, Seq) and is_own(value) and not value.frozen:

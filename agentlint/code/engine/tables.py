@@ -53,11 +53,14 @@ class Table:
     def general_for(self, arguments: Arguments, *, is_spent: bool, by_family: bool) -> General:
         """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
         alike, values = self.general[arguments.spread, len(arguments.args), *arguments.kwargs], arguments.values
-        code = frozenset((at, each) for at, value in enumerate(values) for each in behaviour(value))
+        called = tuple(map(callables, values))
+        if not is_spent and called in alike:
+            return alike[called]
+        code = frozenset([(at, each) for at, found in enumerate(called) if found for each in behaviour(found)])
         if is_spent and alike and all(by_family and self._has_kin(*each) for each in code - self.code):
             return alike.get(code) or max(alike.values(), key=lambda each: _likeness(each.code, code))
         self.code |= code
-        key = code if is_spent else tuple(map(callables, values))
+        key = code if is_spent else called
         if key not in alike:
             alike[key] = General([Formal(is_first=at == 0) for at in range(len(values))], code)
         return alike[key]

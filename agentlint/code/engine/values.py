@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -179,6 +180,8 @@ class Function(Value):
     @property
     def declared(self) -> "Function":
         """The function whose name, parameters and documentation it has taken on, or else itself."""
+        if not self.decorators:
+            return self
         wrapped = (
             each.args[0]
             for each in self.decorators
@@ -283,6 +286,12 @@ class Opaque(Value):
             link = link.parent
         return link
 
+    def holding(self, inputs: tuple[Value, ...]) -> "Opaque":
+        """A copy with other untrusted data in it."""
+        made = type(self)(*_opaque_fields(self))
+        made.inputs = inputs
+        return made
+
     def assign(self, name: str, value: Value) -> None:
         self.attributes = {**self.attributes, name: value}
 
@@ -297,6 +306,9 @@ class Opaque(Value):
         if keyword in self.kwargs:
             return self.kwargs[keyword]
         return self.args[position] if position is not None and position < len(self.args) else None
+
+
+_opaque_fields = attrgetter(*Opaque.__match_args__)
 
 
 class External(Opaque):

@@ -7,21 +7,21 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.choices import data_in, is_mixed
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import EACH, KEYS, Step, is_tool_argument, placeholder_ends
+from agentlint.code.taint.data import EACH, KEYS, Step, is_structured, is_tool_argument, placeholder_ends
 from agentlint.code.taint.shapes import Fits, Tested
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
 WORD = "\2"
 """Stands between the items of a list."""
-_MAX_PASSED, _MAX_PASSED_REPLIES = 1000, 64
+_MAX_PASSED, _MAX_PASSED_REPLIES = 1000, 24
 _COMPARED = 10
 _MAX_FORMS = 6
 _SELECTIONS = ("structured", "parsed", "each")
@@ -107,7 +107,7 @@ class Placements:
                 for edge, actual in self._actuals(placeholder[:size])
                 for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
-            kept = _simplest(found.values())
+            kept = _simplest(each for each in found.values() if _may_be_argument(each.data))
             replies = sorted((e for e in kept if not e.data.origin.tool), key=lambda e: not is_tool_argument(e.data))
             kept = [each for each in kept if each.data.origin.tool][:_MAX_PASSED] + replies[:_MAX_PASSED_REPLIES]
             self._passed[placeholder] = [*map(_renamed, kept)]
@@ -175,6 +175,11 @@ class Placements:
                     sources or [other._replace(known=NOTHING_KNOWN) for other in inner[:1]] or [Placement(data)]
                 ):
                     yield each._replace(data=data, known=each.known | given)
+
+
+def _may_be_argument(data: Data) -> bool:
+    """Whether it is a tool's argument, or enough of a reply for one to be taken from it."""
+    return bool(data.origin.tool) or is_tool_argument(data) or not (is_mixed(data) or is_structured(data))
 
 
 def _source(data: Data) -> Hashable:

@@ -17,7 +17,8 @@ from agentlint.knowledge.code import Entry, vocabulary
 from agentlint.knowledge.hosts import is_loopback
 
 _OUTPUT_TYPES = ("output_format", "text_format", "response_format", "output_type", "response_model")
-_SINKS = frozenset({"sends", "runs", "feeds", "sandbox", "cells", "url", "sql", "file"})
+_SINKS = frozenset({"sends", "runs", "feeds", "sandbox", "cells"})
+_SINKS_IN_TOOLS = _SINKS | {"url", "sql", "file"}
 _WRITABLE = ("http.request", "https.request")
 
 
@@ -26,7 +27,8 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
     entries = state.language.entries(call.callee)
     entry = call.entry = next((each for each in entries if _fits(each, call)), None) if entries else None
     if call.inputs and state.language.sinks(call.callee):
-        state.note(Trait.MATTERS)
+        if state.summary.in_tool:
+            state.note(Trait.MATTERS)
         entry = call.entry = None if entry and "logs" in entry else entry  # As `git log` is no record.
     if (entry and "logs" in entry) or _appends(call):
         audit.log(state, call.values)
@@ -69,7 +71,8 @@ def _follow(state: State, event: Event, entry: Entry) -> None:
     if "checks" in entry and call.inputs:
         state.throw((), gates.outcome_of(call, False))
         state.assume(gates.outcome_of(call, True))
-    if (call.inputs and not _SINKS.isdisjoint(entry)) or "tools" in call.kwargs or (state.script and "runs" in entry):
+    sinks = _SINKS_IN_TOOLS if state.summary.in_tool or state.script else _SINKS
+    if (call.inputs and not sinks.isdisjoint(entry)) or "tools" in call.kwargs or (state.script and "runs" in entry):
         state.note(Trait.MATTERS)
     if "sends" in entry:
         state.note(Trait.REQUESTS)

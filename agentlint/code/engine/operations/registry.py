@@ -20,7 +20,7 @@ class Use(NamedTuple):
 
     @property
     def rest(self) -> Arguments:
-        return self.arguments._replace(args=self.arguments.args[1:])
+        return Arguments(self.site, self.arguments.args[1:], *self.arguments[2:])
 
     @property
     def unknown(self) -> Value:
