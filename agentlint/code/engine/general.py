@@ -90,7 +90,7 @@ class Formal:
                 if all(getattr(sample.attributes.get(name), "tainted", False) for name in fields):
                     return kind
         if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
-            return type(value), behaviour(callables(value))
+            return type(value).__name__, behaviour(callables(value))
         return outline(value)
 
     def _alike(self, value: Instance) -> list[tuple[Hashable, Instance]]:
