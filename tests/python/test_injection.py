@@ -606,3 +606,15 @@ def test_a_parameter_whose_class_has_many_methods_is_not_the_models(tmp_path, me
     session = "class Session(pydantic.BaseModel):\n    folder: str\n"
     session += "".join(f"    def act{n}(self): pass\n" for n in range(methods))
     assert levels(tmp_path, f"x: Session =>\n(ROOT / x.folder).read_text()\n---\n{session}") == expected
+
+
+def test_a_field_that_tools_share_is_reported_for_the_tool_that_reads_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
+    desk = "class Desk:\n    def __init__(self): self.table = ''\n"
+    desk += "".join(f"    def {n}(self): db.execute('SELECT {n} FROM ' + self.table)\n" for n in "ab")
+    tools = "".join(f"@server.tool()\ndef get_{n}(x: str):\n    desk.table = x\n    desk.{n}()\n" for n in "ab")
+    found = check(tmp_path, {"server.py": f"{HEADER}{desk}desk = Desk()\n{tools}"})
+    [last] = [
+        each for each in found if "SELECT b" in (tmp_path / "server.py").read_text().splitlines()[each.at.line - 1]
+    ]
+    assert "`get_b`" in last.message

@@ -97,7 +97,8 @@ class Summaries:
             self._overrides.run(arguments, general.bodies)
         general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
         may_wait = partial(self._may_wait, general, table, function, arguments)
-        general.summary.absorbs = may_wait
+        # What one tool puts in a field goes to the summaries that it calls, and not to those of every other tool.
+        general.summary.absorbs = lambda: not self.state.summary.is_for_tool and may_wait()
         if general.summary.end and general.is_outdated and not may_wait():
             self._update(general, table, function, arguments)
         result = self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
