@@ -4,7 +4,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from tests.support import check, text_at
+from agentlint.model.facts import Unresolved
+from tests.support import check, graph_of, text_at
 
 HEADER = """
 import asyncio, functools, ipaddress, os, pickle, re, shlex, shutil, socket, sqlite3, subprocess
@@ -618,3 +619,11 @@ def test_a_field_that_tools_share_is_reported_for_the_tool_that_reads_it(tmp_pat
         each for each in found if "SELECT b" in (tmp_path / "server.py").read_text().splitlines()[each.at.line - 1]
     ]
     assert "`get_b`" in last.message
+
+
+@pytest.mark.parametrize(("last", "expected"), [("rows(x.strip())", ["error"]), ("pass", [])])
+def test_every_way_to_a_sink_is_judged(tmp_path, last, expected):
+    ways = "".join(f"if re.fullmatch('[a-z]{{{n}}}', x): rows(x + '{n}')\n" for n in range(1, 40))
+    helper = "def rows(name): db.execute('SELECT a FROM ' + name)"
+    assert levels(tmp_path, f"{ways}{last}\n---\n{helper}") == expected
+    assert not graph_of(tmp_path, {}).facts(Unresolved)

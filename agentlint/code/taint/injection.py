@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import data_in, one_of
-from agentlint.code.engine.conditions import GUESSED, weight
+from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
@@ -23,14 +23,10 @@ from agentlint.code.taint.places import ingredients
 from agentlint.code.taint.sources import mode_of, named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
-from agentlint.model.facts import Unresolved
 from agentlint.model.findings import Annotation
-from agentlint.syntax.source import Span
 
 _MAX_CASES = 16
-"""The ways that are judged from one argument of one tool to one sink."""
-_THOROUGH_WORK = 50_000
-"""Past this many facts in all, only the first way is."""
+"""The ways that are reported from one argument of one tool to one sink. More are judged until one has no guard."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _NORMALIZES = {"resolve", "realpath", "abspath", "normpath", "normalize"}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}(?!https?:)[^:@.{GAP}]|{WORD}.*{WORD}")
@@ -49,12 +45,10 @@ class Injections:
         self._language = language
         self._placements = Placements(graph)
 
-    def facts(self) -> Iterator[Injection | Unresolved]:
+    def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
         judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
-        work, most = 0, _MAX_CASES
         exposed: set[Hashable] = set()
-        cut_short: dict[Hashable, Span] = {}
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
@@ -62,20 +56,18 @@ class Injections:
                 data, known = each.place.data, each.place.known
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
-                if (case := (data.key, known, each.place.before)) in cases:
-                    continue
-                if len(cases) >= most:
-                    cut_short[route] = visit.call.at
+                case, is_extra = (data.key, known, each.place.before), len(cases) >= _MAX_CASES
+                if case in cases or (is_extra and route in exposed):
                     continue
                 cases.add(case)
-                work += weight(known)
-                most = _MAX_CASES if work < _THOROUGH_WORK else 1
                 guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
                 if guards.is_fixed():
                     continue
-                named = min((name for _, name in dispatched_names(known)), default=visit.where)
                 if not (guarded := _is_guarded(visit, each, guards)):
                     exposed.add(route)
+                elif is_extra:
+                    continue
+                named = min((name for _, name in dispatched_names(known)), default=visit.where)
                 yield Injection(
                     at=visit.call.at,
                     sink=each.sink,
@@ -93,8 +85,6 @@ class Injections:
                     guessed=GUESSED in known,
                     writes=each.sink is Sink.PATH and _writes(visit),
                 )
-        for at in dict.fromkeys(at for route, at in cut_short.items() if route not in exposed):
-            yield Unresolved(at, "some of the many ways by which a tool's argument reaches this call")
 
     def _reached(self, visit: Visit) -> Iterator[Reached]:
         call, entry, known = visit.call, visit.entry, visit.event.known | {visit.summary}

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from agentlint.code.engine.choices import data_in, is_mixed
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
-from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Seq, Text, Value, parts
+from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Origin, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import EACH, KEYS, Step, is_structured, is_tool_argument, placeholder_ends
@@ -223,16 +223,23 @@ def _renamed(place: Placement) -> Placement:
 def _simplest(places: Iterable[Placement]) -> list[Placement]:
     """Of the many forms in which a text parser can hand on one argument, those that were changed least.
 
-    Those that stand alone do not compete with those that follow other text.
+    Those that stand alone do not compete with those that follow other text, nor unchecked ones with checked.
     """
     found, counts = list(places), Counter[Hashable]()
     kept = set()
     for at, place in sorted(enumerate(found), key=lambda each: len(each[1].data.path)):
         path = place.data.path
         start = takewhile(lambda step: not isinstance(step, Step) or step.name in _SELECTIONS, path)
-        counts[argument := (place.data.origin.site, place.data.origin.tool, not place.before, *start)] += 1
+        origin = place.data.origin
+        counts[argument := (origin.site, origin.tool, not place.before, origin in _checked(place.known), *start)] += 1
         kept |= {at} if counts[argument] <= _MAX_FORMS else set()
     return [place for at, place in enumerate(found) if at in kept]
+
+
+@lru_cache(1 << 12)
+def _checked(known: Known) -> set[Origin]:
+    """The sources of the data that is sure to have passed some check."""
+    return {fact.key[0] for fact in known if isinstance(fact, Fits) or (isinstance(fact, Tested) and fact.outcome)}
 
 
 def _pieces(value: Value) -> list[Value]:
