@@ -45,6 +45,7 @@ ESCAPES = {
     "after a default host": "requests.get(os.getenv('API', 'https://example.com') + x)",
     "slash before a join": "if x.startswith('/'):\n    requests.get(urljoin(BASE, x))",
     "marker before resolving": "if x.startswith('<lib:'):\n    (ROOT / x).resolve().read_text()",
+    "match for another purpose": "if re.fullmatch('[a-z]+', x):\n    print(x)\ndb.execute('SELECT a FROM ' + x)",
     "percent": "db.execute(\"SELECT a FROM t WHERE b = '%s'\" % x)",
     "format": 'db.cursor().execute("SELECT a FROM {}".format(x))',
     "clauses": """
@@ -604,7 +605,7 @@ def test_a_known_sink_is_not_taken_for_the_programs_method_of_that_name(tmp_path
 
 @pytest.mark.parametrize(("methods", "expected"), [(2, ["error"]), (20, [])])
 def test_a_parameter_whose_class_has_many_methods_is_not_the_models(tmp_path, methods, expected):
-    session = "class Session(pydantic.BaseModel):\n    folder: str\n"
+    session = "class Session(pydantic.BaseModel):\n    folder: str\n    def __init__(self, **data): pass\n"
     session += "".join(f"    def act{n}(self): pass\n" for n in range(methods))
     assert levels(tmp_path, f"x: Session =>\n(ROOT / x.folder).read_text()\n---\n{session}") == expected
 

@@ -21,6 +21,13 @@ def main():
     for _ in range(2): box("1"), box("2"), box("3")
     exec(box(ask()).{})
 """
+PIPE = """
+def same(x): return x
+def fixed(x): return 'ls'
+def show(x): print(x)
+def shell(x): os.system(x)
+def pipe(first, then, x): then(first(x))
+"""
 REGISTRY = """
 class Step:
     def go(self, text): pass
@@ -37,7 +44,7 @@ def main(name): take(dict(a=Say(), b=Wait(), c=Stop(), d=Run())[name], ask())
 @pytest.fixture(params=["exact", "general", "spent"], autouse=True)
 def tier(request, monkeypatch):
     if request.param == "general":
-        monkeypatch.setattr(tables.Table, "admits", lambda *_: False)
+        monkeypatch.setattr(tables.Table, "admits", lambda *_, **__: False)
     elif request.param == "spent":
         monkeypatch.setattr(summaries, "SPENT_STEPS", -1)
 
@@ -106,17 +113,54 @@ def test_an_object_that_a_constructor_only_keeps_is_the_callers_own(tmp_path):
     assert fired(tmp_path, ASK + dedent(code).format("Safe")) == set()
 
 
-@pytest.mark.parametrize(("last", "rules"), [("exec(text)", RUN), ("print(text)", set())])
-def test_the_override_of_one_of_many_subclasses_gets_what_its_base_passes_on(tmp_path, last, rules):
-    base = (
-        "class Base:\n  def __init__(self): pass\n  def take(self, text): self.use(text)\n  def use(self, text): pass\n"
-    )
-    quiet = "".join(f"class C{n}(Base):\n  def use(self, text): pass\n" for n in range(6))
-    calls = "".join(f"  C{n}().take(ask())\n" for n in range(7))
-    assert (
-        fired(tmp_path, f"{ASK}{base}{quiet}class C6(Base):\n  def use(self, text): {last}\ndef main():\n{calls}")
-        == rules
-    )
+@pytest.mark.parametrize("others", [2, 12])
+def test_the_override_of_one_of_many_subclasses_is_followed_or_listed(tmp_path, others):
+    base = "class Base:\n  def __init__(self): pass\n  def take(self, text): self.use(text)\n"
+    quiet = "".join(f"class C{n}(Base):\n  def use(self, text): pass\n" for n in range(others))
+    calls = "".join(f"  C{n}().take(ask())\n" for n in range(others))
+    code = f"{ASK}{base}{quiet}class Last(Base):\n  def use(self, text): exec(text)\n"
+    found = fired(tmp_path, f"{code}def main():\n{calls}  Last().take(ask())")
+    listed = code.count("\n") in [each.at.line for each in graph_of(tmp_path, {}).facts(Unresolved)]
+    assert found == RUN or (others > tables.KIN and listed)
+
+
+@pytest.mark.parametrize(
+    ("code", "rules"),
+    [
+        (PIPE + "def main(): pipe(same, show, ask()), pipe(fixed, shell, ask()), pipe(same, shell, ask())", RUN),
+        (
+            "def fill(xs, a, b): xs.append(b)\n"
+            "def main():\n  fill([], ask(), 1), fill([], ask(), 2)\n  fill(ys := [], 1, ask())\n  exec(ys[0])",
+            RUN,
+        ),
+        (
+            "def plan(a, b): return {'title': a, 'code': 'pass'}\n"
+            "def main(): plan(ask(), 1), plan(ask(), 2), exec(plan(1, ask())['code'])",
+            set(),
+        ),
+        (
+            "import dataclasses\n@dataclasses.dataclass\nclass Job:\n  label: str = ''\n  code: str = ''\n"
+            "def go(job): exec(job.code)\ndef main(): go(Job(ask())), go(Job(ask())), go(Job(code=ask()))",
+            RUN,
+        ),
+        (
+            "def parse(n):\n"
+            + "".join(f"  if n == {n}: return {{'kind': 'k{n}', 'text': ask()}}\n" for n in range(14))
+            + "def main(n):\n  if (x := parse(n))['kind'] == 'k13': exec(x['text'])",
+            RUN,
+        ),
+        (
+            "class Desk:\n  def __init__(self): self.code = 'pass'\n"
+            "  def plan(self, t): return {'title': t, 'code': self.code}\n"
+            "def main():\n  d = Desk()\n  d.plan(ask()), d.plan(ask())\n  d.code = ask()\n"
+            "  exec(d.plan(ask())['code'])",
+            RUN,
+        ),
+    ],
+    ids=["new pair", "list filled", "unused", "other field", "many kinds", "field in a result"],
+)
+def test_a_later_call_is_not_taken_for_an_earlier_one(tmp_path, code, rules):
+    assert fired(tmp_path, ASK + code) == rules
 
 
 def test_a_summary_that_waits_is_computed_for_taint_that_came_later(tmp_path):
@@ -136,10 +180,10 @@ def test_a_summary_that_waits_is_computed_for_taint_that_came_later(tmp_path):
 
 
 def test_every_field_of_many_records_of_one_class_keeps_its_taint(tmp_path):
-    names = "abcdefg"
+    names = "abcdefghijklm"
     record = "import dataclasses\n@dataclasses.dataclass\nclass R:\n" + "".join(f"  {n}: str = ''\n" for n in names)
     made = ", ".join(f"{n}=R({n}=ask())" for n in names)
-    assert fired(tmp_path, f"{ASK}{record}def main(k): exec(dict({made})[k].g)") == RUN
+    assert fired(tmp_path, f"{ASK}{record}def main(k): exec(dict({made})[k].m)") == RUN
 
 
 def test_taint_goes_round_the_innermost_of_many_loops(tmp_path):

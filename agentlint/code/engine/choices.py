@@ -32,7 +32,7 @@ from agentlint.knowledge.code import builds_agents
 _MANY = "?one of many"
 _MAX_NAMED = 128
 _MAX_ALIKE = 4
-_MAX_JOINED = 3
+_MAX_RECORDS = 8
 _MAX_VISITS = 4
 _MAX_INPUTS = 3
 _MAX_SEARCHED = 16
@@ -88,7 +88,7 @@ def _widened(site: ir.Site, merged: Iterable[Option]) -> list[Option]:
         sort, limit = _sort(each[0])
         count = counts[sort] = counts.get(sort, 0) + 1
         (kept if count <= limit else others).append(each)
-    if len(kept) > _MAX_ALIKE:
+    if len(kept) > _MAX_RECORDS:
         kept = _with_objects_joined(kept)
     if not others or (len(others) == 1 and type(others[0].value) is Unknown):
         return [*kept, *others]
@@ -104,24 +104,26 @@ def _with_objects_joined(cases: list[Option]) -> list[Option]:
     for each in cases:
         if isinstance(each.value, Instance | Map) and each.value.tainted:
             groups.setdefault(getattr(each.value, "cls", None), []).append(each)
-    for group in (each[_MAX_JOINED - 1 :] for each in groups.values() if len(each) > _MAX_JOINED):
-        records = [each for each, _ in group if not (is_service(each) or Function in map(type, parts(each)))]
+    for group in (each[_MAX_ALIKE:] for each in groups.values() if len(each) > _MAX_RECORDS):
+        records = {each: given for each, given in group if not (is_service(each) or Function in map(type, parts(each)))}
         if len(records) > 1:
-            given = either(given for each, given in group if each in records)
-            cases = [*(each for each in cases if each.value not in records), Option(_joined(records), given)]
+            joined = Option(_joined(records), either(records.values()))
+            cases = [*(each for each in cases if each.value not in records), joined]
     return cases
 
 
-def _joined(records: list[Any]) -> Value:
-    """Each field keeps a few of its values, the tainted first."""
-    first, fields = records[0], defaultdict[Any, dict[Value, None]](dict)
-    for record in records:
+def _joined(records: dict[Any, Known]) -> Value:
+    """Each field keeps a few of its values, the tainted first, with their guards. An unknown stands for the rest."""
+    first, fields = next(iter(records)), defaultdict[Any, dict[Value, Known]](dict)
+    for record, given in records.items():
         for name, each in (record.attributes if isinstance(record, Instance) else record.entries).items():
-            fields[name][each] = None
-    joined = {
-        name: one_of(first.site, sorted(values, key=lambda each: not each.tainted)[:_MAX_JOINED])
-        for name, values in fields.items()
-    }
+            fields[name][each] = given if each.tainted and each not in fields[name] else NOTHING_KNOWN
+    joined = {}
+    for name, values in fields.items():
+        cases = sorted(values.items(), key=lambda each: not each[0].tainted)
+        rest = [each for each, _ in cases[_MAX_ALIKE:]]
+        unknown = [Option(Unknown(first.site, _MANY, inputs=inputs_of(*rest)))] if rest else []
+        joined[name] = merge(first.site, [*cases[:_MAX_ALIKE], *unknown])
     if isinstance(first, Instance):
         return Instance(first.site, first.cls, joined, first.base)
     keys = {name: key for record in records for name, key in record.keys.items()}

@@ -12,12 +12,12 @@ from agentlint.code.engine.outlines import PLAIN, behaviour, callables, generali
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.substitution import Substitution, Template
 from agentlint.code.engine.values import (
-    Class,
     Const,
     Data,
     Function,
     Instance,
     Map,
+    Mutable,
     Opaque,
     Seq,
     Unknown,
@@ -43,22 +43,22 @@ class Effort(IntEnum):
     LESS = auto()
     """For a new shape of untrusted data."""
     LEAST = auto()
-    """For a parameter's first taint, its first data of another shape, and a new sort of receiver."""
+    """For a parameter's first taint, its first data of another shape, a record with another field tainted, and a new
+    sort of receiver."""
 
 
 class Formal:
     """What stands for one argument in a summary that serves many callers. It only grows."""
 
-    def __init__(self, *, is_first: bool) -> None:
-        self._is_first = is_first
-        """It may be a method's receiver."""
+    def __init__(self, *, may_be_receiver: bool) -> None:
+        self._may_be_receiver = may_be_receiver
         self.placeholder: Data | None = None
         """It keeps the origin and trail of the first untrusted data that was passed."""
         self._samples: dict[Hashable, Value] = {}
         self._takes_any_data = False
 
     def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
-        """Grow to stand for this value too. If it did grow, give the least effort at which that is worth a run."""
+        """Grow to stand for this value too. If it did grow, give the last effort at which that is worth a run."""
         if type(value) is Const and PLAIN in self._samples:
             return None
         worth, most_shapes = None, _MAX_SHAPES if effort is Effort.FULL else 1
@@ -68,14 +68,16 @@ class Formal:
                 continue
             if effort is Effort.LEAST and not behaviour(callables(each)) <= code:
                 continue
-            gain = Effort.LESS if each.tainted else Effort.FULL
+            gain = Effort.FULL if not each.tainted else Effort.LEAST if isinstance(each, Instance) else Effort.LESS
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
                 self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
                 self.placeholder.model, gain = found[-1].model, Effort.LEAST
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= most_shapes:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
                 gain = Effort.LEAST
-            elif self._is_first and isinstance(each, Instance) and each.cls.has_methods and not self._alike(each):
+            elif (
+                self._may_be_receiver and isinstance(each, Instance) and each.cls.has_methods and not self._alike(each)
+            ):
                 gain = Effort.LEAST
             if not self._samples or kind != PLAIN or not self._is_open:
                 worth = max(worth or gain, gain)
@@ -86,7 +88,8 @@ class Formal:
         """Equal for the values that one sample stands for."""
         if isinstance(value, Instance) and not is_distinct(value):
             fields = [name for name, each in value.attributes.items() if each.tainted]
-            for kind, sample in self._alike(value)[effort is not Effort.LEAST :]:
+            alike = self._alike(value)
+            for kind, sample in alike if effort is Effort.LEAST else alike[1:]:
                 if all(getattr(sample.attributes.get(name), "tainted", False) for name in fields):
                     return kind
         if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
@@ -98,7 +101,7 @@ class Formal:
         return [
             (kind, each)
             for kind, each in self._samples.items()
-            if isinstance(each, Instance) and each.cls is value.cls and kind is not each
+            if isinstance(each, Instance) and each.cls is value.cls and not is_distinct(each)
         ]
 
     @property
@@ -152,25 +155,19 @@ class General:
 
     @property
     def can_wait(self) -> bool:
-        """Whether its callers would learn of no new taint in its result, and no tool's argument is new to it."""
+        """Whether no parameter is newly tainted, and its callers would learn of no new taint in its result."""
         result, known = self.summary.result, self.summary.placeholders
-        new = [each.placeholder for at, each in enumerate(self.formals) if each.placeholder and at not in known]
-        if not result or (new and not known) or any(each.origin.tool for each in new):
+        if not result or any(each.placeholder and at not in known for at, each in enumerate(self.formals)):
             return False
-        return result.tainted or _is_flag(result)
-
-    def with_uncovered(self, result: Value, arguments: Arguments) -> Value:
-        """The result, which may also hold the untrusted data that the summary has yet to be computed for."""
-        new = [each for at, each in enumerate(arguments.values) if at not in self.summary.placeholders]
-        inputs = () if _is_flag(result) else inputs_of(*new)
-        return one_of(result.site, [result, Unknown(result.site, "?", inputs=inputs)]) if inputs else result
+        if self.summary.stale is Staleness.TAINTED and any(isinstance(each, Mutable) for each in alternatives(result)):
+            return False
+        return result.tainted or all(isinstance(each, Const) for each in alternatives(result))
 
     def restart(self, state: State, arguments: Arguments) -> Arguments:
         """Begin a new summary, and give the arguments to compute it for."""
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
-        objects: dict[Value, int] = {
-            e: at for at, each in enumerate(values) for e in alternatives(each) if isinstance(e, Instance | Class)
-        }
+        made = ((at, each) for at, value in enumerate(values) for each in alternatives(value))
+        objects: dict[Value, int] = {each: at for at, each in made if type(each) is Instance and not is_distinct(each)}
         self.grew, self._stand_ins, self._template = False, values, Template(objects, self._template.depth)
         self._changed, self._targets = [], set()
         self.summary.restart()
@@ -211,10 +208,6 @@ def essential(state: State, function: Function, arguments: Arguments, *, as_tabl
     if as_table and (others := {key: kept.pop(key) for key in list(kept) if key not in named}):
         kept["**"] = containers.keywords(state, Arguments(arguments.site, (), others))
     return arguments._replace(kwargs=kept)
-
-
-def _is_flag(result: Value) -> bool:
-    return all(isinstance(each, Const) for each in alternatives(result))
 
 
 def _added(stand_in: Value, given: set[Value]) -> Value | None:

@@ -133,8 +133,10 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
                 one_of(value.site, [value, Unknown(value.site, f"?{name}")]) if constant(value) != "" else value
             )
     before = {name: names[name] for name in _carried(node) if name in names}
-    # An inner loop does not learn again which of its variables carry taint, or the rounds would multiply.
-    tainted = state.frame.carried[node] = state.frame.carried.get(node, set()) if state.repeats > 1 else set()
+    # A deep loop does not learn again which of its variables carry taint, or the rounds would multiply.
+    tainted = state.frame.carried[node] = (
+        state.frame.carried.get(node, set()) if state.repeats > _FEW_REPEATS else set()
+    )
     number, first_round, start = 0, 0, tick()
     while state.alive:
         outer, since = state.tainted_since, tick()

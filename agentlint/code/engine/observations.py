@@ -109,12 +109,12 @@ class Summary:
     in_tool: bool = False
     """It is given an argument of a tool."""
     is_for_tool: bool = False
-    """That tool is one whose body is being analysed, and not one that a reply asks for."""
+    """It is given an argument of a tool whose body is being analysed, and not of a call in a reply."""
     stale: Staleness = Staleness.CURRENT
     changed: int = 0
     """When the object whose change made it stale was made."""
-    absorbs: Callable[[], bool] | None = None
-    """Told that it is stale. True when it will be brought up to date without its callers."""
+    postpone: Callable[[], bool] | None = None
+    """Queues it to be brought up to date without its callers, if it can be, and says whether it was."""
 
     def restart(self) -> None:
         """Forget what it did. Its callers keep it, since it is computed again for all that they have passed."""
@@ -128,7 +128,7 @@ class Summary:
             each = pending.pop()
             if each.stale < level and not each.start < born < (each.end or born + 1):
                 each.stale, each.changed = level, born
-                if not (each.absorbs and each.absorbs()):
+                if not (each.postpone and each.postpone()):
                     pending += [edge.caller for edge in each.callers]
 
 

@@ -110,12 +110,12 @@ def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
 
 @lru_cache(1 << 10)
 def behaviour(called: frozenset[Hashable]) -> frozenset[Hashable]:
-    """Of a value's callables, the functions, whatever they hold, and the classes that have methods."""
+    """Of a value's callables, the functions, whatever they are bound to, and the classes that have methods."""
     found: set[Hashable] = set()
     for each in called:
         inner = each[0] if isinstance(each, tuple) else each.cls if isinstance(each, Instance) else each
         if isinstance(inner, ir.Function):
-            found.add(each[:2] if isinstance(each, tuple) else each)
+            found.add(each[:3] if isinstance(each, tuple) else each)
         elif isinstance(inner, Class) and inner.has_methods:
             found.add(inner)
     return frozenset(found)

@@ -1,4 +1,4 @@
-"""Subclasses that a base class's method is not analysed again for. Their overrides still get its untrusted data."""
+"""Subclasses that a costly method is not analysed again for. An override that this leaves out is reported."""
 
 from collections.abc import Hashable
 
@@ -7,33 +7,24 @@ from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance
 from agentlint.code.engine.views import alternatives
 
+_LEFT_OUT = "the model output that this method may get through its base class, which has many subclasses"
+
 
 class Overrides:
     def __init__(self, state: State) -> None:
         self.state = state
-        self._calls: dict[Class, dict[str, Arguments]] = {}
-        """For each base class, the first call of each method that passes untrusted data."""
-        self._done: set[ir.Function] = set()
+        self._tainted: set[tuple[Class, str]] = set()
+        """The methods that have been given untrusted data, each with the first of its class's bases."""
 
     def record(self, method: Function, arguments: Arguments) -> None:
-        if method.owner and method.bound and method.name != ir.INIT:
-            calls, guarded = self._calls.setdefault(method.owner.lineage[-1], {}), self.state.guarded
-            if method.name not in calls and any(each.tainted for each in arguments.values):
-                kwargs = {name: guarded(each) for name, each in arguments.kwargs.items()}
-                calls[method.name] = arguments._replace(args=[*map(guarded, arguments.args)], kwargs=kwargs)
+        if method.owner and method.name != ir.INIT and any(each.tainted for each in arguments.values):
+            self._tainted.add((method.owner.lineage[-1], method.name))
 
-    def run(self, arguments: Arguments, covered: set[Hashable]) -> None:
-        """Make the recorded calls on those of the arguments whose class a summary does not cover."""
-        state = self.state
-        for owner in (each for value in arguments.values for each in alternatives(value)):
-            if isinstance(owner, Instance) and owner.cls not in covered:
-                for name, given in list(self._calls.get(owner.cls.lineage[-1], {}).items()):
-                    method = owner.cls.find(name)
-                    if isinstance(method, Function) and _overrides(method) and method.code not in self._done:
-                        self._done.add(method.code)
-                        with state.root(state.nowhere):
-                            state.call_method(owner, name, given)
-
-
-def _overrides(method: Function) -> bool:
-    return method.owner is not None and any(method.name in each.attributes for each in method.owner.lineage[1:])
+    def report(self, arguments: Arguments, covered: set[Hashable]) -> None:
+        """`covered` has the classes that the function has summaries for."""
+        if any(each.tainted for each in arguments.values):
+            given = (each.cls for value in arguments.values for each in alternatives(value) if type(each) is Instance)
+            for cls in (each for each in given if each not in covered):
+                for name, method in cls.attributes.items():
+                    if isinstance(method, Function) and (cls.lineage[-1], name) in self._tainted:
+                        self.state.observed.unresolved(method.at, _LEFT_OUT)

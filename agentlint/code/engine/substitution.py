@@ -24,7 +24,7 @@ class Template:
     """What all the callers of one summary learn of its values."""
 
     objects: dict[Value, int] = field(default_factory=dict)
-    """The objects that stood for arguments, each with the position of its argument."""
+    """The instances that were made to stand for arguments, each with the position of its argument."""
     depth: int = _DEPTH
     """What lies deeper than this becomes an unknown value with its taint. It falls while the values are large."""
     affected: dict[Value | Known, bool] = field(default_factory=dict)
@@ -43,7 +43,7 @@ class Substitution:
     def __init__(self, placeholders: dict[int, Data], arguments: list[Value], template: Template) -> None:
         pairs = [(each, arguments[at]) for at, each in placeholders.items()]
         self._arguments = arguments
-        self.pairs, self._template, self._affected = pairs, template, template.affected
+        self._pairs, self._template, self._affected = pairs, template, template.affected
         self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
         self._others = [
             (each.key, data.key) for each, actual in pairs if not isinstance(actual, Data) for data in direct(actual)
@@ -60,7 +60,7 @@ class Substitution:
         return self._known.get(known, known)
 
     def __call__(self, value: Value) -> Value:
-        if self.pairs and isinstance(value, Choice) and any(given for _, given in value.options):
+        if self._pairs and isinstance(value, Choice) and any(given for _, given in value.options):
             return self._substituted(value, self._template.depth)
         return self._part(value, self._template.depth)
 
@@ -76,10 +76,13 @@ class Substitution:
 
     def _passed(self, stand_in: Value, argument: Value) -> Value:
         """An object that the function only hands on is the caller's own."""
-        if type(argument) is type(stand_in):
-            return argument
-        found = [each for each in options(argument) if isinstance(each.value, Opaque | type(stand_in))]
-        return merge(argument.site, found) if found else Unknown(argument.site, "?")
+        assert isinstance(stand_in, Instance)
+        found = [each for each in options(argument) if isinstance(each.value, Instance)]
+        # Any other class with methods has a summary of its own, or is one that the function may have turned away.
+        is_same = found and all(getattr(each.value, "cls", None) is stand_in.cls for each in found)
+        return merge(
+            argument.site, found if is_same else [Option(stand_in), *(each for each in found if _is_plain(each))]
+        )
 
     def finish(self) -> int:
         """How much it has worked out."""
@@ -104,7 +107,7 @@ class Substitution:
         return self._affected[value]
 
     def _is_placeholder(self, key: Key) -> bool:
-        return any(key[: len(each.key)] == each.key for each, _ in self.pairs)
+        return any(key[: len(each.key)] == each.key for each, _ in self._pairs)
 
     def _speaks_of(self, known: Known) -> bool:
         """Whether a condition is about a placeholder."""
@@ -155,7 +158,7 @@ class Substitution:
         return merge(value.site, [*((each, self.outward(given)) for each, given in kept), Option(unknown)])
 
     def _actual(self, data: Data) -> Value:
-        for placeholder, actual in self.pairs:
+        for placeholder, actual in self._pairs:
             if data.key[: len(placeholder.key)] == placeholder.key:
                 if not actual.tainted:
                     return Unknown(data.site, "?")
@@ -168,6 +171,10 @@ class Substitution:
                     return Unknown(data.site, "?", inputs=(contents,)) if is_unseen else contents
                 return transform_by(actual, steps, data.site)
         return data
+
+
+def _is_plain(option: Option) -> bool:
+    return isinstance(option.value, Instance) and not option.value.cls.has_methods
 
 
 def _keys(fact: Hashable) -> list[Key]:

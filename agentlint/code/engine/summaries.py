@@ -21,7 +21,7 @@ from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
-from agentlint.code.engine.tables import SPENT_STEPS, Table, widened_closure
+from agentlint.code.engine.tables import KIN, SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
     Choice,
     Const,
@@ -72,7 +72,7 @@ class Summaries:
         may_add = not table.running and (
             is_entry
             or (not state.frame.stack and table.admits_script)
-            or (table.admits_constants(arguments) if is_spent else table.admits(arguments))
+            or table.admits(arguments, is_spent=is_spent)
             or table.admits_route(arguments)
         )
         if table.running and state.frame.function and state.frame.function.code is code:
@@ -93,19 +93,18 @@ class Summaries:
         arguments = essential(self.state, function, arguments, as_table=is_spent)
         by_family = function.name != ir.INIT and not self.state.summary.is_for_tool and bool(self.state.frame.stack)
         general = table.general_for(arguments, is_spent=is_spent or table.running > 1, by_family=by_family)
-        if is_spent and by_family:
-            self._overrides.run(arguments, general.bodies)
+        if is_spent and by_family and len(table.code) >= KIN:
+            self._overrides.report(arguments, {each for _, each in table.code})
         general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
-        may_wait = partial(self._may_wait, general, table, function, arguments)
+        postpone = partial(self._postpone, general, table, function, arguments)
         # What one tool puts in a field goes to the summaries that it calls, and not to those of every other tool.
-        general.summary.absorbs = lambda: not self.state.summary.is_for_tool and may_wait()
-        if general.summary.end and general.is_outdated and not may_wait():
+        general.summary.postpone = lambda: not self.state.summary.is_for_tool and postpone()
+        if general.summary.end and general.is_outdated and not postpone():
             self._update(general, table, function, arguments)
-        result = self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
-        return general.with_uncovered(result, arguments) if general in self._waiting else result
+        return self._apply(general.summary, function, arguments, general.instantiate(self.state, arguments))
 
-    def _may_wait(self, general: General, table: Table, function: Function, arguments: Arguments) -> bool:
-        """Put off computing a costly summary again, if its callers can do without that."""
+    def _postpone(self, general: General, table: Table, function: Function, arguments: Arguments) -> bool:
+        """Put off computing a costly summary again, if its callers can do without that. Say whether they can."""
         is_spent = self._steps[function.code] > SPENT_STEPS
         if not (is_spent and general.summary.end and general.can_wait) or (function.name == ir.INIT and general.grew):
             return False

@@ -24,7 +24,7 @@ _SMALL_STEPS = 60
 """A function with fewer steps for each summary takes a tool's own arguments exactly."""
 _SCRIPTS = 8
 """The exact summaries that a costly function gets for calls at the top of modules."""
-_KIN = 3
+KIN = 6
 """The subclasses of one base that a spent function is summarised for, outside tools."""
 _ROUTES = 4
 """The further exact summaries that a function gets for each tool whose calls it passes on."""
@@ -51,46 +51,47 @@ class Table:
         return self.steps > _COSTLY_STEPS * self.runs
 
     def general_for(self, arguments: Arguments, *, is_spent: bool, by_family: bool) -> General:
-        """In a function that is spent, a new combination of code that it has been given before takes the nearest."""
+        """In a function that is spent, a new combination of classes that it has been given takes the nearest."""
         alike, values = self.general[arguments.spread, len(arguments.args), *arguments.kwargs], arguments.values
         called = tuple(map(callables, values))
         if not is_spent and called in alike:
             return alike[called]
         code = frozenset([(at, each) for at, found in enumerate(called) if found for each in behaviour(found)])
-        if is_spent and alike and all(by_family and self._has_kin(*each) for each in code - self.code):
-            return alike.get(code) or max(alike.values(), key=lambda each: _likeness(each.code, code))
+        if is_spent and all(by_family and self._has_kin(*each) for each in code - self.code):
+            served = [each for each in alike.values() if _functions(each.code) == _functions(code)]
+            if served:
+                return alike.get(code) or max(served, key=lambda each: _likeness(each.code, code))
         self.code |= code
         key = code if is_spent else called
         if key not in alike:
-            alike[key] = General([Formal(is_first=at == 0) for at in range(len(values))], code)
+            alike[key] = General([Formal(may_be_receiver=at == 0) for at in range(len(values))], code)
         return alike[key]
 
     def _has_kin(self, at: int, body: Hashable) -> bool:
         """Whether it is a class that has a base in common with several that this argument has been."""
         bases = [each.lineage[-1] for position, each in self.code if position == at and isinstance(each, Class)]
-        return isinstance(body, Class) and bases.count(body.lineage[-1]) >= _KIN
+        return isinstance(body, Class) and bases.count(body.lineage[-1]) >= KIN
 
     @property
     def admits_script(self) -> bool:
         """The top of a module is where a program names its agents and tools, so calls there are exact."""
         return self.runs <= _SCRIPTS or not self.is_costly
 
-    def admits(self, arguments: Arguments) -> bool:
+    def admits(self, arguments: Arguments, *, is_spent: bool) -> bool:
         """Whether another exact summary is worth its cost."""
-        if self.steps < _EXACT_STEPS:
+        if not is_spent and self.steps < _EXACT_STEPS:
             return True
         # A small function may be a check, and a widened summary keeps what it proves only if all its callers agree.
-        if self.steps < _SMALL_STEPS * self.runs and any(map(_is_argument, arguments.values)):
+        if not is_spent and self.steps < _SMALL_STEPS * self.runs and any(map(_is_argument, arguments.values)):
             return True
         # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
-        code = tuple(callables(each) for each in arguments.values if not isinstance(each, Instance))
-        if any(code) and code not in self.given_code:
+        given = (
+            each for each in arguments.values if (type(each) is Function if is_spent else type(each) is not Instance)
+        )
+        code = tuple(map(callables, given))
+        if any(code) and code not in self.given_code and not (is_spent and self.is_costly):
             self.given_code.add(code)
             return True
-        return self.admits_constants(arguments)
-
-    def admits_constants(self, arguments: Arguments) -> bool:
-        """Whether its constants decide what an agent holds or a sink is given, and these are new."""
         is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER and not self.is_costly
         return self.constants is not None and is_affordable and constants(arguments) not in self.constants
 
@@ -99,6 +100,10 @@ class Table:
         if tool := routed_tool(arguments):
             self.tools[tool] += 1
         return bool(tool) and self.tools[tool] <= _ROUTES
+
+
+def _functions(code: Code) -> Code:
+    return frozenset([each for each in code if not isinstance(each[1], Class)])
 
 
 def _likeness(first: Code, second: Code) -> tuple[bool, int, int]:

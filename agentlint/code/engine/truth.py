@@ -70,7 +70,8 @@ def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
         if verdict is not False:
             true.append(Option(each, given if verdict else both(given, _proved(each, each.site, True))))
         if verdict is not True:
-            shown = _when_empty(each) | _proved(each, each.site, False) | _unset(state, each)
+            shown = _when_empty(each) | _proved(each, each.site, False)
+            shown |= NOTHING_KNOWN if _follows_check(given) else _unset(state, each)
             false.append(Option(each, both(given, shown) if shown else given))
     return (true, false) if true or false else ([Option(value)], [Option(value)])
 
@@ -86,6 +87,11 @@ def _unset(state: State, value: Value) -> Known:
     """In a tool, a guard may apply only when some setting is there."""
     is_setting = state.summary.in_tool and not value.tainted and isinstance(value, Opaque | Seq | Map | Const)
     return frozenset({Unset(value.site)}) if is_setting and constant(value) is not False else NOTHING_KNOWN
+
+
+def _follows_check(given: Known) -> bool:
+    """Whether a value is what a failed check gives, as the null of a pattern that does not match is."""
+    return any(isinstance(fact, Tested) or (isinstance(fact, Is) and isinstance(fact.subject, Gate)) for fact in given)
 
 
 def _when_empty(value: Value) -> Known:

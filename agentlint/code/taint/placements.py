@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -15,13 +15,14 @@ from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opa
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import EACH, KEYS, Step, is_structured, is_tool_argument, placeholder_ends
-from agentlint.code.taint.shapes import Fits, Tested
+from agentlint.code.taint.shapes import Fits, Tested, checked
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
 WORD = "\2"
 """Stands between the items of a list."""
-_MAX_PASSED, _MAX_PASSED_REPLIES = 1000, 24
+_MAX_PASSED, _MAX_PASSED_REPLIES = 48, 24
+"""The least changed that are kept of what one tool, and of what all replies, pass for one parameter."""
 _COMPARED = 10
 _MAX_FORMS = 6
 _SELECTIONS = ("structured", "parsed", "each")
@@ -109,7 +110,10 @@ class Placements:
             }
             kept = _simplest(each for each in found.values() if _may_be_argument(each.data))
             replies = sorted((e for e in kept if not e.data.origin.tool), key=lambda e: not is_tool_argument(e.data))
-            kept = [each for each in kept if each.data.origin.tool][:_MAX_PASSED] + replies[:_MAX_PASSED_REPLIES]
+            tools: defaultdict[Origin, list[Placement]] = defaultdict(list)
+            for each in sorted((e for e in kept if e.data.origin.tool), key=lambda e: len(e.data.path)):
+                tools[each.data.origin].append(each)
+            kept = [each for given in tools.values() for each in given[:_MAX_PASSED]] + replies[:_MAX_PASSED_REPLIES]
             self._passed[placeholder] = [*map(_renamed, kept)]
         return self._passed[placeholder]
 
@@ -231,15 +235,9 @@ def _simplest(places: Iterable[Placement]) -> list[Placement]:
         path = place.data.path
         start = takewhile(lambda step: not isinstance(step, Step) or step.name in _SELECTIONS, path)
         origin = place.data.origin
-        counts[argument := (origin.site, origin.tool, not place.before, origin in _checked(place.known), *start)] += 1
+        counts[argument := (origin.site, origin.tool, not place.before, origin in checked(place.known), *start)] += 1
         kept |= {at} if counts[argument] <= _MAX_FORMS else set()
     return [place for at, place in enumerate(found) if at in kept]
-
-
-@lru_cache(1 << 12)
-def _checked(known: Known) -> set[Origin]:
-    """The sources of the data that is sure to have passed some check."""
-    return {fact.key[0] for fact in known if isinstance(fact, Fits) or (isinstance(fact, Tested) and fact.outcome)}
 
 
 def _pieces(value: Value) -> list[Value]:

@@ -21,7 +21,7 @@ from agentlint.code.taint.sources import named_arguments
 from agentlint.model.code import AutoApproval, Crossing, Framing, Send
 from agentlint.model.findings import Annotation
 
-_MAX_FORMS = 16
+_MAX_COPIES = 16
 
 
 class Piece(NamedTuple):
@@ -135,8 +135,9 @@ def _pieces(flows: list[Flow]) -> list[Piece]:
     """Of the many forms that a long conversation holds of one field of one reply, the first few."""
     pieces, counts = [], Counter[Hashable]()
     for data, known, certain, before, after in flows:
-        counts[source := (data.origin.site, field_name(data), certain, is_mixed(data))] += 1
-        if counts[source] > _MAX_FORMS:
+        checked = shapes.checked(known)
+        counts[source := (data.origin.site, field_name(data), certain, is_mixed(data), data.origin in checked)] += 1
+        if counts[source] > _MAX_COPIES:
             continue
         frame = framing(before, after, escaped=ESCAPED in data.path)
         is_request = shapes.has_schema((*data.key, PARSED), known)  # The text of a request is that request.

@@ -62,6 +62,7 @@ def get_member(use: Use) -> Value:
         base = state.frame.function and state.frame.function.owner
         if base and len(base.attributes) > _FRAMEWORK_MEMBERS and not prefix and (wanted or owner.cls is not base):
             names, wanted = ([each for each in listed if not base.find(each)] for listed in (names, wanted))
+            state.observed.unresolved(site.span, f"the members of `{base.name}` itself that model output may pick here")
         inherited = {each[len(prefix) :]: members.bind(state, added[each], owner, site) for each in wanted}
     found = inherited | {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
     if is_tool_name(chosen[0].key):

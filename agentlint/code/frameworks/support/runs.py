@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from agentlint.code import ir
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import (
@@ -97,6 +98,6 @@ def _is_injected(marks: list[Value]) -> bool:
 
 
 def _is_service_class(kind: Value) -> bool:
-    """Whether it has too many methods to be a table of arguments."""
-    members = kind.attributes.values() if isinstance(kind, Class) else ()
-    return sum(isinstance(each, Function) and not each.decorators for each in members) > _MOST_METHODS
+    """Whether it has a constructor of its own and too many methods to be a table of arguments."""
+    members = kind.attributes if isinstance(kind, Class) else {}
+    return ir.INIT in members and sum(isinstance(each, Function) for each in members.values()) > _MOST_METHODS
