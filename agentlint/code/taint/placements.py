@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, is_mixed
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, possible, weight
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Origin, Seq, Text, Value, parts
@@ -21,7 +21,7 @@ JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
 WORD = "\2"
 """Stands between the items of a list."""
-_MAX_PASSED, _MAX_PASSED_REPLIES = 48, 24
+_MAX_PASSED, _MAX_PASSED_REPLIES = 32, 12
 """The least changed that are kept of what one tool, and of what all replies, pass for one parameter."""
 _COMPARED = 10
 _MAX_FORMS = 6
@@ -148,7 +148,9 @@ class Placements:
     def _walk(self, value: Value) -> Iterator[Placement]:
         if isinstance(value, Choice):
             for option, given in value.options:
-                yield from (each._replace(known=each.known | given) if given else each for each in self._inside(option))
+                yield from (
+                    each._replace(known=both(each.known, given)) if given else each for each in self._inside(option)
+                )
         elif isinstance(value, Opaque):
             yield from self._through(value)
         elif isinstance(value, Text | Seq):
@@ -221,7 +223,19 @@ def _renamed(place: Placement) -> Placement:
     if not place.inner:
         return place
     known, placeholder, actual = place.inner
-    return place._replace(known=place.known | renamed(known, [(placeholder, actual)]), inner=None)
+    about = _about(known, placeholder)
+    return place._replace(known=both(place.known, renamed(about, [(placeholder, actual)])), inner=None)
+
+
+@lru_cache(1 << 10)
+def _about(known: Known, placeholder: Key) -> Known:
+    """Without the facts about other data, of which a chain of calls gathers many."""
+    size = len(placeholder)
+    return frozenset(
+        fact
+        for fact in known
+        if not isinstance(fact, (Fits, Tested)) or fact.key[:size] == placeholder[: len(fact.key)]
+    )
 
 
 def _simplest(places: Iterable[Placement]) -> list[Placement]:
