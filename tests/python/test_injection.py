@@ -628,3 +628,9 @@ def test_every_way_to_a_sink_is_judged(tmp_path, last, expected):
     helper = "def rows(name): db.execute('SELECT a FROM ' + name)"
     assert levels(tmp_path, f"{ways}{last}\n---\n{helper}") == expected
     assert not graph_of(tmp_path, {}).facts(Unresolved)
+
+
+def test_a_field_of_an_argument_whose_shape_was_lost_is_a_note(tmp_path, monkeypatch):
+    monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
+    helper = "def rows(job): db.execute('SELECT a FROM ' + job.table)"
+    assert levels(tmp_path, f"rows([x]), rows({{'a': x}}), rows({{'b': x}})\n---\n{helper}") == ["note"]

@@ -28,7 +28,7 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.data import Step, extend
 
-_MAX_SHAPES, _MAX_RECORDS = 2, 2
+_MAX_SHAPES = 2
 _RUNS_FOR_ANY_CHANGE = 2
 
 Code = frozenset[tuple[int, Hashable]]
@@ -63,9 +63,7 @@ class Formal:
             return None
         worth, most_shapes = None, _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
-            is_data = each.tainted and (
-                self._is_one_too_many(each) if isinstance(each, Instance) else not callables(each)
-            )
+            is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
             if (is_data and self._takes_any_data) or (kind := self._kind(each, effort)) in self._samples:
                 continue
             if effort is Effort.LEAST and not behaviour(callables(each)) <= code:
@@ -98,10 +96,6 @@ class Formal:
         if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
             return type(value).__name__, behaviour(callables(value))
         return outline(value)
-
-    def _is_one_too_many(self, record: Instance) -> bool:
-        """Past a few records of one class, each with other fields tainted, one counts as data of any shape."""
-        return sum(each.tainted for _, each in self._alike(record)) >= _MAX_RECORDS and not is_service(record)
 
     def _alike(self, value: Instance) -> list[tuple[Hashable, Instance]]:
         """The samples that stand for any instance of its class."""

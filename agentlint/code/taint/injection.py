@@ -122,8 +122,12 @@ class Injections:
         """Whether all the libraries that it went through are known to give back text that they were given."""
         names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
         calls = [each.removesuffix("()") for each in names if each.endswith("()")]
-        return ... not in data.path and all(
-            self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls
+        # A field of an object whose shape is not known may not be the one that holds the data.
+        fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
+        return (
+            ... not in data.path
+            and not fields
+            and all(self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls)
         )
 
     @cached_property
