@@ -120,7 +120,7 @@ def test_the_override_of_one_of_many_subclasses_is_followed_or_listed(tmp_path, 
     calls = "".join(f"  C{n}().take(ask())\n" for n in range(others))
     code = f"{ASK}{base}{quiet}class Last(Base):\n  def use(self, text): exec(text)\n"
     found = fired(tmp_path, f"{code}def main():\n{calls}  Last().take(ask())")
-    listed = code.count("\n") in [each.at.line for each in graph_of(tmp_path, {}).facts(Unresolved)]
+    listed = any("`Base`" in each.what for each in graph_of(tmp_path, {}).facts(Unresolved))
     assert found == RUN or (others > tables.KIN and listed)
 
 

@@ -1,13 +1,13 @@
-"""Subclasses that a costly method is not analysed again for. An override that this leaves out is reported."""
+"""Subclasses that a costly method is not analysed again for. If that leaves out an override, it is reported."""
 
 from collections.abc import Hashable
 
 from agentlint.code import ir
+from agentlint.code.engine.outlines import behaviour, callables
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Class, Function, Instance
-from agentlint.code.engine.views import alternatives
+from agentlint.code.engine.values import Class, Function
 
-_LEFT_OUT = "the model output that this method may get through its base class, which has many subclasses"
+_LEFT_OUT = "the model output that `{}` may pass to the methods of some of its many subclasses"
 
 
 class Overrides:
@@ -23,8 +23,8 @@ class Overrides:
     def report(self, arguments: Arguments, covered: set[Hashable]) -> None:
         """`covered` has the classes that the function has summaries for."""
         if any(each.tainted for each in arguments.values):
-            given = (each.cls for value in arguments.values for each in alternatives(value) if type(each) is Instance)
-            for cls in (each for each in given if each not in covered):
-                for name, method in cls.attributes.items():
-                    if isinstance(method, Function) and (cls.lineage[-1], name) in self._tainted:
-                        self.state.observed.unresolved(method.at, _LEFT_OUT)
+            given = {each for value in arguments.values for each in behaviour(callables(value))} - covered
+            for cls in sorted((each for each in given if isinstance(each, Class)), key=lambda each: each.at):
+                base = cls.lineage[-1]
+                if any((base, name) in self._tainted for name in cls.attributes):
+                    self.state.observed.unresolved(base.at, _LEFT_OUT.format(base.name))
