@@ -26,7 +26,8 @@ class Code:
         self.memo = Memo(loader, self.front)
         with self.memo.watching():
             self._slice = self.imports.slice(loader) if self.front.paths else Slice([], [])
-        self.units.prefetch(self._slice.relevant, self.imports.closure(self._slice.relevant))
+        relevant = self._slice.relevant
+        self.units.prefetch(relevant, self.imports.closure(relevant)[len(relevant) :])
 
     def analyse(self) -> None:
         """Add the facts about the agents, tools and servers that the code defines, and about their model output."""

@@ -168,7 +168,7 @@ def _either(givens: frozenset[Known]) -> Known:
 
 
 @lru_cache(1 << 12)
-def picks_in(given: Known) -> Known:
+def picks_in(given: Known) -> frozenset[Any]:
     return frozenset([fact for fact in given if type(fact) is Picked]) or NOTHING_KNOWN
 
 
@@ -177,11 +177,9 @@ def one_of(site: ir.Site, values: Iterable[Value]) -> Value:
 
 
 def given_that(value: Value, known: Known) -> Value:
-    if known and not isinstance(value, Choice):
-        return Choice(value.site, (_option((value, known)),))
-    if known and isinstance(value, Choice):
-        return Choice(value.site, tuple([_option((each, both(given, known))) for each, given in value.options]))
-    return value
+    if not known:
+        return value
+    return Choice(value.site, tuple([_option((each, both(given, known))) for each, given in options(value)]))
 
 
 def identity(value: Value) -> Hashable:
@@ -268,7 +266,7 @@ def data_near(*values: Value) -> list[Data]:
 
 
 def pickers(given: Known) -> list[Data]:
-    return sorted((fact.by for fact in given if isinstance(fact, Picked)), key=lambda data: data.site[1:])
+    return sorted((fact.by for fact in picks_in(given)), key=lambda data: data.site[1:])
 
 
 def inputs_of(*values: Value) -> tuple[Value, ...]:

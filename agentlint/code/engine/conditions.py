@@ -73,14 +73,7 @@ def entails(known: Known, wanted: Callable[[Any], bool], assumed: Values | None 
 
 @lru_cache(_REMEMBERED)
 def possible(known: Known) -> bool:
-    return _is_possible(known, None)
-
-
-def _is_possible(known: Known, assumed: Values | None) -> bool:
-    values = _values(known, assumed)
-    return values is not None and all(
-        any(_is_possible(case, values) for case in fact.cases) for fact in known if type(fact) is Either
-    )
+    return not entails(known, lambda _: False)
 
 
 @lru_cache(_REMEMBERED >> 4)

@@ -48,9 +48,8 @@ class Modules:
         """Put off an import until its name is used. One whose name never is can only be there for its effects."""
         match statement:
             case ir.Assign([ir.Name(name=name)], ir.Import() as node):
-                if _is_mentioned(
-                    name, node.site.source.text, node.site.end + len(name) + 4
-                ) or self.state.front.is_package(module.path):
+                is_used = _is_mentioned(name, node.site.source.text, node.site.end + len(name) + 4)
+                if is_used or self.state.front.is_package(module.path):
                     module.names.pop(name, None)
                     module.imports[name] = node
                     return True

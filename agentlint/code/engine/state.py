@@ -201,19 +201,13 @@ class State(ABC):
         self.alive = bool(paths)
         if not paths:
             return
-        known, seen, names, _ = paths[0]
-        self.known, self.seen = known, seen
-        if len(paths) == 1:
-            if names is not None:
-                self.frame.namespace.names.clear()
-                self.frame.namespace.names.update(names)
-            return
+        self.known, self.seen = paths[0].known, paths[0].seen
         if len(cases := {path.known for path in paths}) > 1:
             self.known = either(cases)
             if excused or (len(self.frame.stack) > 1 and all(type(each) is Record for each in self.known)):
                 self.known = both(self.known, _optional_records(paths, self.known))
         for path in paths:
-            if path.seen is not seen:
+            if path.seen is not self.seen:
                 self.seen = both(self.seen, path.seen)
         if tables := [(path.names, path.known) for path in paths if path.names is not None]:
             self._join_variables(tables)
@@ -248,8 +242,7 @@ class State(ABC):
         paths, tried = [], False
         for each, given in value.options:
             self.known, self.seen, self.alive, self.region = known, seen, alive, tick()
-            if given:
-                self.assume(given)
+            self.assume(given)
             self.steps += 1
             if self.alive and (outcome := action(each)):
                 tried = True
