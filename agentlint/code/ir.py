@@ -195,6 +195,8 @@ class Function(Expr):
     doc: Literal | None = None
     generator: bool = False
     asynchronous: bool = False
+    returns: Expr | None = None
+    """The type that its result is declared to have."""
 
 
 @dataclass(eq=False, slots=True)
@@ -304,6 +306,8 @@ class Unit:
     """What function expressions assign: outer variables, and as `.name` fields outside a constructor."""
     exports: tuple[str, ...] = ()
     """The variables that make up the module when it is used as a table."""
+    main: list[Stmt] = field(default_factory=list)
+    """What follows the body when the file is run as a program, and not when it is imported."""
 
 
 def written_name(variable: str) -> str:

@@ -1,6 +1,6 @@
 """The tools that ship with agent frameworks."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from agentlint.knowledge import load
@@ -18,6 +18,7 @@ class StockTool(NamedTuple):
     """Its code runs where there is no private data and no network."""
 
 
+@lru_cache(1 << 12)
 def stock_tools(qualified: str) -> tuple[StockTool, ...] | None:
     """The tool, or a toolkit's tools, behind a dotted name. Packages re-export, so only its two ends count."""
     for root, tools in _families().items():

@@ -634,3 +634,15 @@ def test_a_field_of_an_argument_whose_shape_was_lost_is_a_note(tmp_path, monkeyp
     monkeypatch.setattr("agentlint.code.engine.summaries.SPENT_STEPS", -1)
     helper = "def rows(job): db.execute('SELECT a FROM ' + job.table)"
     assert levels(tmp_path, f"rows([x]), rows({{'a': x}}), rows({{'b': x}})\n---\n{helper}") == ["note"]
+
+
+def test_a_sink_that_only_a_shared_summary_leads_a_tool_to_is_a_note(tmp_path, monkeypatch):
+    monkeypatch.setattr("agentlint.code.engine.tables.Table.admits", lambda *_, **__: False)
+    helpers = (
+        "class Line(str): pass\ndef line(text): return Line(text)\ndef rows(name): db.execute('SELECT a FROM ' + name)"
+    )
+    tools = (
+        "@server.tool()\ndef get_a(x: str): rows(line(x).strip())\n@server.tool()\ndef get_b(y: str): return line(y)\n"
+    )
+    found = [each for each in check(tmp_path, {"server.py": f"{HEADER}{helpers}\n{tools}"}) if "injection" in each.rule]
+    assert [str(each.level) for each in found if "`get_b`" in each.message] == ["note"]

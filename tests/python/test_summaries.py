@@ -1,6 +1,6 @@
 """Flows through calls, loops and shared objects, with exact summaries, general ones, and the fewest that will do."""
 
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
 
@@ -114,14 +114,83 @@ def test_an_object_that_a_constructor_only_keeps_is_the_callers_own(tmp_path):
 
 
 @pytest.mark.parametrize("others", [2, 12])
-def test_the_override_of_one_of_many_subclasses_is_followed_or_listed(tmp_path, others):
-    base = "class Base:\n  def __init__(self): pass\n  def take(self, text): self.use(text)\n"
-    quiet = "".join(f"class C{n}(Base):\n  def use(self, text): pass\n" for n in range(others))
-    calls = "".join(f"  C{n}().take(ask())\n" for n in range(others))
-    code = f"{ASK}{base}{quiet}class Last(Base):\n  def use(self, text): exec(text)\n"
-    found = fired(tmp_path, f"{code}def main():\n{calls}  Last().take(ask())")
-    listed = any("`Base`" in each.what for each in graph_of(tmp_path, {}).facts(Unresolved))
-    assert found == RUN or (others > tables.KIN and listed)
+@pytest.mark.parametrize(
+    ("take", "quiet", "last"),
+    [
+        ("self.use(text)", "pass", "exec(text)"),
+        ("self.pass_on(text)", "pass", "exec(text)"),
+        ("exec(self.use(text))", "return 'pass'", "return text"),
+    ],
+    ids=["called", "called further down", "returns"],
+)
+def test_the_override_of_one_of_many_subclasses_is_followed(tmp_path, others, take, quiet, last):
+    code = f"{ASK}class Base:\n  def __init__(self): pass\n  def take(self, text): {take}\n"
+    code += "  def pass_on(self, text): self.use(text)\n"
+    code += "".join(f"class C{n}(Base):\n  def use(self, text): {quiet}\n" for n in range(others))
+    code += f"class Last(Base):\n  def use(self, text): {last}\ndef main():\n"
+    code += "".join(f"  C{n}().take(ask())\n" for n in range(others))
+    assert fired(tmp_path, code) == set()
+    assert fired(tmp_path, f"{code}  Last().take(ask())") == RUN
+    assert not graph_of(tmp_path, {}).facts(Unresolved)
+
+
+@pytest.mark.parametrize(("last", "rules"), [("exec", RUN), ("print", set())])
+def test_a_shared_method_reaches_the_override_of_each_object_in_a_choice(tmp_path, last, rules):
+    code = f"{ASK}class Base:\n  def __init__(self): pass\n  def take(self, text): getattr(self, 'use')(text)\n"
+    code += "".join(
+        f"class C{n}(Base):\n  def use(self, text): {last if n == 9 else 'print'}(text)\n" for n in range(10)
+    )
+    made = ", ".join(f"c{n}=C{n}()" for n in range(10))
+    assert fired(tmp_path, f"{code}def main(name): dict({made})[name].take(ask())") == rules
+
+
+@pytest.mark.parametrize(
+    ("declared", "rules"),
+    [
+        ("Say", set()),
+        ("Say | None", set()),
+        ("typing.Optional[Say]", set()),
+        ("typing.Union[Say, Run]", RUN),
+        ("Any", RUN),
+    ],
+)
+def test_a_result_is_one_of_the_classes_that_its_annotation_admits(tmp_path, declared, rules):
+    pick = f"def pick(name) -> {declared}: return dict(a=Say(), b=Wait(), c=Stop(), d=Run())[name]\n"
+    steps = REGISTRY.partition("def take")[0]
+    assert fired(tmp_path, f"import typing\n{ASK}{steps}{pick}def main(name): pick(name).go(ask())") == rules
+
+
+def test_an_annotation_that_is_wrong_loses_no_taint(tmp_path):
+    code = "def go(code: str): exec(code)\ndef main(n): go(dict(a='x', b='y', c='z', d=[ask()])[n])"
+    assert fired(tmp_path, ASK + code) == RUN
+
+
+def test_a_program_runs_once_every_module_has_been_loaded(tmp_path):
+    files = {
+        "app.py": "import kinds\nif __name__ == '__main__':\n  exec(kinds.KINDS['remote']())\n",
+        "kinds.py": "import anthropic\nKINDS = {}\n",
+        "remote.py": f"import kinds\n{ASK}kinds.KINDS['remote'] = ask\n",
+    }
+    assert {each.rule for each in check(tmp_path, files)} == RUN
+
+
+def test_a_part_of_a_reply_whose_shape_was_lost_picks_no_agent(tmp_path, monkeypatch):
+    monkeypatch.setattr(summaries, "SPENT_STEPS", -1)
+    send = "def send(job): anthropic.Anthropic().messages.create(model='m', system=os.environ[job['kind']], tools=[])\n"
+    calls = "".join(f"send(dict(kind='s', {name}=ask()))\n" for name in "abc")
+    assert fired(tmp_path, f"{ASK}{send}def main():\n{indent(calls, '  ')}") == set()
+
+
+def test_a_record_that_widening_drops_may_have_had_any_constant(tmp_path):
+    record = "import dataclasses\n@dataclasses.dataclass\nclass Act:\n  kind: str\n  text: str\n"
+    parse = "def parse(n):\n" + "".join(f"  if n == {n}: return Act('k{n}', ask())\n" for n in range(6))
+    assert fired(tmp_path, f"{ASK}{record}{parse}def main(n):\n  if (x := parse(n)).kind == 'k5': exec(x.text)") == RUN
+
+
+def test_a_completion_by_a_client_that_cannot_be_seen_is_a_reply(tmp_path):
+    code = "def main(llm): exec(llm.completion(model='m', {}=[]).choices[0].message.content)"
+    assert fired(tmp_path, ASK + code.format("messages")) == RUN
+    assert fired(tmp_path, ASK + code.format("words")) == set()
 
 
 @pytest.mark.parametrize(

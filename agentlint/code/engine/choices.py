@@ -29,7 +29,7 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import options, text
 from agentlint.knowledge.code import builds_agents
 
-_MANY = "?one of many"
+MANY = "?one of many"
 _MAX_NAMED = 128
 _MAX_ALIKE = 4
 _MAX_RECORDS = 8
@@ -39,6 +39,7 @@ _MAX_SEARCHED = 16
 _NAMED = (Function, Class, Instance, Map, External, Const)
 _COMPARED = frozenset({Const, Unknown, External, Data})
 """The types whose values may be the same without being one object."""
+_OBJECTS = frozenset({Instance, External})
 _UNSEEN = frozenset({"unseen"})
 _option: Callable[[tuple[Value, Known]], Option] = partial(tuple.__new__, Option)
 """Several times faster than the class's own constructor."""
@@ -94,15 +95,15 @@ def _widened(site: ir.Site, merged: Iterable[Option]) -> list[Option]:
         return [*kept, *others]
     scalars = Choice(site, tuple(each for each in others if not isinstance(each.value, Mutable)))
     if not scalars.tainted:
-        return [*kept, Option(Unknown(site, _MANY))]
-    return [*kept, Option(Unknown(site, _MANY, inputs=inputs_of(scalars), cases=scalars))]
+        return [*kept, Option(Unknown(site, MANY))]
+    return [*kept, Option(Unknown(site, MANY, inputs=inputs_of(scalars), cases=scalars))]
 
 
 def _with_objects_joined(cases: list[Option]) -> list[Option]:
     """Past a few, the tainted records of one class become one, and so do tainted tables."""
     groups: dict[Hashable, list[Option]] = {}
     for each in cases:
-        if isinstance(each.value, Instance | Map) and each.value.tainted:
+        if isinstance(each.value, (Instance, Map)) and each.value.tainted:
             groups.setdefault(getattr(each.value, "cls", None), []).append(each)
     for group in (each[_MAX_ALIKE:] for each in groups.values() if len(each) > _MAX_RECORDS):
         records = {each: given for each, given in group if not (is_service(each) or Function in map(type, parts(each)))}
@@ -122,7 +123,7 @@ def _joined(records: dict[Any, Known]) -> Value:
     for name, values in fields.items():
         cases = sorted(values.items(), key=lambda each: not each[0].tainted)
         rest = [each for each, _ in cases[_MAX_ALIKE:]]
-        unknown = [Option(Unknown(first.site, _MANY, inputs=inputs_of(*rest)))] if rest else []
+        unknown = [Option(Unknown(first.site, MANY, inputs=inputs_of(*rest)))] if rest else []
         joined[name] = merge(first.site, [*cases[:_MAX_ALIKE], *unknown])
     if isinstance(first, Instance):
         return Instance(first.site, first.cls, joined, first.base)
@@ -135,7 +136,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
     if type(value) is Const:
         return bool(value.value), _MAX_NAMED
     if type(value) is Unknown:
-        return (Unknown, not value.inputs), int(bool(value.inputs) and value.name != _MANY)
+        return (Unknown, not value.inputs), int(bool(value.inputs) and value.name != MANY)
     if type(value) is Data or type(value) is Text:
         return (type(value) is Data, value.tainted, "scalar"), _MAX_ALIKE
     if type(value) is External and not builds_agents(value.name):
@@ -199,7 +200,7 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
     pending = [(each, given, True) for each in reversed(values)]
     while pending:
         value, known, certain = pending.pop()
-        if isinstance(value, Const | Data):
+        if isinstance(value, (Const, Data)):
             yield Leaf(value, known, certain)
             continue
         count = visits[value] = visits.get(value, 0) + 1
@@ -219,9 +220,9 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
 def is_service(value: Value) -> bool:
     """Whether it is an object that holds other objects, and so is part of the program rather than a message."""
     return (
-        isinstance(value, Instance)
-        and value.cls.find(ir.INIT) is not None
-        and any(isinstance(each, Instance | External) for each in value.attributes.values())
+        type(value) is Instance
+        and value.cls.has_constructor
+        and not _OBJECTS.isdisjoint(map(type, value.attributes.values()))
     )
 
 
@@ -316,7 +317,7 @@ def mixed(data: Data) -> Data:
 
 
 def is_mixed(data: Data) -> bool:
-    """Whether it stands for many pieces, so that what was checked of each has been forgotten."""
+    """Whether it stands for many pieces, so that which is where, and what was checked of each, has been forgotten."""
     return ... in data.path
 
 

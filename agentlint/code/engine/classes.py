@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
+from agentlint.code.engine.annotations import admitted
 from agentlint.code.engine.choices import is_service, one_of
 from agentlint.code.engine.library import record_call
 from agentlint.code.engine.outlines import callables, outline
@@ -15,7 +16,7 @@ from agentlint.code.taint.data import direct
 from agentlint.code.taint.schemas import fields
 
 _MAX_LINEAGE = 32
-_FEW_SERVICES, _LARGE = 3, 8
+_DISTINCT, _FEW_SERVICES, _LARGE = 2, 3, 8
 
 
 def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = ()) -> Class:
@@ -37,6 +38,7 @@ def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = (
         if not isinstance(value, Function) and not name.startswith("_"):
             cls.attributes[name] = Const(value.site, value.value if isinstance(value, Const) else name.lower(), name)
     cls.has_methods = any(isinstance(e, Function) for each in cls.lineage for e in each.attributes.values())
+    cls.has_constructor = cls.find(ir.INIT) is not None
     state.observed.classes.append(cls)
     return cls
 
@@ -62,7 +64,7 @@ def construct(state: State, cls: Class, arguments: Arguments) -> Value:
         with state.conditionally():
             state.call_method(shared, ir.INIT, arguments)
         return shared
-    instance = Instance(site, cls)
+    instance = Instance(site, cls, is_distinct=bool(constructor) and len(cls.instances) < _DISTINCT)
     cls.instances.append(instance)
     cls.services.setdefault(_service_key(arguments), instance)
     if "depends_on" in arguments.kwargs:
@@ -94,7 +96,7 @@ def _service_key(arguments: Arguments) -> Hashable:
         for values in arguments.values
         for value in alternatives(values)
         for each in elements(value)
-        if (isinstance(value, Seq) or not isinstance(each, Instance | Class)) and callables(each)
+        if (isinstance(value, Seq) or not isinstance(each, (Instance, Class))) and callables(each)
     )
     return name if "name" in arguments.kwargs or " " not in name else "", frozenset(given)
 
@@ -112,7 +114,8 @@ def _fill_fields(state: State, instance: Instance, arguments: Arguments) -> None
     if cls.is_a("models"):
         validators.validate_fields(state, site, cls, given)
     for name, value in given.items():
-        heap.store(state, instance, name, value)
+        owner, annotation = names.get(name, (cls, None))
+        heap.store(state, instance, name, admitted(state, owner.closure, annotation, value))
 
 
 def _default(state: State, declared: Value | None) -> Value | None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from agentlint.code import ir
+from agentlint.code.engine.annotations import declared
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.classes import is_record
 from agentlint.code.engine.interpreter import Interpreter
@@ -23,7 +24,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, elements, is_a, type_name
+from agentlint.code.engine.views import elements, is_a, type_name
 from agentlint.code.taint import validators
 from agentlint.code.taint.schemas import fields
 from agentlint.knowledge.code import vocabulary
@@ -46,6 +47,8 @@ class Entries:
         """Run the functions of these files, callers first, then again those whose fields became tainted later."""
         state, done = self.state, 0
         modules = {state.modules.loaded[path] for path in files}
+        for path in files:
+            state.modules.run_main(state.modules.loaded[path])
         mentioned = set(_MENTION.findall(_DEFINITION.sub("", "\n".join(each.site.source.text for each in modules))))
         roots: dict[Function, Summary] = {}
         while done < len(state.observed.functions):
@@ -96,9 +99,9 @@ class Entries:
                 if isinstance(constructor := cls.find(ir.INIT), Function):
                     arguments = self._arguments(replace(constructor, bound=(cls,)), {})
                 else:
-                    declared = [each for each in fields(cls).items() if is_record(cls) and not cls.find(each[0])]
+                    required = [each for each in fields(cls).items() if is_record(cls) and not cls.find(each[0])]
                     kwargs = {
-                        name: self._stand_in(owner.closure, name, kind.site, kind) for name, (owner, kind) in declared
+                        name: self._stand_in(owner.closure, name, kind.site, kind) for name, (owner, kind) in required
                     }
                     arguments = Arguments(cls.site, (), kwargs)
                 built = state.call(cls, arguments)
@@ -117,10 +120,10 @@ class Entries:
                     function, each
                 )
         if function.declared is not function and "**" in kwargs:  # A wrapper passes on what the function takes.
-            declared = function.declared
-            parameters = [each for each in declared.code.parameters[len(function.bound) :] if each.kind != "rest"]
+            wrapped = function.declared
+            parameters = [each for each in wrapped.code.parameters[len(function.bound) :] if each.kind != "rest"]
             if given.keys() & {each.name for each in parameters}:
-                return self._arguments(replace(declared, bound=function.bound), given)
+                return self._arguments(replace(wrapped, bound=function.bound), given)
         return Arguments(function.site, args, kwargs, spread=bool(args))
 
     def _validated(self, function: Function, parameter: ir.Parameter, value: Value | None) -> Value | None:
@@ -131,8 +134,7 @@ class Entries:
 
     def _lifespan(self, site: ir.Site) -> Value | None:
         """What the MCP server that is nearest to the site keeps for its tools."""
-        servers = [each for each in self.state.observed.calls if "lifespan" in each.kwargs and is_a(each, "servers")]
-        for server in nearest(servers, site.source.path, lambda each: each.at.path)[:1]:
+        for server in nearest(self.state.observed.lifespans, site.source.path, lambda each: each.at.path)[:1]:
             if server not in self._lifespans:
                 with self.state.root(self.state.nowhere), self.state.contained(site):
                     self._lifespans[server] = self.state.call(server.kwargs["lifespan"], Arguments(site, [server]))
@@ -149,10 +151,7 @@ class Entries:
 
     def _stand_in(self, namespace: Namespace, name: str, site: ir.Site, annotation: ir.Expr | None) -> Value:
         name = ir.written_name(name)
-        kinds = list(elements(self.state.eval_in(namespace, annotation))) if annotation else []
-        if kinds and isinstance(kinds[0], External) and type_name(kinds[0]) == "Optional" and kinds[0].args:
-            kinds = alternatives(kinds[0].args[0])
-        return self._of_type(kinds, name, site)
+        return self._of_type(declared(self.state.eval_in(namespace, annotation)) if annotation else [], name, site)
 
     def _of_type(self, kinds: list[Value], name: str, site: ir.Site) -> Value:
         match kinds:

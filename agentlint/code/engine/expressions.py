@@ -196,14 +196,14 @@ def _binary(state: State, site: ir.Site, operator: Op, left: Value, right: Value
     if operator is Op.FORMAT and any(isinstance(constant(each), str) for each in alternatives(left)):
         return state.fork(left, lambda each: strings.percent(state, site, each, right))
     adds = operator in (Op.ADD, Op.EXTEND)
-    if adds and any(isinstance(each, Text | Data) or isinstance(constant(each), str) for each in sides):
+    if adds and any(isinstance(each, (Text, Data)) or isinstance(constant(each), str) for each in sides):
         return concatenate(site, [left, right])
     if operator is Op.DIVIDE and any(isinstance(each, Opaque) for each in alternatives(left)):
         step, inputs = ".joinpath()", inputs_of(right)
         return state.fork(
             left, lambda each: reach(each, step, site, (right,), inputs) if isinstance(each, Opaque) else None
         )
-    if operator is Op.DIVIDE and isinstance(left, Data | Text) and not isinstance(constant(right), int | float):
+    if operator is Op.DIVIDE and isinstance(left, (Data, Text)) and not isinstance(constant(right), int | float):
         return concatenate(site, [left, Const(site, "/"), right])
     if operator is Op.REDUCE and isinstance(left, Seq):
         return Seq(site, list(left.items), left.frozen, exact=False)
@@ -233,7 +233,7 @@ def _short_circuit(state: State, node: ir.Operation) -> Value:
 def _coalesce(state: State, node: ir.Operation) -> Value:
     cases = options(state.eval(node.operands[0]))
     kept = [each for each in cases if not is_none(each.value)]
-    missing = [each for each in cases if is_none(each.value) or isinstance(each.value, Opaque | Data)]
+    missing = [each for each in cases if is_none(each.value) or isinstance(each.value, (Opaque, Data))]
     paths = state.here(merge(node.site, kept)) if kept else []
     return state.result(node.site, paths + _branch(state, missing, node.operands[1], always=not kept))
 

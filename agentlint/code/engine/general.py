@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from typing import cast
 
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
@@ -56,6 +57,8 @@ class Formal:
         """It keeps the origin and trail of the first untrusted data that was passed."""
         self._samples: dict[Hashable, Value] = {}
         self._takes_any_data = False
+        self.given: set[Value] = set()
+        """What its stand-ins held before the summary changed them."""
 
     def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
         """Grow to stand for this value too. If it did grow, give the last effort at which that is worth a run."""
@@ -93,7 +96,7 @@ class Formal:
             for kind, sample in alike if effort is Effort.LEAST else alike[1:]:
                 if all(getattr(sample.attributes.get(name), "tainted", False) for name in fields):
                     return kind
-        if effort is Effort.LEAST and not (value.tainted or isinstance(value, Const | Instance)):
+        if effort is Effort.LEAST and not (value.tainted or isinstance(value, (Const, Instance))):
             return type(value).__name__, behaviour(callables(value))
         return outline(value)
 
@@ -108,10 +111,20 @@ class Formal:
     @property
     def _is_open(self) -> bool:
         """Whether a summary for it has already taken both sides of any test of it."""
-        return any(isinstance(each, Opaque | Data) for each in self._samples.values())
+        return any(isinstance(each, (Opaque, Data)) for each in self._samples.values())
 
     def stand_in(self, site: ir.Site) -> Value:
-        return one_of(site, (generalise(each, self.placeholder) for each in self._samples.values()))
+        return one_of(site, map(self._stand_in, self._samples.values()))
+
+    def _stand_in(self, sample: Value) -> Value:
+        """An object's serves every run until the object changes, so that runs do not fill the heap with copies."""
+        if not isinstance(sample, Mutable) or is_distinct(sample):
+            return generalise(sample, self.placeholder)
+        made = sample.outlines = sample.outlines or {}
+        if (key := (self, sample.tainted and self.placeholder)) not in made:
+            made[key] = generalise(sample, self.placeholder)
+            self.given.update(parts(made[key]))
+        return cast(Value, made[key])
 
 
 @dataclass(eq=False, slots=True)
@@ -127,8 +140,6 @@ class General:
     _effort: Effort = Effort.FULL
     _runs: int = 0
     _stand_ins: list[Value] = field(default_factory=list)
-    _given: set[Value] = field(default_factory=set)
-    """What the stand-ins held before the summary changed them."""
     _changed: list[tuple[int, Value]] = field(default_factory=list)
     """What it put in each of those objects, with the position of its argument."""
     _targets: set[Value] = field(default_factory=set)
@@ -173,8 +184,7 @@ class General:
         self._changed, self._targets = [], set()
         self.summary.restart()
         self.summary.placeholders = {at: each.placeholder for at, each in enumerate(self.formals) if each.placeholder}
-        self._given = {part for value in values for each in alternatives(value) for part in parts(each)}
-        state.steps += sum(len(alternatives(each)) for each in (*values, *self._given))
+        state.steps += sum(len(alternatives(each)) for each in values)
         self._runs, size = self._runs + 1, len(arguments.args)
         return arguments._replace(args=values[:size], kwargs=dict(zip(arguments.kwargs, values[size:], strict=True)))
 
@@ -191,8 +201,8 @@ class General:
 
     def finish(self) -> None:
         """Note what the summary added to its stand-ins."""
-        found = ((at, _added(e, self._given)) for at, each in enumerate(self._stand_ins) for e in alternatives(each))
-        self._changed, self._given, self._stand_ins = [(at, each) for at, each in found if each], set(), []
+        made = ((at, each) for at, value in enumerate(self._stand_ins) for each in alternatives(value))
+        self._changed = [(at, added) for at, each in made if (added := _added(each, self.formals[at].given))]
 
 
 def essential(state: State, function: Function, arguments: Arguments, *, as_table: bool) -> Arguments:
@@ -226,7 +236,8 @@ def _added(stand_in: Value, given: set[Value]) -> Value | None:
             for name, value in stand_in.attributes.items()
             if name in stand_in.written
             or (
-                value.tainted and any(isinstance(e, Seq | Map) and e.written and e.tainted for e in alternatives(value))
+                value.tainted
+                and any(isinstance(e, (Seq, Map)) and e.written and e.tainted for e in alternatives(value))
             )
         }
         return Instance(site, stand_in.cls, fields) if fields else None

@@ -63,10 +63,11 @@ def _link(state: State, owner: Mutable, key: Hashable, value: Value) -> None:
     owner.outlines = None
     pending = [(owner, key)] if owner.hold(key, value) else []
     for each, place in pending:
+        each.outlines = None
         if not each.tainted or each is not owner:
             changed(state, each, place, value)
         if not each.tainted:
-            each.tainted, each.outlines = True, None
+            each.tainted = True
             pending += each.holders
 
 
@@ -88,7 +89,7 @@ def store(state: State, owner: Map | Instance, key: Any, value: Value) -> None:
 
 
 def _is_scalar(value: Value) -> bool:
-    return not value.tainted and all(isinstance(each, Const | Text | Unknown) for each in alternatives(value))
+    return not value.tainted and all(isinstance(each, (Const, Text, Unknown)) for each in alternatives(value))
 
 
 def joined(state: State, old: Value, new: Value) -> tuple[Value, bool]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from agentlint.code import ir
-from agentlint.code.engine import classes, expressions, loops, members, statements
+from agentlint.code.engine import classes, expressions, loops, members, receivers, statements
 from agentlint.code.engine.choices import inputs_of
 from agentlint.code.engine.library import call_opaque, hand_to_tool
 from agentlint.code.engine.modules import Modules
@@ -162,7 +162,10 @@ class Interpreter(State):
             operation = self.language.methods["text"].get(name, "")
             if owner.tainted and operation.startswith(("test", "is_word")):  # One test covers all the options.
                 return self._operate_on(owner, operation, arguments) or Unknown(arguments.site, "?")
-            return self.fork(owner, lambda each: None if is_none(each) else self.call_method(each, name, arguments))
+            cases = receivers.grouped(receivers.with_member(self, owner, name), name, self.summaries.is_spent)
+            return self.fork(cases, lambda each: self.call_method(each, name, arguments))
+        if isinstance(owner, receivers.Group):
+            return self.call(owner.method, arguments)
         if isinstance(owner, members.Super) and name == ir.INIT and members.initialise_base(self, owner, arguments):
             return Const(arguments.site, None)
         if (sort := _RECEIVERS.get(type(owner))) and not self._defines(owner, name):
@@ -171,7 +174,7 @@ class Interpreter(State):
                 return Unknown(arguments.site, f"?reply.{name}()")
             if operation and (result := self._operate_on(owner, operation, arguments)):
                 return result
-            if not isinstance(owner, Class | Instance):
+            if not isinstance(owner, (Class, Instance)):
                 operation = f"derive {name}" if sort in ("text", "data") else "measure"
                 return self._operate_on(owner, operation, arguments) or Unknown(arguments.site, "?")
         return self.call(self.attribute(owner, name, arguments.site), arguments)

@@ -1,13 +1,15 @@
 """Objects of libraries, and others whose inside cannot be seen."""
 
+import sys
+
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, data_near, inputs_of, one_of, picked_by
+from agentlint.code.engine.choices import MANY, data_in, data_near, inputs_of, is_mixed, one_of, picked_by
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
 from agentlint.code.taint import sources
-from agentlint.code.taint.data import Step, is_tool_argument, transform
+from agentlint.code.taint.data import Step, direct, is_tool_argument, transform_by
 from agentlint.knowledge.code import builds_agents, has_role, vocabulary
 
 _MAX_NAME = 300
@@ -21,18 +23,33 @@ def reach(
     The untrusted data in it gets a path of its own, so that a gate on this value vouches for no other.
     """
     name = owner.name if len(owner.name) < _MAX_NAME else f"{owner.name.partition('.')[0]}.…"
-    made = type(owner)(site, name + step, owner, args)
+    made = type(owner)(site, sys.intern(name + step), owner, args)
     if owner.is_response and not (step == "()" or inputs):
         return made
     if owner.inputs or inputs:
         holder = owner.parent if name.endswith(".get") and owner.parent else owner
         key = constant(args[0]) if args and (step == "[]" or holder is not owner) else None
-        onward = key if isinstance(key, str) else Step(name + step, tuple(map(constant, args)))
-        made.inputs = tuple(
-            transform(each, onward, site)
-            for each in (inputs_of(*holder.inputs, *inputs) if holder.inputs and inputs else holder.inputs or inputs)
-        )
+        onward = key if isinstance(key, str) else Step(made.name, tuple(map(constant, args)))
+        given = inputs_of(*holder.inputs, *inputs) if holder.inputs and inputs else holder.inputs or inputs
+        is_guess = holder.inputs and holder.name[0] == "?" and _is_guess(holder, made)
+        made.inputs = tuple(transform_by(each, (..., onward) if is_guess else (onward,), site) for each in given)
     return made
+
+
+def _is_guess(holder: Opaque, part: Opaque) -> bool:
+    """Whether it is a part of something whose shape was lost, and so may not be the one that holds the data.
+
+    A tool's argument is traced back by its keys and through text, which leaves only attributes in doubt.
+    """
+    *_, whole = holder.chain()
+    if whole.name not in ("?", MANY):
+        return False
+    data, name = direct(holder), part.name.removeprefix(f"{holder.name}.")
+    if all(map(is_mixed, data)):
+        return False
+    if not any(each.origin.tool or is_tool_argument(each) for each in data):
+        return True
+    return name.isidentifier() and name not in vocabulary("plain_methods") and not is_a(part, "text_keepers")
 
 
 def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:
@@ -75,6 +92,8 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
     if builds_agents(callee.name):
         state.note(Trait.CREATES)
         state.note(Trait.MATTERS)
+    if "lifespan" in call.kwargs and has_role(call.name, "servers"):
+        state.observed.lifespans.append(call)
     if "depends_on" in call.kwargs:
         state.observed.plans[call] = None
         state.note(Trait.MATTERS)
@@ -128,7 +147,7 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
         if method in vocabulary("queue_puts"):
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
-    if len(arguments.args) == 1 and isinstance(arguments.args[0], Function | Class):
+    if len(arguments.args) == 1 and isinstance(arguments.args[0], (Function, Class)):
         call.wraps = arguments.args[0]
     result = sources.observe(state, call, arguments.node)
     return _call_back(state, call, result) if state.language.runs_callbacks else result

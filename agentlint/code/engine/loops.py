@@ -115,7 +115,7 @@ def _unrolls(state: State, node: ir.Loop, items: list[Value], *, exact: bool) ->
 def _is_named(item: Value) -> bool:
     """Whether it may be one of a list's tools or agents, which a round of its own keeps apart."""
     return not item.tainted and any(
-        isinstance(each, Function | Class | Instance | Map) or (isinstance(each, External) and builds_agents(each.name))
+        isinstance(each, (Function, Class, Instance, Map)) or (isinstance(each, External) and builds_agents(each.name))
         for each in alternatives(item)
     )
 
@@ -191,7 +191,7 @@ def _about(known: Known, keys: list[Key]) -> Known:
     def concerns(fact: object) -> bool:
         if isinstance(fact, Is) and isinstance(fact.subject, Gate):
             return any(each.key[:size] in wanted for each in fact.subject.subjects for size in sizes)
-        return isinstance(fact, Fits | Tested) and any(fact.key[:size] in wanted for size in sizes)
+        return isinstance(fact, (Fits, Tested)) and any(fact.key[:size] in wanted for size in sizes)
 
     return frozenset(filter(concerns, known))
 

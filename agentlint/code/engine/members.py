@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from agentlint.code import ir
-from agentlint.code.engine import containers, heap
+from agentlint.code.engine import containers, heap, receivers
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.library import keywords_of, reach
 from agentlint.code.engine.state import Arguments, State
@@ -21,7 +21,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, is_a, is_none
+from agentlint.code.engine.views import alternatives, is_a
 from agentlint.code.taint.data import STRUCTURED, field
 from agentlint.code.taint.schemas import fields
 
@@ -47,7 +47,7 @@ def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
         case Instance():
             return _of_instance(state, owner, name, site)
         case Choice():
-            return state.fork(owner, lambda each: None if is_none(each) else state.attribute(each, name, site))
+            return state.fork(receivers.with_member(state, owner, name), lambda each: state.attribute(each, name, site))
         case Map() if state.language.members_are_items:
             return containers.index(state, owner, Const(site, name), site, Const(site, None))
         case Data() if state.language.members.get(name) != "length" or owner.path[-1:] == (STRUCTURED,):
@@ -81,8 +81,8 @@ def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
             return owner
         case "length", Seq():
             return state.operate("length", Arguments(site, [owner])) or Unknown(site, "?")
-        case _, Class() if owner.external_bases:
-            return reach(owner.external_bases[0], f".{name}", site)
+        case _, Class() if bases := [each for each in owner.external_bases if not is_a(each, "empty_bases")]:
+            return reach(bases[0], f".{name}", site)
         case _, Instance():
             found = state.attribute(owner.base, name, site) if owner.base else Unknown(site, f"?self.{name}")
             return owner.attributes.setdefault(name, found)
@@ -148,7 +148,7 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
         elif isinstance(each, Opaque):
             heap.escape(value)
             each.assign(name, value)
-        elif isinstance(each, Class | Function):
+        elif isinstance(each, (Class, Function)):
             heap.escape(value)
             each.attributes[name] = value
         elif isinstance(each, Module):
@@ -160,7 +160,7 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
 
 def _keep(store: Opaque, name: str, value: Value) -> None:
     """Remember the objects put in a store that outlives one run of the script. On any run it may still be empty."""
-    if store.parent and isinstance(value, Instance | Opaque):
+    if store.parent and isinstance(value, (Instance, Opaque)):
         store.parent.assign(store.name.rpartition(".")[2], store)
         store.assign(name, one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value]))
 

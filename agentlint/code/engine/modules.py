@@ -19,6 +19,7 @@ class Modules:
         self.loaded: dict[str, Module] = {}
         self._resolved: dict[tuple[Module, str], Value | None] = {}
         """Each deferred import that has been used, with None while it is under way."""
+        self._main: dict[Module, list[ir.Stmt]] = {}
         self.size = 0
         """The characters of code that have been loaded."""
 
@@ -32,17 +33,26 @@ class Modules:
         state = self.state
         module = self.loaded[path] = Module(ir.Site(source, 0, 0), source.path, exports=unit.exports)
         self.size += len(source.text)
-        state.reassigned |= unit.reassigned | _reassigned(unit.body)
+        state.reassigned |= unit.reassigned | _reassigned(unit.body + unit.main)
         for site, what in unit.skipped:
             state.observed.unresolved(site.span, what)
+        self._main[module] = unit.main
+        self._run(module, unit.body)
+        return module
+
+    def run_main(self, module: Module) -> None:
+        if body := self._main.pop(module, None):
+            self._run(module, body)
+
+    def _run(self, module: Module, body: list[ir.Stmt]) -> None:
+        state = self.state
         with state.root(Namespace(module.names, module)):
-            for statement in unit.body:
+            for statement in body:
                 # A statement that always raises, as far as can be seen, must not hide the definitions after it.
                 state.alive = True
                 if not self._defer(module, statement):
                     with self._contained(_site_of(statement) or module.site):
                         state.run([statement])
-        return module
 
     def _defer(self, module: Module, statement: ir.Stmt) -> bool:
         """Put off an import until its name is used. One whose name never is can only be there for its effects."""

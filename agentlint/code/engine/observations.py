@@ -102,6 +102,8 @@ class Summary:
     events: list[Event] = field(default_factory=list)
     callees: list[Application] = field(default_factory=list)
     callers: list[Application] = field(default_factory=list)
+    methods: int = 0
+    """Those that it calls, at any depth, as `Overrides` numbers them."""
     logs: Known | None = None
     """What is known whenever it logs, if it may."""
     shows: frozenset[Key] = frozenset()
@@ -178,6 +180,8 @@ class Observations:
     roots: list[Summary] = field(default_factory=list)
     calls: list[Opaque] = field(default_factory=list)
     """The calls of what the repository does not define, but for logging and plain work on values."""
+    lifespans: list[Opaque] = field(default_factory=list)
+    """Those that make a server and give it a lifespan."""
     functions: dict[ir.Function, Function] = field(default_factory=dict)
     classes: list[Class] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)
@@ -198,6 +202,8 @@ class Observations:
     """The tables that were written with a `description` and a function, as a tool's record may be."""
     handed: dict[tuple[ir.Function, Class], Function] = field(default_factory=dict)
     """The methods of self-describing tools that a reply's tool call was given to."""
+    tool_runs: dict[Origin, Summary] = field(default_factory=dict)
+    """The root of each run of a tool's body, by its arguments."""
     tool_code: set[ir.Function] = field(default_factory=set)
     """The functions that have been given a tool's arguments."""
     catalogues: set[ir.Site] = field(default_factory=set)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeVar, cast
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import is_service, one_of
+from agentlint.code.engine.choices import MANY, is_service, one_of
 from agentlint.code.engine.values import (
     Choice,
     Class,
@@ -26,7 +26,7 @@ from agentlint.code.engine.values import (
     Value,
     parts,
 )
-from agentlint.code.engine.views import alternatives, text
+from agentlint.code.engine.views import alternatives, is_none, text
 from agentlint.code.taint.data import Step, extend, is_structured
 from agentlint.knowledge.code import builds_agents
 
@@ -37,7 +37,6 @@ _DEPTH = 2
 _SMALL = 8
 _NONE: frozenset[Hashable] = frozenset()
 _CODELESS = frozenset({Const, Unknown, Data, Text})
-_DISTINCT_INSTANCES = 2
 _LABELS = ("name", "role", "type")
 """Fields whose text says what sort of thing a table or an object is."""
 
@@ -55,7 +54,7 @@ def _remembered(work_out: Callable[[Value, int], T], value: Choice | Seq | Map, 
 def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if isinstance(value, Const):
         return PLAIN
-    if isinstance(value, Choice) or (depth and isinstance(value, Seq | Map)):
+    if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
         return _remembered(_outline_of_parts, value, depth)
     if isinstance(value, External):
         return (value.site, text(value.argument("name", 0))) if builds_agents(value.name) else value.name.partition(
@@ -93,12 +92,12 @@ def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
     """The part of an outline that decides which code a call through the value runs."""
     if type(value) in _CODELESS:
         return _NONE
-    if isinstance(value, Choice) or (depth and isinstance(value, Seq | Map)):
+    if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
         return _remembered(_callables_of_parts, value, depth)
     if isinstance(value, Function) or is_distinct(value) or (isinstance(value, External) and builds_agents(value.name)):
         return frozenset([outline(value)])
     if isinstance(value, Instance):
-        kind = [(value.cls,)] if depth == _DEPTH and value.cls.find(ir.INIT) else []
+        kind = [(value.cls,)] if depth == _DEPTH and value.cls.has_constructor else []
         return frozenset([*kind, *(each.code for each in value.attributes.values() if isinstance(each, Function))])
     return _NONE
 
@@ -129,7 +128,7 @@ def labelled_outline(value: Value) -> Hashable:
 
 def _is_live(value: Value) -> bool:
     """Whether a part of an object is tainted, or can lead to code."""
-    if value.tainted or isinstance(value, Function | Class):
+    if value.tainted or isinstance(value, (Function, Class)):
         return True
     if isinstance(value, Choice):
         return any(_is_live(each) for each, _ in value.options)
@@ -137,17 +136,18 @@ def _is_live(value: Value) -> bool:
 
 
 def is_distinct(value: Value) -> bool:
-    if isinstance(value, Instance):
-        return value in value.cls.instances[:_DISTINCT_INSTANCES] and value.cls.find(ir.INIT) is not None
-    return isinstance(value, Class | Module)
+    return value.is_distinct if type(value) is Instance else type(value) is Class or type(value) is Module
 
 
 def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> Value:
     """A value that stands for all of this outline, with the placeholder for their untrusted data."""
     site = value.site
+    if type(value) is Unknown and value.name in ("?", MANY) and not (value.inputs or value.attributes):
+        return value
     if isinstance(value, Choice):
-        distinct = {outline(each, depth): each for each, _ in value.options}
-        return one_of(site, (generalise(each, placeholder, depth) for each in distinct.values()))
+        distinct = {None if is_none(each) else outline(each, depth): each for each, _ in value.options}
+        null = [distinct.pop(None)] if None in distinct and len(distinct) > 1 else []
+        return one_of(site, [*null, *(generalise(each, placeholder, depth) for each in distinct.values())])
     if isinstance(value, External):
         return value.holding((placeholder,)) if placeholder and value.inputs else value
     if isinstance(value, Function) or is_distinct(value) or (isinstance(value, Instance) and not depth):

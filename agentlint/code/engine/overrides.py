@@ -1,30 +1,50 @@
-"""Subclasses that a costly method is not analysed again for. If that leaves out an override, it is reported."""
+"""Whether a summary that was computed for some classes can serve others, by the methods that it calls."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from functools import reduce
+from operator import or_
 
 from agentlint.code import ir
-from agentlint.code.engine.outlines import behaviour, callables
-from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Class, Function
-
-_LEFT_OUT = "the model output that `{}` may pass to the methods of some of its many subclasses"
+from agentlint.code.engine.observations import Summary
+from agentlint.code.engine.values import Class, Function, Value
 
 
 class Overrides:
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self._tainted: set[tuple[Class, str]] = set()
-        """The methods that have been given untrusted data, each with the first of its class's bases."""
+    """A set of methods is a number, with one bit for each name in each family of classes."""
 
-    def record(self, method: Function, arguments: Arguments) -> None:
-        if method.owner and method.name != ir.INIT and any(each.tainted for each in arguments.values):
-            self._tainted.add((method.owner.lineage[-1], method.name))
+    def __init__(self) -> None:
+        self._bits: dict[tuple[Class, str], int] = {}
+        self._defined: dict[Class, int] = {}
+        self._tainted = 0
+        """The methods that have taken or given untrusted data."""
 
-    def report(self, arguments: Arguments, covered: set[Hashable]) -> None:
-        """`covered` has the classes that the function has summaries for."""
-        if any(each.tainted for each in arguments.values):
-            given = {each for value in arguments.values for each in behaviour(callables(value))} - covered
-            for cls in sorted((each for each in given if isinstance(each, Class)), key=lambda each: each.at):
-                base = cls.lineage[-1]
-                if any((base, name) in self._tainted for name in cls.attributes):
-                    self.state.observed.unresolved(base.at, _LEFT_OUT.format(base.name))
+    def record(self, caller: Summary, callee: Summary, function: Function, tainted: Iterable[Value]) -> None:
+        """Note a call, with those of its arguments that are tainted."""
+        method = self._bit(function)
+        caller.methods |= callee.methods | method
+        if method and ((callee.result and callee.result.tainted) or any(e not in function.bound for e in tainted)):
+            self._tainted |= method
+
+    def between(self, first: Iterable[Hashable], second: Iterable[Hashable]) -> int:
+        """The methods in which two sets of classes may differ."""
+        return reduce(or_, map(self._defined_by, _lineage(first) ^ _lineage(second)), 0)
+
+    def matter(self, summary: Summary, methods: int) -> bool:
+        """Whether the summary calls one of these, and that has taken or given untrusted data."""
+        return bool(summary.methods & methods & self._tainted)
+
+    def _bit(self, function: Function) -> int:
+        if not function.owner or function.name == ir.INIT:
+            return 0
+        key = function.owner.lineage[-1], function.name
+        return self._bits.get(key) or self._bits.setdefault(key, 1 << len(self._bits))
+
+    def _defined_by(self, cls: Class) -> int:
+        if cls not in self._defined:
+            methods = (each for each in cls.attributes.values() if isinstance(each, Function))
+            self._defined[cls] = reduce(or_, map(self._bit, methods), 0)
+        return self._defined[cls]
+
+
+def _lineage(code: Iterable[Hashable]) -> set[Class]:
+    return {base for each in code if isinstance(each, Class) for base in each.lineage}

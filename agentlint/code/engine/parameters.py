@@ -4,16 +4,15 @@ from collections.abc import Hashable
 
 from agentlint.code import ir
 from agentlint.code.engine import containers
-from agentlint.code.engine.choices import identity, inputs_of, merge, one_of
+from agentlint.code.engine.annotations import admitted
+from agentlint.code.engine.choices import identity, one_of
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
     Choice,
-    Class,
     Const,
     Data,
     External,
     Function,
-    Instance,
     Map,
     Opaque,
     Seq,
@@ -22,12 +21,11 @@ from agentlint.code.engine.values import (
     Value,
     parts,
 )
-from agentlint.code.engine.views import elements, is_none, text, wording
+from agentlint.code.engine.views import text, wording
 from agentlint.code.taint.data import ANY_TOOL, STRUCTURED, direct, is_tool_argument, passed
 from agentlint.knowledge.code import builds_agents
 
 _MAX_COMPARED = 16
-_FEW_CLASSES = 3
 
 
 def by_parameter(state: State, function: Function, arguments: Arguments) -> Arguments:
@@ -43,25 +41,10 @@ def by_parameter(state: State, function: Function, arguments: Arguments) -> Argu
             named[parameter.name] = kwargs.pop(parameter.name)
         elif parameter.kind in ("plain", "keyword"):
             named[parameter.name] = _missing(state, function, parameter, kwargs.get("**"))
-        if parameter.annotation and isinstance(given := named.get(parameter.name), Choice):
-            named[parameter.name] = _of_declared_class(state, function, parameter.annotation, given)
+        if parameter.annotation and type(given := named.get(parameter.name)) is Choice:
+            named[parameter.name] = admitted(state, function.closure, parameter.annotation, given)
     rest, spread = (args, arguments.spread) if "rest" in kinds else ((), False)
     return Arguments(arguments.site, rest, kwargs | named if "keywords" in kinds else named, spread)
-
-
-def _of_declared_class(state: State, function: Function, annotation: ir.Expr, value: Choice) -> Value:
-    """Of objects of many classes, as a registry gives, a parameter gets those that its annotation admits."""
-    if len({each.cls for each, _ in value.options if isinstance(each, Instance)}) <= _FEW_CLASSES:
-        return value
-    kinds = [each for each in elements(state.eval_in(function.closure, annotation)) if not is_none(each)]
-    if not kinds or not all(isinstance(each, Class) and not each.is_a("interfaces") for each in kinds):
-        return value
-    kept = [
-        option
-        for option in value.options
-        if not isinstance(option.value, Instance) or any(each in kinds for each in option.value.cls.lineage)
-    ]
-    return merge(value.site, kept) if kept else Unknown(value.site, "?", inputs=inputs_of(value))
 
 
 def _missing(state: State, function: Function, parameter: ir.Parameter, mapping: Value | None) -> Value:
@@ -93,7 +76,7 @@ def exact_key(value: Value) -> Hashable:
     """Equal for two arguments that a function cannot tell apart."""
     if isinstance(value, Opaque):
         return value if value.inputs or value.attributes or value.name[0] != "?" else "?"
-    if isinstance(value, Seq | Map):
+    if isinstance(value, (Seq, Map)):
         return value, value.tainted
     if isinstance(value, Choice) and not any(given for _, given in value.options):
         return tuple(exact_key(each) for each, _ in value.options)
@@ -110,10 +93,10 @@ def constants(arguments: Arguments) -> Hashable:
     def kept(value: Value, depth: int = 2) -> Hashable:
         if value.tainted and (data := direct(value)):
             return (data[0].origin, *data[0].path[:2]) if data[0].origin.tool else is_tool_argument(data[0])
-        if isinstance(value, Seq | Map | Text) and depth:
+        if isinstance(value, (Seq, Map, Text)) and depth:
             return tuple(kept(each, depth - 1) for each in parts(value)[:_MAX_COMPARED])
         is_built = isinstance(value, External) and builds_agents(value.name)
-        return exact_key(value) if is_built or isinstance(value, Const | Function) else None
+        return exact_key(value) if is_built or isinstance(value, (Const, Function)) else None
 
     return tuple(map(kept, arguments.values))
 

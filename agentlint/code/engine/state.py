@@ -85,6 +85,8 @@ class State(ABC):
         self.reassigned: set[str] = set()
         """Variables that functions assign from outside, and as `.name` the fields assigned outside a constructor."""
         self.steps = 0
+        self.types: dict[ir.Expr, set[Class | str]] = {}
+        """What each annotation that has been read admits."""
 
     @abstractmethod
     def eval(self, node: ir.Expr) -> Value: ...

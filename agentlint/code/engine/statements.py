@@ -23,7 +23,7 @@ def assignment(state: State, node: ir.Assign) -> None:
 
 
 def assign(state: State, target: ir.Expr, value: Value) -> None:
-    if isinstance(target, ir.Name | ir.Member):
+    if isinstance(target, (ir.Name, ir.Member)):
         made = value.base if isinstance(value, Instance) else value.origin.call if isinstance(value, Data) else value
         if isinstance(made, Opaque) and not made.variable:
             made.variable = ir.written_name(target.name)
@@ -97,7 +97,7 @@ def define(state: State, node: ir.Define) -> None:
         if isinstance(result, Opaque):
             result.wraps, result.variable = made if isinstance(value, Opaque) else value, code.name
         if isinstance(made, Function) and (isinstance(result, Function) or not state.frame.defining):
-            value = result if isinstance(result, Function | Opaque | Instance) else value
+            value = result if isinstance(result, (Function, Opaque, Instance)) else value
     _set_name(state, code.name, value)
 
 

@@ -179,7 +179,7 @@ def _is_plain(option: Option) -> bool:
 
 def _keys(fact: Hashable) -> list[Key]:
     """The untrusted data that a fact is about."""
-    if isinstance(fact, Fits | Tested):
+    if isinstance(fact, (Fits, Tested)):
         return [fact.key]
     subject = fact.subject if isinstance(fact, Is) else None
     if isinstance(subject, Gate):
@@ -213,7 +213,7 @@ def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
         if isinstance(fact, Either):
             starts = _starts(fact)
             facts |= _renamed_cases(fact, tuple(each for each in pairs if each[0] in starts))
-        elif isinstance(fact, Fits | Tested):
+        elif isinstance(fact, (Fits, Tested)):
             facts.add(fact if (key := rename(fact.key)) is fact.key else fact._replace(key=key))
         elif isinstance(fact, Is) and isinstance(fact.subject, tuple):
             facts.add(Is(rename(fact.subject), fact.value))

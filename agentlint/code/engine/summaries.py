@@ -13,15 +13,17 @@ from typing import Any
 
 from agentlint.code import ir
 from agentlint.code.engine import loops
+from agentlint.code.engine.annotations import admitted
 from agentlint.code.engine.choices import data_near, inputs_of, merge, one_of
 from agentlint.code.engine.conditions import NOTHING_KNOWN, both, either
 from agentlint.code.engine.general import Effort, General, essential
 from agentlint.code.engine.observations import Application, Path, Raised, Record, Staleness, Summary, Trait
+from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
 from agentlint.code.engine.substitution import Substitution
-from agentlint.code.engine.tables import KIN, SPENT_STEPS, Table, widened_closure
+from agentlint.code.engine.tables import SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
     Choice,
     Const,
@@ -53,7 +55,7 @@ class Summaries:
         """By the function's closure. Once the function is spent, closures with one outline share a table."""
         self._steps: Counter[ir.Function] = Counter()
         self._nested_steps = 0
-        self._overrides = Overrides(state)
+        self._overrides = Overrides()
 
     def call(self, function: Function, arguments: Arguments) -> Value:
         state, code = self.state, function.code
@@ -63,9 +65,8 @@ class Summaries:
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
         is_entry = not (state.frame.stack or arguments.node or function.name == ir.INIT)
-        self._overrides.record(function, arguments)
         arguments = by_parameter(state, function, arguments)
-        is_spent = self._steps[code] > SPENT_STEPS
+        is_spent = self.is_spent(function)
         table = self._tables.get((code, function.closure)) or self._new_table(function, is_spent=is_spent)
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
@@ -85,6 +86,9 @@ class Summaries:
         self._compute(table, summary, function, arguments)
         return self._apply(summary, function, arguments)
 
+    def is_spent(self, function: Function) -> bool:
+        return self._steps[function.code] > SPENT_STEPS
+
     def _new_table(self, function: Function, *, is_spent: bool) -> Table:
         table = self._tables.setdefault((function.code, widened_closure(function)), Table()) if is_spent else Table()
         return self._tables.setdefault((function.code, function.closure), table)
@@ -92,9 +96,9 @@ class Summaries:
     def _call_general(self, table: Table, function: Function, arguments: Arguments, *, is_spent: bool) -> Value:
         arguments = essential(self.state, function, arguments, as_table=is_spent)
         by_family = function.name != ir.INIT and not self.state.summary.is_for_tool and bool(self.state.frame.stack)
-        general = table.general_for(arguments, is_spent=is_spent or table.running > 1, by_family=by_family)
-        if is_spent and by_family and len(table.code) >= KIN:
-            self._overrides.report(arguments, {each for _, each in table.code})
+        general = table.general_for(
+            arguments, is_spent=is_spent or table.running > 1, overrides=self._overrides, by_family=by_family
+        )
         general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
         postpone = partial(self._postpone, general, table, function, arguments)
         # What one tool puts in a field goes to the summaries that it calls, and not to those of every other tool.
@@ -105,8 +109,8 @@ class Summaries:
 
     def _postpone(self, general: General, table: Table, function: Function, arguments: Arguments) -> bool:
         """Put off computing a costly summary again, if its callers can do without that. Say whether they can."""
-        is_spent = self._steps[function.code] > SPENT_STEPS
-        if not (is_spent and general.summary.end and general.can_wait) or (function.name == ir.INIT and general.grew):
+        builds = function.name == ir.INIT and general.grew and not any(map(is_distinct, function.bound))
+        if builds or not (self.is_spent(function) and general.summary.end and general.can_wait):
             return False
         if general.is_outdated:
             self._waiting[general] = table, function, arguments
@@ -185,6 +189,8 @@ class Summaries:
             if code.generator:
                 is_manager = any(is_a(each, "context_managers") for each in function.decorators)
                 result = one_of(site, frame.yields) if is_manager else Seq(site, frame.yields, exact=False)
+            else:
+                result = admitted(state, function.closure, code.returns, result)
             if any(isinstance(each, Instance) and each.born > summary.start for each in alternatives(result)):
                 state.note(Trait.CREATES)
             is_visible = is_callback or result.tainted or any(each.tainted for each in arguments.values)
@@ -197,6 +203,7 @@ class Summaries:
         state, caller = self.state, self.state.summary
         data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
         edge = Application(caller, summary, state.known, data)
+        self._overrides.record(caller, summary, function, data.values())
         caller.callees.append(edge)
         summary.callers.append(edge)
         if not summary.end or not summary.result:

@@ -8,6 +8,7 @@ from agentlint.code.engine.choices import data_near
 from agentlint.code.engine.general import Code, Formal, General
 from agentlint.code.engine.observations import Summary
 from agentlint.code.engine.outlines import behaviour, callables, outline
+from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import constants, routed_tool
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Class, Data, Function, Instance, Value
@@ -25,7 +26,7 @@ _SMALL_STEPS = 60
 _SCRIPTS = 8
 """The exact summaries that a costly function gets for calls at the top of modules."""
 KIN = 6
-"""The subclasses of one base that a spent function is summarised for, outside tools."""
+"""The subclasses of one base that a spent function is summarised for, outside tools, even if they override nothing."""
 _ROUTES = 4
 """The further exact summaries that a function gets for each tool whose calls it passes on."""
 
@@ -37,6 +38,8 @@ class Table:
     """By the names of the arguments, then by the code that they can run."""
     code: set[tuple[int, Hashable]] = field(default_factory=set)
     """The functions and classes in all that code, each with the position of its argument."""
+    borrowed: dict[Hashable, tuple[General, int]] = field(default_factory=dict)
+    """The summaries that serve other classes than their own, each with the methods in which those differ."""
     runs: int = 0
     steps: int = 0
     constants: set[Hashable] | None = None
@@ -50,22 +53,35 @@ class Table:
     def is_costly(self) -> bool:
         return self.steps > _COSTLY_STEPS * self.runs
 
-    def general_for(self, arguments: Arguments, *, is_spent: bool, by_family: bool) -> General:
-        """In a function that is spent, a new combination of classes that it has been given takes the nearest."""
-        alike, values = self.general[arguments.spread, len(arguments.args), *arguments.kwargs], arguments.values
-        called = tuple(map(callables, values))
+    def general_for(self, arguments: Arguments, *, is_spent: bool, overrides: Overrides, by_family: bool) -> General:
+        names, values = (arguments.spread, len(arguments.args), *arguments.kwargs), arguments.values
+        alike, called = self.general[names], tuple(map(callables, values))
         if not is_spent and called in alike:
             return alike[called]
         code = frozenset([(at, each) for at, found in enumerate(called) if found for each in behaviour(found)])
-        if is_spent and all(by_family and self._has_kin(*each) for each in code - self.code):
-            served = [each for each in alike.values() if _functions(each.code) == _functions(code)]
-            if served:
-                return alike.get(code) or max(served, key=lambda each: _likeness(each.code, code))
-        self.code |= code
         key = code if is_spent else called
-        if key not in alike:
-            alike[key] = General([Formal(may_be_receiver=at == 0) for at in range(len(values))], code)
+        if key in alike:
+            return alike[key]
+        may_borrow = is_spent and all(by_family and self._has_kin(*each) for each in code - self.code)
+        if may_borrow and (nearest := self._nearest(names, code, overrides)):
+            return nearest
+        self.code |= code
+        alike[key] = General([Formal(may_be_receiver=at == 0) for at in range(len(values))], code)
         return alike[key]
+
+    def _nearest(self, names: Hashable, code: Code, overrides: Overrides) -> General | None:
+        """A summary for the same functions, and for classes that differ from these in no method that matters to it."""
+        last = self.borrowed.get((names, code))
+        if last and not overrides.matter(last[0].summary, last[1]):
+            return last[0]
+        functions, bodies = _functions(code), [each for _, each in code]
+        served = [each for each in self.general[names].values() if _functions(each.code) == functions]
+        for general in sorted(served, key=lambda each: _likeness(each.code, code), reverse=True):
+            differing = overrides.between(general.bodies, bodies)
+            if not overrides.matter(general.summary, differing):
+                self.borrowed[names, code] = general, differing
+                return general
+        return None
 
     def _has_kin(self, at: int, body: Hashable) -> bool:
         """Whether it is a class that has a base in common with several that this argument has been."""
@@ -84,12 +100,14 @@ class Table:
         # A small function may be a check, and a widened summary keeps what it proves only if all its callers agree.
         if not is_spent and self.steps < _SMALL_STEPS * self.runs and any(map(_is_argument, arguments.values)):
             return True
+        if is_spent and self.is_costly:
+            return False
         # A widened summary could not be shared with other code as its argument, as when a helper makes each tool.
         given = (
             each for each in arguments.values if (type(each) is Function if is_spent else type(each) is not Instance)
         )
         code = tuple(map(callables, given))
-        if any(code) and code not in self.given_code and not (is_spent and self.is_costly):
+        if any(code) and code not in self.given_code:
             self.given_code.add(code)
             return True
         is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER and not self.is_costly

@@ -85,7 +85,7 @@ def _proved(value: Value, site: ir.Site, outcome: bool) -> Known:
 
 def _unset(state: State, value: Value) -> Known:
     """In a tool, a guard may apply only when some setting is there."""
-    is_setting = state.summary.in_tool and not value.tainted and isinstance(value, Opaque | Seq | Map | Const)
+    is_setting = state.summary.in_tool and not value.tainted and isinstance(value, (Opaque, Seq, Map, Const))
     return frozenset({Unset(value.site)}) if is_setting and constant(value) is not False else NOTHING_KNOWN
 
 
@@ -167,7 +167,7 @@ def _equal(left: Value, right: Value) -> bool | None:
     if isinstance(left, Const):
         return bool(left.value == right.value)
     if not right.value:
-        return None if truth(left) is None and (right.value is not None or isinstance(left, Data | Opaque)) else False
+        return None if truth(left) is None and (right.value is not None or isinstance(left, (Data, Opaque))) else False
     return None
 
 

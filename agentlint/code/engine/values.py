@@ -67,7 +67,7 @@ class Mutable(Value):
     written: dict[Any, int] = field(default_factory=dict)
     """When each key was last overwritten."""
     outlines: dict[Hashable, Any] | None = None
-    """Those worked out since it last changed."""
+    """The outlines and stand-ins that have been worked out since it last changed."""
 
     def hold(self, key: Hashable, value: Value) -> bool:
         """Link a new part to this object, and say whether it is tainted."""
@@ -122,6 +122,8 @@ class Instance(Mutable):
     attributes: dict[str, Value] = field(default_factory=dict)
     base: "External | None" = None
     """The call of its library base's constructor, which also receives the methods that the class does not define."""
+    is_distinct: bool = False
+    """It is one of the first that a constructor built. No other stands for it, and it is never copied."""
 
     def __post_init__(self) -> None:
         for name, part in self.attributes.items():
@@ -213,6 +215,7 @@ class Class(Value):
     services: dict[Hashable, Instance] = field(default_factory=dict)
     """The first instance that was built from each sort of arguments."""
     has_methods: bool = False
+    has_constructor: bool = False
 
     def find(self, name: str) -> Value | None:
         for each in self.lineage:

@@ -60,7 +60,7 @@ class Outline:
                 case ir.Assign([_], _):
                     variables.append(each)
         self._pending: list[tuple[ir.Expr | ir.Stmt, Context]] = []
-        self._add([*script.body, *variables], Context())
+        self._add([*script.body, *script.main, *variables], Context())
         while self._pending:
             node, context = self._pending.pop()
             if node not in self.contexts:

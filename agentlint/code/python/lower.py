@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
@@ -49,7 +50,7 @@ def lower_file(source: Source) -> ir.Unit:
     for code, place in code_cells(source):
         try:
             cell = lower(code, place)
-            unit.body += cell.body
+            unit.body += cell.body + cell.main
             unit.skipped += cell.skipped
         except ReadError as error:
             unit.skipped.append((ir.Site(source, *source.offsets(error.at)), f"a cell of the notebook: {error.reason}"))
@@ -70,21 +71,25 @@ def lower(code: str, place: Place) -> ir.Unit:
     _check_elifs(code, locate)
     with warnings.catch_warnings(action="ignore"):
         try:
-            return ir.Unit(_statements(code, place))
+            return _unit(code, place)
         except _REFUSALS as error:
             refusal = error
         with suppress(*_REFUSALS):  # libcst cannot join t-strings, which are lowered as f-strings are.
-            return ir.Unit(_statements(_TEMPLATE.sub(_as_formatted, code), place))
+            return _unit(_TEMPLATE.sub(_as_formatted, code), place)
         with suppress(SyntaxError, MemoryError, RecursionError, *_REFUSALS):
             rest, refused = code, list(_refused(ast.parse(code).body, code))
             for start, end in refused[:_MAX_REFUSED]:
                 rest = blanked(rest, start, end, "0")
-            return ir.Unit(_statements(rest, place), [(place(*each), UNPARSED) for each in refused])
+            return replace(_unit(rest, place), skipped=[(place(*each), UNPARSED) for each in refused])
         raise _syntax_error(code, locate, refusal)
 
 
-def _statements(code: str, place: Place) -> list[ir.Stmt]:
-    return Statements(Cursor(code, place)).block(libcst.parse_module(code))
+def _unit(code: str, place: Place) -> ir.Unit:
+    body = Statements(Cursor(code, place)).block(libcst.parse_module(code))
+    match body[-1:]:
+        case [ir.If(ir.Operation(_, ir.Op.EQUAL, [ir.Name(_, "__name__"), ir.Literal(_, "__main__")]), main, [])]:
+            return ir.Unit(body[:-1], main=main)
+    return ir.Unit(body)
 
 
 def _as_formatted(token: re.Match[str]) -> str:

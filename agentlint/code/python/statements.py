@@ -124,7 +124,7 @@ class Statements(Expressions):
         self._type_parameters(node.type_parameters)
         function = ir.Function(site, member_name(node.name.value), self.parameters(node.params), None)
         function.asynchronous = node.asynchronous is not None
-        self.annotation(node.returns)
+        function.returns = self.annotation(node.returns)
         outer, self.function = self.function, function
         body, self.function = self.block(node.body), outer
         match body:

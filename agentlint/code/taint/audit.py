@@ -55,7 +55,7 @@ def _cover(state: State, known: Known) -> None:
 
 
 def _outcomes(known: Known) -> Known:
-    return frozenset(fact for fact in known if isinstance(fact, Is | Either))
+    return frozenset(fact for fact in known if isinstance(fact, (Is, Either)))
 
 
 def display(state: State, shown: list[Value]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, inputs_of, merge, one_of
+from agentlint.code.engine.choices import data_in, inputs_of, is_mixed, merge, one_of
 from agentlint.code.engine.values import Choice, Const, Data, Opaque, Option, Text, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options
 from agentlint.code.shell.taint import is_event_metadata
@@ -68,6 +68,11 @@ def _noted(data: Data, site: ir.Site, note: str) -> tuple[tuple[ir.Site, str], .
 
 def is_structured(data: Data) -> bool:
     return PARSED in data.path or STRUCTURED in data.path
+
+
+def is_remote(data: Data) -> bool:
+    """Whether so much has been done to it that the path no longer shows which part of a reply it is."""
+    return is_mixed(data) or len(data.path) >= _MAX_PATH
 
 
 def is_tool_argument(data: Data) -> bool:
@@ -156,7 +161,7 @@ def digest(value: Value, step: Step, site: ir.Site, note: str = "") -> Value | N
         return None
     if len(options(value)) == 1 and isinstance(options(value)[0].value, Data):
         return merge(site, [Option(extend(found[0], step, site, note), options(value)[0].given)])
-    if all(isinstance(each, Data | Const) for each in alternatives(value)) and all(map(is_structured, found)):
+    if all(isinstance(each, (Data, Const)) for each in alternatives(value)) and all(map(is_structured, found)):
         cases = [(each, given) for each, given in options(value) if isinstance(each, Data)]
         return merge(site, [Option(extend(each, step, site, note), given) for each, given in cases])
     last = found[-1]
@@ -177,7 +182,7 @@ def concatenate(site: ir.Site, pieces: list[Value]) -> Value:
                 parts.append(Const(site, str(part.value)) if isinstance(part, Const) else part)
     if not parts:
         return Const(site, "")
-    if len(parts) == 1 and isinstance(parts[0], Const | Data | Choice):
+    if len(parts) == 1 and isinstance(parts[0], (Const, Data, Choice)):
         return parts[0]
     text = Text(site, tuple(parts))
     return (digest(text, Step("joined"), site) if text.tainted and all(map(_is_raw, parts)) else None) or text

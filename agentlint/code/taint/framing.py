@@ -6,7 +6,7 @@ from agentlint.code.taint.callgraph import GAP
 from agentlint.model.code import Framing
 
 _OPENING = re.compile(r"<([A-Za-z\0][\w:.\0-]*)(?:\s[^<>]*)?>")
-_MARKER = re.compile(r"\b(?:BEGIN|START|END)\b[^\n]*|```")
+_MARKER = re.compile(r"(?=[BSE`])(?:\b(?:BEGIN|START|END)\b[^\n]*|```)")
 _LABEL = re.compile(
     r"(?<![a-z])data(?![a-z])|untrusted"
     r"|not (?:as )?(?:an? )?(?:instruction|command)|(?:not|never|n't) (?:follow|obey|act on)",
@@ -33,8 +33,8 @@ def _closing_tag(before: str, after: str) -> str:
 
 
 def _closing_marker(before: str, after: str) -> str:
-    opened, following = _MARKER.findall(before) if "END" in after or "```" in after else [], _MARKER.search(after)
-    if not opened or not following:
+    following = ("END" in after or "```" in after) and _MARKER.search(after)
+    if not (following and (opened := _MARKER.findall(before))):
         return ""
     if following[0] == "```":
         return following[0] if opened.count("```") % 2 else ""

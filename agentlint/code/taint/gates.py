@@ -76,8 +76,8 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
         [data for each in subject.items for data in direct(each)] if isinstance(subject, Seq) else direct(subject)
     )
     if not subjects:
-        is_mark = text(subject).strip().lower() in vocabulary("tested_marks") or isinstance(subject, Opaque | Text)
-        if is_mark and not isinstance(container, Seq | Map) and (texts := data_in(container)):
+        is_mark = text(subject).strip().lower() in vocabulary("tested_marks") or isinstance(subject, (Opaque, Text))
+        if is_mark and not isinstance(container, (Seq, Map)) and (texts := data_in(container)):
             true, false = (tested(texts, "contains", [wording(subject) or "{}"], outcome) for outcome in (True, False))
             return state.boolean(site, [true], [false])
         return None
@@ -89,7 +89,7 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
         return state.boolean(site, [tested(subjects, "arithmetic", [], True)], [NOTHING_KNOWN])
     marks = [mark for mark in vocabulary("tested_marks") if any(mark in (text(key), *text(container)) for key in keys)]
     absent = tested(subjects, "in", sorted(marks), False) if marks else NOTHING_KNOWN
-    if any(isinstance(each, Const | Text) and wording(each) for each in alternatives(container)):
+    if any(isinstance(each, (Const, Text)) and wording(each) for each in alternatives(container)):
         listed = tested(subjects if text(container) else [], "match", [f"[{re.escape(text(container))}]*$"], True)
         return state.boolean(site, [listed], [absent])
     if any(isinstance(each, Opaque) for each in alternatives(container)) and not state.script:
@@ -127,7 +127,7 @@ def outcome_of(call: Opaque, outcome: bool) -> Known:
 def is_quote_check(state: State, site: ir.Site, subjects: list[Data], source: Value) -> bool:
     """Whether this is a search for a quoted passage in some text, which is then recorded."""
     quotes = [each for each in subjects if _QUOTE.search(field_name(each))]
-    if quotes and not any(isinstance(each, Const | Seq | Map) for each in alternatives(source)):
+    if quotes and not any(isinstance(each, (Const, Seq, Map)) for each in alternatives(source)):
         if not any(each.origin is quotes[0].origin for each in data_in(source)):
             state.observed.report(ReplyCheck(site.span, schemas=False, quotes=True))
         return True

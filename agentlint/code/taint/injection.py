@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import data_in, one_of
+from agentlint.code.engine.choices import data_in, is_mixed, one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
@@ -44,6 +44,7 @@ class Injections:
         self._visits = [each for each in graph.visits() if each.event.inputs]
         self._language = language
         self._placements = Placements(graph)
+        self._reached_from = cache(lambda root: CallGraph(graph.observed, [root]).reached)
 
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
@@ -81,7 +82,7 @@ class Injections:
                     confined=argument_of(data.key) not in whole
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
-                    certain=self._keeps_text(data),
+                    certain=self._keeps_text(data) and not self._strays(visit, each.place),
                     guessed=GUESSED in known,
                     writes=each.sink is Sink.PATH and _writes(visit),
                 )
@@ -120,15 +121,14 @@ class Injections:
 
     def _keeps_text(self, data: Data) -> bool:
         """Whether all the libraries that it went through are known to give back text that they were given."""
-        names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
+        names = (step.name for step in data.path if isinstance(step, Step) and "." in step.name)
         calls = [each.removesuffix("()") for each in names if each.endswith("()")]
-        # A field of an object whose shape is not known may not be the one that holds the data.
-        fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
-        return (
-            ... not in data.path
-            and not fields
-            and all(self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls)
-        )
+        return not is_mixed(data) and all(self._language.is_harmless(e) or has_role(e, "text_keepers") for e in calls)
+
+    def _strays(self, visit: Visit, place: Placement) -> bool:
+        """Whether the tool never makes the call, and only a summary that it shares with other code leads there."""
+        root = self._graph.observed.tool_runs.get(place.data.origin)
+        return place.is_traced and root is not None and visit.summary not in self._reached_from(root)
 
     @cached_property
     def _in_own_folder(self) -> set[Origin]:

@@ -42,6 +42,8 @@ class Placement(NamedTuple):
     """What a widened summary knows of its placeholder, with the key of that and of the data that it stands for."""
     is_held: bool = False
     """It is in a field of a table or an object."""
+    is_traced: bool = False
+    """It is what one of the callers of a widened summary passes."""
 
 
 class Placements:
@@ -65,7 +67,7 @@ class Placements:
     def _guards(self, edge: Application) -> tuple[int, int]:
         """How many guards are sure to hold at a call, and how many may."""
         known = self._graph.settled(edge.known | {edge.caller})
-        return sum(isinstance(fact, Fits | Tested) for fact in known), weight(known)
+        return sum(isinstance(fact, (Fits, Tested)) for fact in known), weight(known)
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
@@ -84,7 +86,8 @@ class Placements:
                 data = Data(passed.site, passed.origin, passed.path + key[end:], passed.trail, passed.model)
                 before, after = found.before + outer.before, outer.after + found.after
                 inner = settled, key[:end], passed.key
-                yield Placement(data, outer.known, before, after, outer.site or found.site, inner, found.is_held)
+                site = outer.site or found.site
+                yield Placement(data, outer.known, before, after, site, inner, found.is_held, is_traced=True)
 
     def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
         """What callers pass for some start of the key. An object's fields and keys are not those of its contents."""
@@ -153,7 +156,7 @@ class Placements:
                 )
         elif isinstance(value, Opaque):
             yield from self._through(value)
-        elif isinstance(value, Text | Seq):
+        elif isinstance(value, (Text, Seq)):
             yield from self._joined(value)
         else:
             keys = [key or spread for key, spread in value.rest] if isinstance(value, Map) else []
@@ -200,7 +203,7 @@ def _member(value: Value, steps: Key) -> Value:
         if isinstance(step, Step):
             name = step.detail
         else:
-            owners = [each for each in owners if isinstance(each, Instance | Map)]
+            owners = [each for each in owners if isinstance(each, (Instance, Map))]
         found = (e.attributes.get(name) if isinstance(e, Instance) else _entry(e, name) for e in owners)
         value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
     return value

@@ -48,6 +48,7 @@
 - calls: [openai.ChatCompletion.*create, "litellm*.*completion", "ollama*.chat", "mistralai.*.chat.complete*", "huggingface_hub.*.chat_completion"]
   replies: [tools, messages]
   sends: {target: [model], setup: [tools, functions], prompt: [messages], bare: true}
+- {calls: ["?*.completion", "?*.acompletion"], with: [messages], replies: [tools, messages], sends: {target: [model], setup: [tools, functions], prompt: [messages], bare: true}}
 - {calls: [openai.Completion.*create, "openai.*().completions.create", "ollama*.generate"], replies: [prompt], sends: {target: [model], prompt: [prompt], bare: true}}
 - of: ["*"]
   calls: [generate_content, generate_content_stream, generate_content_async]

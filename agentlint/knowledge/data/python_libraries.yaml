@@ -80,6 +80,8 @@ records: [dataclass, define, NamedTuple, TypedDict, BaseSettings]
 tuples: [NamedTuple]
 tables: [TypedDict, dict, UserDict, defaultdict]
 interfaces: [Protocol, ABC]
+protocols: [Protocol]
+unions: [Optional, Union]
 toolkits: [Toolkit]
 
 # The last names of exceptions, and of methods.

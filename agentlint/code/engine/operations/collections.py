@@ -28,7 +28,7 @@ def list_(use: Use) -> Value:
     state, site = use.state, use.site
 
     def collect(value: Value) -> Value:
-        if isinstance(value, Opaque | Data):
+        if isinstance(value, (Opaque, Data)):
             return value
         if isinstance(value, Const) and isinstance(value.value, str):
             return Seq(site, [Const(value.site, each) for each in sorted(set(value.value))], exact=False)

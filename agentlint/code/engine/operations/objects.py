@@ -9,7 +9,19 @@ from agentlint.code.engine.library import reach
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Class, Const, Function, Instance, Map, Module, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Function,
+    Instance,
+    Map,
+    Module,
+    Opaque,
+    Seq,
+    Unknown,
+    Value,
+)
 from agentlint.code.engine.views import alternatives, constant, is_a, text, wording
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import EXIT, is_tool_name
@@ -49,7 +61,9 @@ def get_member(use: Use) -> Value:
     if text(name):
         is_absent = isinstance(owner, Function) and text(name) not in owner.attributes and text(name)[:2] != "__"
         return (is_absent and use.arguments.get(2)) or state.attribute(owner, text(name), site)
-    if not (name and isinstance(owner, Instance | Module) and (chosen := data_in(name))):
+    if isinstance(owner, Choice):
+        return state.fork(owner, lambda each: get_member(use._replace(first=each)))
+    if not (name and isinstance(owner, (Instance, Module)) and (chosen := data_in(name))):
         return Unknown(site, "?getattr()", inputs=picked_by(name) if name else ())
     prefix = wording(name).partition("{}")[0]
     tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
@@ -75,11 +89,11 @@ def get_member(use: Use) -> Value:
 def all_members(use: Use) -> Value | None:
     """An object's members with their names, or with the detail `names` only those."""
     owner, site = use.first, use.site
-    if not isinstance(owner, Instance | Class | Module):
+    if not isinstance(owner, (Instance, Class, Module)):
         return None
     cls = owner.cls if isinstance(owner, Instance) else owner
     tables = [cls.names] if isinstance(cls, Module) else [each.attributes for each in cls.lineage]
-    kept = (name for table in tables for name, each in table.items() if isinstance(each, Function | Class | Opaque))
+    kept = (name for table in tables for name, each in table.items() if isinstance(each, (Function, Class, Opaque)))
     names = [Const(site, name) for name in dict.fromkeys(kept) if not name.startswith(("__", "<"))]
     if use.detail:
         return Seq(site, [*names])
@@ -99,7 +113,7 @@ def has_member(use: Use) -> Value:
 @operation
 def set_member(use: Use) -> Value | None:
     name, value = text(use.arguments.get(1)), use.arguments.get(2)
-    if not (isinstance(use.first, Instance | Function) and name and value):
+    if not (isinstance(use.first, (Instance, Function)) and name and value):
         return None
     members.set_attribute(use.state, use.first, name, value)
     return Const(use.site, None)

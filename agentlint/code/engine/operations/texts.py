@@ -9,7 +9,7 @@ from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Text, Unknown, Value
-from agentlint.code.engine.views import constant, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import EACH, ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
 
@@ -35,7 +35,7 @@ def computed(use: Use, name: str) -> Value | None:
 @operation
 def text(use: Use) -> Value:
     """A value as a string."""
-    if isinstance(use.first, Seq | Map | Instance):
+    if any(isinstance(each, (Seq, Map, Instance)) for each in alternatives(use.first)):
         return concatenate(use.site, [Const(use.site, "["), use.first])
     return concatenate(use.site, [use.first]) if isinstance(use.first, Const) else use.first
 

@@ -1,0 +1,61 @@
+"""Choices of objects that a member is taken from, or a method is called on."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from agentlint.code.engine.choices import MANY
+from agentlint.code.engine.conditions import either
+from agentlint.code.engine.library import describes_itself
+from agentlint.code.engine.state import State
+from agentlint.code.engine.values import Choice, Const, Function, Instance, Option, Unknown, Value
+from agentlint.code.engine.views import alternatives, constant, is_none
+from agentlint.code.taint.schemas import fields
+
+_FEW = 2
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Group(Value):
+    """Objects that share a method, which is bound to them all."""
+
+    method: Function
+
+
+def with_member(state: State, value: Choice, name: str) -> Choice:
+    """The options that may have the member, once some object is known to.
+
+    The unknown that stands for objects which widening dropped counts only for the constants that those may have held.
+    """
+    cases = [each for each in value.options if not is_none(each[0])]
+    members: dict[Value, Value | None] = {
+        each: each.attributes.get(name) or each.cls.find(name) for each, _ in cases if type(each) is Instance
+    }
+    if 0 < sum(map(bool, members.values())) < len(cases):
+        is_plain = any(constant(each) is not None for member in members.values() for each in alternatives(member))
+        cases = [each for each in cases if members.get(each[0]) or _may_have(state, each[0], name, is_plain=is_plain)]
+    return value if len(cases) == len(value.options) else Choice(value.site, tuple(cases))
+
+
+def _may_have(state: State, value: Value, name: str, *, is_plain: bool) -> bool:
+    if value.tainted:
+        return True
+    if isinstance(value, Instance):
+        return bool(value.base) or f".{name}" in state.reassigned or name in fields(value.cls)
+    return is_plain or value.name != MANY if isinstance(value, Unknown) else not isinstance(value, Const)
+
+
+def grouped(value: Choice, name: str, is_costly: Callable[[Function], bool]) -> Choice:
+    """The choice, with one option for the objects that share a costly method. A tool keeps its own."""
+    groups: defaultdict[Function, list[Option]] = defaultdict(list)
+    for option in value.options if len(value.options) > _FEW else ():
+        if type(each := option.value) is Instance and name not in each.attributes:
+            method = each.cls.find(name)
+            if type(method) is Function and method.code.kind == "plain" and is_costly(method):
+                groups[method] += [] if describes_itself(each.cls) else [option]
+    for method, group in groups.items():
+        if len(group) > _FEW:
+            shared = Group(value.site, replace(method, bound=(Choice(value.site, tuple(group)),)))
+            others = (each for each in value.options if each not in group)
+            value = Choice(value.site, (*others, Option(shared, either(given for _, given in group))))
+    return value
