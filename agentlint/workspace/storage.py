@@ -85,25 +85,13 @@ class Disk:
             require_readable(path, is_link=stat.S_ISLNK(status.st_mode), size=status.st_size)
             if not stat.S_ISREG(status.st_mode):
                 raise LimitError(Span(path), "it is not a regular file")
-            return _read(location, status.st_size, size)
+            with open(location, "rb") as file:  # noqa: PTH123
+                return file.read(size)
         except OSError as error:
             raise LimitError(Span(path), f"it cannot be opened: {error.strerror}") from None
 
     def ignored(self) -> Ignored:
         return Ignored(self.root) if self._gitignore else Ignored(None, needs_files=False)
-
-
-def _read(location: str, length: int, most: int) -> bytes:
-    """With half the system calls of `open`. `length` is what the file is expected to have."""
-    file = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    try:
-        data = os.read(file, length + 1 if most < 0 else most)
-        if len(data) in (length, most):
-            return data
-        with open(file, "rb", closefd=False) as rest:
-            return data + rest.read(most if most < 0 else most - len(data))
-    finally:
-        os.close(file)
 
 
 class Overlay:

@@ -1,7 +1,5 @@
 """One workspace serves the disk, a git revision and files in memory."""
 
-import os
-
 import pytest
 
 from agentlint.check.analysis import analyse_workspace
@@ -60,7 +58,5 @@ def test_a_search_of_the_paths_gives_each_that_has_the_text(tmp_path, text, fold
 
 
 @pytest.mark.parametrize(("size", "expected"), [(-1, b"abcdef"), (0, b""), (5, b"abcde"), (9, b"abcdef")])
-def test_a_file_that_comes_in_pieces_is_read_to_its_end(tmp_path, monkeypatch, size, expected):
-    real = os.read
-    monkeypatch.setattr(os, "read", lambda file, most: real(file, min(most, 2)))
+def test_a_file_is_read_up_to_a_size(tmp_path, size, expected):
     assert Disk(write(tmp_path, {"a": "abcdef"})).read("a", size) == expected
