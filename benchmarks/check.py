@@ -1,6 +1,6 @@
 """Time whole `agentlint check` processes: on given repositories beside another linter, or else on generated ones.
 
-python benchmarks/check.py [--agnix PROGRAM | --bandit PROGRAM] [--runs N] [REPOSITORY ...]
+python benchmarks/check.py [--agnix PROGRAM | --bandit PROGRAM] [--runs N] [--floor] [REPOSITORY ...]
 
 A cold run starts with an empty cache, and fills it. A warm run follows it, with no file changed.
 """
@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 Files = Iterator[tuple[str, str]]
 AGENTLINT = [str(Path(sys.executable).with_name("agentlint")), "check", "."]
+FLOOR = [sys.executable, "-P", str(Path(__file__).with_name("floor.py")), "check", "."]
 SIZES = (1_000, 10_000)
 TOOLS = ("Read, Grep", "Read, Edit, Bash", "Read, Write, WebFetch", "WebFetch")
 
@@ -95,10 +96,12 @@ def main() -> None:
     parser.add_argument("--agnix", metavar="PROGRAM", help="time this agnix on the given repositories too")
     parser.add_argument("--bandit", metavar="PROGRAM", help="or this Bandit")
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--floor", action="store_true", help="time floor.py in the place of agentlint")
     options = parser.parse_args()
+    own = FLOOR if options.floor else AGENTLINT
     peers = [[options.agnix, "."]] if options.agnix else [[options.bandit, "-q", "-r", "."]] if options.bandit else []
     for folder in options.repositories:
-        cold, warm, *peer = measure([(command, folder) for command in (AGENTLINT, AGENTLINT, *peers)], options.runs)
+        cold, warm, *peer = measure([(command, folder) for command in (own, own, *peers)], options.runs)
         print(f"{folder.name}: {cold.megabytes:.0f} MB")
         for clock, name in enumerate(("wall", "CPU")):
             ratios = (f"ratios {cold[clock] / each[clock]:.1f} and {warm[clock] / each[clock]:.2f}" for each in peer)
