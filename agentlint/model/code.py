@@ -101,6 +101,8 @@ class Injection(NamedTuple):
     """The way to the sink leads through a method that was found by its name alone."""
     writes: bool = False
     """The call creates or changes the file that the argument names."""
+    distant: bool = False
+    """The way leads through so many helpers which other code shares that it may be pieced together from several."""
 
 
 class SandboxCredential(NamedTuple):

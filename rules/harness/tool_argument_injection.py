@@ -62,7 +62,7 @@ def check(graph: Graph) -> Iterator[Finding]:
 
 def _level(found: Injection, description: str, others_guard: bool) -> Level:
     """An error when the code shows what the tool is meant to stay within, a warning when only its words do."""
-    if not found.certain:
+    if found.distant or not found.certain:
         return Level.NOTE
     if found.sink is Sink.OPTIONS:
         return Level.NOTE if _OPTION_LISTS.intersection(words(found.argument)[-1:]) else Level.WARNING
@@ -103,8 +103,11 @@ def _finding(level: Level, group: list[Injection], description: str) -> Finding:
     message = said.message + " Its check does not rule that out." * (first.checked and not is_statement)
     if not first.certain:
         message = f"{said.message.partition('. ')[0]}, unless a library that it passes through makes it safe."
+    elif first.distant:
+        message = f"{said.message.partition('. ')[0]}, if the long way there through shared helpers can be taken."
     elif level is Level.NOTE:
         message = f"Tool `{first.tool}` {said.extra['job']}. That is its declared job."
+    is_doubtful = first.distant or not first.certain
     return Finding(
         level=level,
         message=message,
@@ -114,6 +117,6 @@ def _finding(level: Level, group: list[Injection], description: str) -> Finding:
         identity=(first.tool, first.sink, first.argument),
         flow=first.flow,
         cause=f"{level} {first.sink} from {first.flow[-2].at} at {first.at}" if first.flow[1:] else "",
-        confidence=Confidence.LOW if not first.certain else Confidence.MEDIUM if first.guessed else Confidence.HIGH,
+        confidence=Confidence.LOW if is_doubtful else Confidence.MEDIUM if first.guessed else Confidence.HIGH,
         assumptions=(_GUESS,) * first.guessed,
     )

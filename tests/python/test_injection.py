@@ -636,13 +636,19 @@ def test_a_field_of_an_argument_whose_shape_was_lost_is_a_note(tmp_path, monkeyp
     assert levels(tmp_path, f"rows([x]), rows({{'a': x}}), rows({{'b': x}})\n---\n{helper}") == ["note"]
 
 
-def test_a_sink_that_only_a_shared_summary_leads_a_tool_to_is_a_note(tmp_path, monkeypatch):
+def test_an_object_with_a_library_base_holds_the_data_of_its_own_caller(tmp_path, monkeypatch):
     monkeypatch.setattr("agentlint.code.engine.tables.Table.admits", lambda *_, **__: False)
-    helpers = (
-        "class Line(str): pass\ndef line(text): return Line(text)\ndef rows(name): db.execute('SELECT a FROM ' + name)"
-    )
-    tools = (
-        "@server.tool()\ndef get_a(x: str): rows(line(x).strip())\n@server.tool()\ndef get_b(y: str): return line(y)\n"
-    )
-    found = [each for each in check(tmp_path, {"server.py": f"{HEADER}{helpers}\n{tools}"}) if "injection" in each.rule]
-    assert [str(each.level) for each in found if "`get_b`" in each.message] == ["note"]
+    helpers = "class Line(str): pass\ndef line(text): return Line(text)\n"
+    tools = "@server.tool()\ndef get_a(x: str): db.execute('SELECT a FROM ' + line(x).strip())\n"
+    tools += "@server.tool()\ndef get_b(y: str): return line(y)\n"
+    found = check(tmp_path, {"server.py": f"{HEADER}{helpers}{tools}"})
+    assert [each.message.split()[1] for each in found if each.rule == "tool-argument-injection"] == ["`get_a`"]
+
+
+@pytest.mark.parametrize(("shared", "level"), [(4, "error"), (5, "note")])
+def test_a_way_through_many_widened_summaries_is_a_note(tmp_path, monkeypatch, shared, level):
+    monkeypatch.setattr("agentlint.code.engine.tables.Table.admits", lambda *_, **__: False)
+    helpers = "".join(f"def step{n}(name): step{n + 1}(name)\n" for n in range(1, shared))
+    helpers += f"def step{shared}(name): db.execute('SELECT a FROM ' + name)"
+    [found] = findings(tmp_path, f"step1(x)\n---\n{helpers}")
+    assert (str(found.level), "shared helpers" in found.message) == (level, level == "note")

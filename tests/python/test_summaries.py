@@ -9,7 +9,9 @@ from agentlint.model.facts import Unresolved
 from tests.python.harnesses import fired
 from tests.support import check, graph_of
 
-ASK = "import anthropic, os, shlex\ndef ask():\n    return anthropic.Anthropic().messages.create(model='m').text\n"
+ASK = (
+    "import anthropic, os, json, shlex\ndef ask():\n    return anthropic.Anthropic().messages.create(model='m').text\n"
+)
 RUN = {"unsandboxed-execution"}
 CHAIN = "".join(f"def s{n}(code): s{n + 1}(code)\n" for n in range(200)) + "def s200(code): exec(code)\n"
 BOX = """
@@ -21,6 +23,7 @@ def main():
     for _ in range(2): box("1"), box("2"), box("3")
     exec(box(ask()).{})
 """
+JOB = "import dataclasses\n@dataclasses.dataclass\nclass Job:\n  code: str = 'pass'\n"
 PIPE = """
 def same(x): return x
 def fixed(x): return 'ls'
@@ -73,12 +76,20 @@ def tier(request, monkeypatch):
         ("def go(**more): exec(more['c'])\ndef main(): go(a=1), go(b=ask()), go(c=ask())", RUN),
         ("def put(d, x): d['k'] = x\ndef main():\n  put({}, 1)\n  put(t := {'j': 1}, ask())\n  exec(t['k'])", RUN),
         ("def main(n): dict(a=os.stat, b=os.chdir, c=abs, d=len, e=min, f=os.system)[n](ask())", RUN),
+        (JOB + "def fill(job): job.code = ask()\ndef main(): fill(Job()), fill(job := Job()), exec(job.code)", RUN),
+        (
+            JOB + "def go(job, x):\n  exec(job.code)\n  job.code = ask()\ndef main(): go(Job(), 1), go(Job(), ask())",
+            set(),
+        ),
+        ("def main(x):\n  if (code := str(json.loads(ask()) or {})) in ('a', 'b'): exec(code)", set()),
+        ("def go(x): exec(x)\ndef main(): go(int(ask())), go(ask())", RUN),
+        ("def go(x): os.system('ls ' + x)\ndef main(): go(shlex.quote(ask())), go(shlex.quote(ask()))", set()),
         (REGISTRY.format("Say"), set()),
         (REGISTRY.format("Run"), RUN),
         (BOX.format("code"), RUN),
         (BOX.format("label"), set()),
     ],
-    ids=range(22),
+    ids=range(27),
 )
 def test_flows(tmp_path, code, rules):
     assert fired(tmp_path, ASK + dedent(code)) == rules
@@ -120,8 +131,9 @@ def test_an_object_that_a_constructor_only_keeps_is_the_callers_own(tmp_path):
         ("self.use(text)", "pass", "exec(text)"),
         ("self.pass_on(text)", "pass", "exec(text)"),
         ("exec(self.use(text))", "return 'pass'", "return text"),
+        ("self.text = text; self.use(1)", "pass", "exec(self.text)"),
     ],
-    ids=["called", "called further down", "returns"],
+    ids=["called", "called further down", "returns", "reads a field"],
 )
 def test_the_override_of_one_of_many_subclasses_is_followed(tmp_path, others, take, quiet, last):
     code = f"{ASK}class Base:\n  def __init__(self): pass\n  def take(self, text): {take}\n"
@@ -154,14 +166,22 @@ def test_a_shared_method_reaches_the_override_of_each_object_in_a_choice(tmp_pat
         ("Any", RUN),
     ],
 )
-def test_a_result_is_one_of_the_classes_that_its_annotation_admits(tmp_path, declared, rules):
+def test_a_costly_result_is_one_of_the_classes_that_its_annotation_admits(tmp_path, monkeypatch, declared, rules):
+    monkeypatch.setattr(summaries, "SPENT_STEPS", -1)
     pick = f"def pick(name) -> {declared}: return dict(a=Say(), b=Wait(), c=Stop(), d=Run())[name]\n"
     steps = REGISTRY.partition("def take")[0]
     assert fired(tmp_path, f"import typing\n{ASK}{steps}{pick}def main(name): pick(name).go(ask())") == rules
 
 
-def test_an_annotation_that_is_wrong_loses_no_taint(tmp_path):
-    code = "def go(code: str): exec(code)\ndef main(n): go(dict(a='x', b='y', c='z', d=[ask()])[n])"
+@pytest.mark.parametrize("others", [2, 8])
+def test_an_annotation_that_is_wrong_loses_no_taint(tmp_path, others):
+    texts = "".join(f"t{n}='{n}', " for n in range(others))
+    code = f"def go(code: str): exec(code[0])\ndef main(n): go(dict({texts}a=int(ask()), b=[ask()])[n])"
+    assert fired(tmp_path, ASK + code) == RUN
+
+
+def test_what_a_main_block_sets_does_not_hold_for_those_that_import_the_module(tmp_path):
+    code = "DRY = False\ndef act():\n  if not DRY: exec(ask())\nif __name__ == '__main__':\n  DRY = True\n"
     assert fired(tmp_path, ASK + code) == RUN
 
 

@@ -3,17 +3,35 @@
 from agentlint.code import ir
 from agentlint.code.engine.choices import inputs_of, merge
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Choice, Class, Instance, Map, Namespace, Opaque, Option, Seq, Unknown, Value
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    External,
+    Instance,
+    Map,
+    Namespace,
+    Opaque,
+    Option,
+    Seq,
+    Unknown,
+    Value,
+)
 from agentlint.code.engine.views import elements, type_name
 from agentlint.knowledge.code import vocabulary
 
-_FEW = 3
-"""A choice of no more options than this is taken to be what the code really passes, whatever it declares."""
+_FEW_CLASSES, _FEW_OPTIONS = 3, 6
 
 
-def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, value: Value) -> Value:
-    """The value without the objects that its declared type rules out. Its taint stays."""
-    if not (annotation and type(value) is Choice and len(value.options) > _FEW):
+def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, value: Value, *, is_mixed: bool) -> Value:
+    """The value without the objects that its declared type rules out. An unknown keeps their taint.
+
+    Annotations are often loose, so they count only against objects of many classes, as a registry gives, and against
+    a wide choice in code that `is_mixed` by serving many callers.
+    """
+    if not (annotation and type(value) is Choice and len(value.options) > _FEW_CLASSES):
+        return value
+    classes = {each.cls for each, _ in value.options if type(each) is Instance}
+    if len(classes) <= _FEW_CLASSES and not (is_mixed and len(value.options) > _FEW_OPTIONS):
         return value
     if annotation not in state.types:
         state.types[annotation] = _types(state, state.eval_in(namespace, annotation))
@@ -21,9 +39,8 @@ def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, val
     kept = [each for each in value.options if not types or _fits(each.value, types)]
     if len(kept) == len(value.options):
         return value
-    if not kept or (value.tainted and not Choice(value.site, tuple(kept)).tainted):
-        kept.append(Option(Unknown(value.site, "?", inputs=inputs_of(value))))
-    return merge(value.site, kept)
+    inputs = inputs_of(*(each for each, _ in value.options if not _fits(each, types)))
+    return merge(value.site, [*kept, Option(Unknown(value.site, "?", inputs=inputs))] if inputs or not kept else kept)
 
 
 def declared(annotation: Value) -> list[Value]:
@@ -37,13 +54,12 @@ def declared(annotation: Value) -> list[Value]:
     return found
 
 
-def _types(state: State, annotation: Value) -> set[Class | str]:
-    """The program's classes, and built-in types by their JSON names. It is empty if there is any other."""
-    found: set[Class | str] = set()
+def _types(state: State, annotation: Value) -> set[ir.Site | str]:
+    """The program's classes by their place, and built-in types by their JSON names; none if there is any other."""
+    found: set[ir.Site | str] = set()
     for each in declared(annotation):
-        if isinstance(each, Class) and not each.is_a("protocols"):
-            takes_table = each.is_a("tables") or each.is_a("models") or state.language.members_are_items
-            found |= {each, "object"} if takes_table else {each}
+        if isinstance(each, Class) and not (is_interface(each) or state.language.members_are_items):
+            found |= {each.site, "object"} if each.is_a("tables") or each.is_a("models") else {each.site}
         elif name := state.language.types.get(type_name(each)):
             found.add(name)
         else:
@@ -51,7 +67,15 @@ def _types(state: State, annotation: Value) -> set[Class | str]:
     return found
 
 
-def _fits(value: Value, types: set[Class | str]) -> bool:
+def is_interface(cls: Class) -> bool:
+    """Whether a class that does not inherit from it may stand for it."""
+    return cls.is_a("interfaces") and any(isinstance(base, External) for base in cls.bases)
+
+
+def _fits(value: Value, types: set[ir.Site | str]) -> bool:
     if isinstance(value, Instance):
-        return bool(value.base) or not types.isdisjoint(value.cls.lineage)
-    return "array" in types if isinstance(value, Seq) else "object" in types or not isinstance(value, Map)
+        is_built_in = value.base or value.cls.is_a("tuples")
+        return bool(is_built_in) or any(each.site in types for each in value.cls.lineage)
+    if isinstance(value, (Seq, Map)):
+        return ("array" if isinstance(value, Seq) else "object") in types
+    return True

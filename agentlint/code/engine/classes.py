@@ -115,7 +115,8 @@ def _fill_fields(state: State, instance: Instance, arguments: Arguments) -> None
         validators.validate_fields(state, site, cls, given)
     for name, value in given.items():
         owner, annotation = names.get(name, (cls, None))
-        heap.store(state, instance, name, admitted(state, owner.closure, annotation, value))
+        value = admitted(state, owner.closure, annotation, value, is_mixed=state.summary.is_general)
+        heap.store(state, instance, name, value)
 
 
 def _default(state: State, declared: Value | None) -> Value | None:

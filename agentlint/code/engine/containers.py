@@ -44,7 +44,9 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
             return ([Unknown(site, "?")], False) if isinstance(inner, Instance) else items_of(state, inner, site, step)
         case Const(value=None):
             return [], False
-    return [digest(value, step, site) or Unknown(site, "?")], False
+    # A text is seldom iterated. More often a shared summary has put it in the place of a list.
+    whole = digest(value, step, site)
+    return [transform(whole, ..., site) if whole else Unknown(site, "?")], False
 
 
 def pairs_of(state: State, table: Map, site: ir.Site) -> list[tuple[Value, Value]]:

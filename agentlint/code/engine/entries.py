@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from agentlint.code import ir
-from agentlint.code.engine.annotations import declared
+from agentlint.code.engine.annotations import declared, is_interface
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.classes import is_record
 from agentlint.code.engine.interpreter import Interpreter
@@ -174,7 +174,7 @@ class Entries:
 
     def _implementations(self, cls: Class) -> list[Class]:
         """An interface stands for the program's classes that implement it."""
-        if not cls.is_a("interfaces") or not any(isinstance(base, External) for base in cls.bases):
+        if not is_interface(cls):
             return [cls]
         methods = {name for name, member in cls.attributes.items() if isinstance(member, Function)}
         found = [

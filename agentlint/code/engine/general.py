@@ -1,9 +1,8 @@
 """General summaries, each of which serves every call of a function whose arguments can run the same code."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
-from typing import cast
 
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap
@@ -27,7 +26,7 @@ from agentlint.code.engine.values import (
     tick,
 )
 from agentlint.code.engine.views import alternatives
-from agentlint.code.taint.data import Step, extend
+from agentlint.code.taint.data import SANITIZERS, Step, extend
 
 _MAX_SHAPES = 2
 _RUNS_FOR_ANY_CHANGE = 2
@@ -55,16 +54,20 @@ class Formal:
         self._may_be_receiver = may_be_receiver
         self.placeholder: Data | None = None
         """It keeps the origin and trail of the first untrusted data that was passed."""
+        self._sanitizers: frozenset[Step] = frozenset()
         self._samples: dict[Hashable, Value] = {}
         self._takes_any_data = False
-        self.given: set[Value] = set()
+        self._made: dict[Value, tuple[Value, object]] = {}
+        """The stand-in of each object, with the version that it was made from."""
+        self._given: set[Value] = set()
         """What its stand-ins held before the summary changed them."""
 
     def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
         """Grow to stand for this value too. If it did grow, give the last effort at which that is worth a run."""
         if type(value) is Const and PLAIN in self._samples:
             return None
-        worth, most_shapes = None, _MAX_SHAPES if effort is Effort.FULL else 1
+        worth = Effort.LEAST if self._sanitizers and value.tainted and self._drop_sanitizers(value) else None
+        most_shapes = _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
             is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
             if (is_data and self._takes_any_data) or (kind := self._kind(each, effort)) in self._samples:
@@ -76,6 +79,9 @@ class Formal:
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
                 self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
                 self.placeholder.model, gain = found[-1].model, Effort.LEAST
+                self._sanitizers = SANITIZERS.intersection(self.placeholder.path)
+                self._made.clear()
+                self._drop_sanitizers(value)
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= most_shapes:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
                 gain = Effort.LEAST
@@ -87,6 +93,16 @@ class Formal:
                 worth = max(worth or gain, gain)
             self._samples[kind] = each
         return worth
+
+    def _drop_sanitizers(self, value: Value) -> bool:
+        """Keep on the placeholder's path only those that this data has been through too. Say whether any went."""
+        kept = self._sanitizers and self._sanitizers.intersection(*(each.path for each in data_in(value)))
+        if not (self.placeholder and (dropped := self._sanitizers - kept)):
+            return False
+        self.placeholder = replace(self.placeholder, path=tuple(e for e in self.placeholder.path if e not in dropped))
+        self._sanitizers = kept
+        self._made.clear()
+        return True
 
     def _kind(self, value: Value, effort: Effort) -> Hashable:
         """Equal for the values that one sample stands for."""
@@ -120,11 +136,18 @@ class Formal:
         """An object's serves every run until the object changes, so that runs do not fill the heap with copies."""
         if not isinstance(sample, Mutable) or is_distinct(sample):
             return generalise(sample, self.placeholder)
-        made = sample.outlines = sample.outlines or {}
-        if (key := (self, sample.tainted and self.placeholder)) not in made:
-            made[key] = generalise(sample, self.placeholder)
-            self.given.update(parts(made[key]))
-        return cast(Value, made[key])
+        if sample not in self._made or self._made[sample][1] is not sample.version:
+            self._made[sample] = generalise(sample, self.placeholder), sample.version
+            self._given.update(parts(self._made[sample][0]))
+        return self._made[sample][0]
+
+    def changes(self) -> list[Value]:
+        """What runs have put in its objects. Only one with methods keeps its taint for the next, as state would."""
+        found = {sample: added for sample, (made, _) in self._made.items() if (added := _added(made, self._given))}
+        for sample, added in found.items():
+            if added.tainted and not (isinstance(sample, Instance) and sample.cls.has_methods):
+                del self._made[sample]
+        return list(found.values())
 
 
 @dataclass(eq=False, slots=True)
@@ -139,9 +162,8 @@ class General:
     """The code, wherever it is given."""
     _effort: Effort = Effort.FULL
     _runs: int = 0
-    _stand_ins: list[Value] = field(default_factory=list)
     _changed: list[tuple[int, Value]] = field(default_factory=list)
-    """What it put in each of those objects, with the position of its argument."""
+    """What it put in each of its stand-ins, with the position of its argument."""
     _targets: set[Value] = field(default_factory=set)
     """The callers' objects that have been given that. One that is large is given only once."""
     _template: Template = field(default_factory=Template)
@@ -169,7 +191,7 @@ class General:
     def can_wait(self) -> bool:
         """Whether no parameter is newly tainted, and its callers would learn of no new taint in its result."""
         result, known = self.summary.result, self.summary.placeholders
-        if not result or any(each.placeholder and at not in known for at, each in enumerate(self.formals)):
+        if not result or any(each.placeholder is not known.get(at) for at, each in enumerate(self.formals)):
             return False
         if self.summary.stale is Staleness.TAINTED and any(isinstance(each, Mutable) for each in alternatives(result)):
             return False
@@ -180,7 +202,7 @@ class General:
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
         made = ((at, each) for at, value in enumerate(values) for each in alternatives(value))
         objects: dict[Value, int] = {each: at for at, each in made if type(each) is Instance and not is_distinct(each)}
-        self.grew, self._stand_ins, self._template = False, values, Template(objects, self._template.depth)
+        self.grew, self._template = False, Template(objects, self._template.depth)
         self._changed, self._targets = [], set()
         self.summary.restart()
         self.summary.placeholders = {at: each.placeholder for at, each in enumerate(self.formals) if each.placeholder}
@@ -201,8 +223,7 @@ class General:
 
     def finish(self) -> None:
         """Note what the summary added to its stand-ins."""
-        made = ((at, each) for at, value in enumerate(self._stand_ins) for each in alternatives(value))
-        self._changed = [(at, added) for at, each in made if (added := _added(each, self.formals[at].given))]
+        self._changed = [(at, each) for at, formal in enumerate(self.formals) for each in formal.changes()]
 
 
 def essential(state: State, function: Function, arguments: Arguments, *, as_table: bool) -> Arguments:
@@ -234,14 +255,14 @@ def _added(stand_in: Value, given: set[Value]) -> Value | None:
         fields = {
             name: value
             for name, value in stand_in.attributes.items()
-            if name in stand_in.written
-            or (
-                value.tainted
-                and any(isinstance(e, (Seq, Map)) and e.written and e.tainted for e in alternatives(value))
-            )
+            if name in stand_in.written or (value.tainted and (value not in given or _was_filled(value)))
         }
         return Instance(site, stand_in.cls, fields) if fields else None
     return None
+
+
+def _was_filled(value: Value) -> bool:
+    return any(isinstance(each, (Seq, Map)) and each.written and each.tainted for each in alternatives(value))
 
 
 def _write_back(state: State, added: Value, actual: Value, substitute: Substitution) -> None:

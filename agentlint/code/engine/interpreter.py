@@ -162,7 +162,7 @@ class Interpreter(State):
             operation = self.language.methods["text"].get(name, "")
             if owner.tainted and operation.startswith(("test", "is_word")):  # One test covers all the options.
                 return self._operate_on(owner, operation, arguments) or Unknown(arguments.site, "?")
-            cases = receivers.grouped(receivers.with_member(self, owner, name), name, self.summaries.is_spent)
+            cases = receivers.grouped(receivers.with_member(owner, name), name, self.summaries.is_spent)
             return self.fork(cases, lambda each: self.call_method(each, name, arguments))
         if isinstance(owner, receivers.Group):
             return self.call(owner.method, arguments)

@@ -7,7 +7,7 @@ from agentlint.code.engine.choices import MANY, data_in, data_near, inputs_of, i
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, last_name, wording
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, direct, is_tool_argument, transform_by
 from agentlint.knowledge.code import builds_agents, has_role, vocabulary
@@ -31,25 +31,19 @@ def reach(
         key = constant(args[0]) if args and (step == "[]" or holder is not owner) else None
         onward = key if isinstance(key, str) else Step(made.name, tuple(map(constant, args)))
         given = inputs_of(*holder.inputs, *inputs) if holder.inputs and inputs else holder.inputs or inputs
-        is_guess = holder.inputs and holder.name[0] == "?" and _is_guess(holder, made)
-        made.inputs = tuple(transform_by(each, (..., onward) if is_guess else (onward,), site) for each in given)
+        steps = (..., onward) if holder.inputs and name[0] == "?" and _is_shapeless(holder) else (onward,)
+        made.inputs = tuple(transform_by(each, steps, site) for each in given)
     return made
 
 
-def _is_guess(holder: Opaque, part: Opaque) -> bool:
-    """Whether it is a part of something whose shape was lost, and so may not be the one that holds the data.
+def _is_shapeless(value: Opaque) -> bool:
+    """Whether it holds a reply in a shape that was lost, so that no part of it is known to be the one that does.
 
-    A tool's argument is traced back by its keys and through text, which leaves only attributes in doubt.
+    A tool's argument is traced back to its callers instead.
     """
-    *_, whole = holder.chain()
-    if whole.name not in ("?", MANY):
-        return False
-    data, name = direct(holder), part.name.removeprefix(f"{holder.name}.")
-    if all(map(is_mixed, data)):
-        return False
-    if not any(each.origin.tool or is_tool_argument(each) for each in data):
-        return True
-    return name.isidentifier() and name not in vocabulary("plain_methods") and not is_a(part, "text_keepers")
+    *_, whole = value.chain()
+    data = direct(value) if whole.name in ("?", MANY) else []
+    return not (all(map(is_mixed, data)) or any(each.origin.tool or is_tool_argument(each) for each in data))
 
 
 def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:

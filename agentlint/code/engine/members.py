@@ -47,7 +47,7 @@ def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
         case Instance():
             return _of_instance(state, owner, name, site)
         case Choice():
-            return state.fork(receivers.with_member(state, owner, name), lambda each: state.attribute(each, name, site))
+            return state.fork(receivers.with_member(owner, name), lambda each: state.attribute(each, name, site))
         case Map() if state.language.members_are_items:
             return containers.index(state, owner, Const(site, name), site, Const(site, None))
         case Data() if state.language.members.get(name) != "length" or owner.path[-1:] == (STRUCTURED,):

@@ -202,8 +202,6 @@ class Observations:
     """The tables that were written with a `description` and a function, as a tool's record may be."""
     handed: dict[tuple[ir.Function, Class], Function] = field(default_factory=dict)
     """The methods of self-describing tools that a reply's tool call was given to."""
-    tool_runs: dict[Origin, Summary] = field(default_factory=dict)
-    """The root of each run of a tool's body, by its arguments."""
     tool_code: set[ir.Function] = field(default_factory=set)
     """The functions that have been given a tool's arguments."""
     catalogues: set[ir.Site] = field(default_factory=set)

@@ -45,7 +45,8 @@ def _remembered(work_out: Callable[[Value, int], T], value: Choice | Seq | Map, 
     """Only large values are worth it. A change that lies deeper than their own parts is seen once they change too."""
     if isinstance(value, Choice) and len(value.options) <= _SMALL:
         return work_out(value, depth)
-    kept = value.outlines = value.outlines or {}
+    if (kept := value.outlines) is None:
+        kept = value.outlines = {}
     if (key := (work_out, depth, value.tainted)) not in kept:
         kept[key] = work_out(value, depth)
     return cast(T, kept[key])

@@ -6,7 +6,7 @@ from operator import or_
 
 from agentlint.code import ir
 from agentlint.code.engine.observations import Summary
-from agentlint.code.engine.values import Class, Function, Value
+from agentlint.code.engine.values import Class, Function
 
 
 class Overrides:
@@ -18,11 +18,11 @@ class Overrides:
         self._tainted = 0
         """The methods that have taken or given untrusted data."""
 
-    def record(self, caller: Summary, callee: Summary, function: Function, tainted: Iterable[Value]) -> None:
-        """Note a call, with those of its arguments that are tainted."""
+    def record(self, caller: Summary, callee: Summary, function: Function, *, is_tainted: bool) -> None:
+        """Note a call, and whether its receiver or another argument is tainted."""
         method = self._bit(function)
         caller.methods |= callee.methods | method
-        if method and ((callee.result and callee.result.tainted) or any(e not in function.bound for e in tainted)):
+        if is_tainted or (callee.result and callee.result.tainted):
             self._tainted |= method
 
     def between(self, first: Iterable[Hashable], second: Iterable[Hashable]) -> int:

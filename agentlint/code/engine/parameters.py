@@ -28,7 +28,7 @@ from agentlint.knowledge.code import builds_agents
 _MAX_COMPARED = 16
 
 
-def by_parameter(state: State, function: Function, arguments: Arguments) -> Arguments:
+def by_parameter(state: State, function: Function, arguments: Arguments, *, is_spent: bool) -> Arguments:
     """The arguments with a keyword for each named parameter, then those left for a parameter that collects them."""
     args, kwargs = [*function.bound, *arguments.args], function.preset | arguments.kwargs
     named, kinds = {}, set()
@@ -42,7 +42,7 @@ def by_parameter(state: State, function: Function, arguments: Arguments) -> Argu
         elif parameter.kind in ("plain", "keyword"):
             named[parameter.name] = _missing(state, function, parameter, kwargs.get("**"))
         if parameter.annotation and type(given := named.get(parameter.name)) is Choice:
-            named[parameter.name] = admitted(state, function.closure, parameter.annotation, given)
+            named[parameter.name] = admitted(state, function.closure, parameter.annotation, given, is_mixed=is_spent)
     rest, spread = (args, arguments.spread) if "rest" in kinds else ((), False)
     return Arguments(arguments.site, rest, kwargs | named if "keywords" in kinds else named, spread)
 

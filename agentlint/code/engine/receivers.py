@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from agentlint.code.engine.choices import MANY
 from agentlint.code.engine.conditions import either
 from agentlint.code.engine.library import describes_itself
-from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Choice, Const, Function, Instance, Option, Unknown, Value
+from agentlint.code.engine.values import Choice, Function, Instance, Option, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, is_none
-from agentlint.code.taint.schemas import fields
 
-_FEW = 2
+_FEW = 6
+"""No more objects than this are called one by one, which keeps each with its own overrides."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -22,27 +21,21 @@ class Group(Value):
     method: Function
 
 
-def with_member(state: State, value: Choice, name: str) -> Choice:
-    """The options that may have the member, once some object is known to.
+def with_member(value: Choice, name: str) -> Choice:
+    """The options that a member is taken from.
 
     The unknown that stands for objects which widening dropped counts only for the constants that those may have held.
     """
     cases = [each for each in value.options if not is_none(each[0])]
-    members: dict[Value, Value | None] = {
-        each: each.attributes.get(name) or each.cls.find(name) for each, _ in cases if type(each) is Instance
-    }
-    if 0 < sum(map(bool, members.values())) < len(cases):
-        is_plain = any(constant(each) is not None for member in members.values() for each in alternatives(member))
-        cases = [each for each in cases if members.get(each[0]) or _may_have(state, each[0], name, is_plain=is_plain)]
+    if any(map(_is_filler, cases)):
+        members = [each.attributes.get(name) or each.cls.find(name) for each, _ in cases if type(each) is Instance]
+        if members and all(members) and all(constant(e) is None for each in members for e in alternatives(each)):
+            cases = [each for each in cases if not _is_filler(each)]
     return value if len(cases) == len(value.options) else Choice(value.site, tuple(cases))
 
 
-def _may_have(state: State, value: Value, name: str, *, is_plain: bool) -> bool:
-    if value.tainted:
-        return True
-    if isinstance(value, Instance):
-        return bool(value.base) or f".{name}" in state.reassigned or name in fields(value.cls)
-    return is_plain or value.name != MANY if isinstance(value, Unknown) else not isinstance(value, Const)
+def _is_filler(option: Option) -> bool:
+    return type(each := option[0]) is Unknown and each.name == MANY and not each.inputs
 
 
 def grouped(value: Choice, name: str, is_costly: Callable[[Function], bool]) -> Choice:

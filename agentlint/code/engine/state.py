@@ -85,7 +85,7 @@ class State(ABC):
         self.reassigned: set[str] = set()
         """Variables that functions assign from outside, and as `.name` the fields assigned outside a constructor."""
         self.steps = 0
-        self.types: dict[ir.Expr, set[Class | str]] = {}
+        self.types: dict[ir.Expr, set[ir.Site | str]] = {}
         """What each annotation that has been read admits."""
 
     @abstractmethod

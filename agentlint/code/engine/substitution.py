@@ -3,12 +3,26 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import cast
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
 from agentlint.code.engine.conditions import Either, Is, Known, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
-from agentlint.code.engine.values import Choice, Data, Instance, Map, Opaque, Option, Seq, Text, Unknown, Value, parts
+from agentlint.code.engine.values import (
+    Choice,
+    Data,
+    External,
+    Instance,
+    Map,
+    Opaque,
+    Option,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+    parts,
+)
 from agentlint.code.engine.views import alternatives, options
 from agentlint.code.taint.data import direct, transform_by
 from agentlint.code.taint.shapes import Fits, Tested, simplest
@@ -101,9 +115,10 @@ class Substitution:
                 self._affected[value] = any(
                     self._is_affected(each) or self._speaks_of(given) for each, given in value.options
                 )
-            elif value.tainted and not (is_distinct(value) or is_service(value)):
-                inner = value.inputs if isinstance(value, Opaque) else parts(value)
-                self._affected[value] = any(map(self._is_affected, inner))
+            elif not (is_distinct(value) or is_service(value)):
+                inner = () if not value.tainted else value.inputs if isinstance(value, Opaque) else parts(value)
+                base = [value.base] if type(value) is Instance and value.base else []
+                self._affected[value] = any(map(self._is_affected, (*inner, *base)))
         return self._affected[value]
 
     def _is_placeholder(self, key: Key) -> bool:
@@ -144,9 +159,9 @@ class Substitution:
                 rest = [(key and inner(key), inner(each)) for key, each in value.rest]
                 return Map(site, entries, dict(value.keys), rest, value.literal)
             case Instance():
-                return Instance(
-                    site, value.cls, {name: inner(each) for name, each in value.attributes.items()}, value.base
-                )
+                fields = {name: inner(each) for name, each in value.attributes.items()}
+                base = value.base and self._part(value.base, depth)
+                return Instance(site, value.cls, fields, cast("External | None", base))
         return value
 
     def _cut(self, value: Value) -> Value:

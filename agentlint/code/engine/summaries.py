@@ -18,7 +18,6 @@ from agentlint.code.engine.choices import data_near, inputs_of, merge, one_of
 from agentlint.code.engine.conditions import NOTHING_KNOWN, both, either
 from agentlint.code.engine.general import Effort, General, essential
 from agentlint.code.engine.observations import Application, Path, Raised, Record, Staleness, Summary, Trait
-from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
 from agentlint.code.engine.state import Arguments, Frame, State
@@ -65,8 +64,8 @@ class Summaries:
         if is_dropped and not state.language.eager_async:
             return Const(arguments.site, True)
         is_entry = not (state.frame.stack or arguments.node or function.name == ir.INIT)
-        arguments = by_parameter(state, function, arguments)
         is_spent = self.is_spent(function)
+        arguments = by_parameter(state, function, arguments, is_spent=is_spent)
         table = self._tables.get((code, function.closure)) or self._new_table(function, is_spent=is_spent)
         key = (arguments.spread, *arguments.kwargs, *map(exact_key, arguments.values))
         summary = table.exact.get(key)
@@ -109,8 +108,8 @@ class Summaries:
 
     def _postpone(self, general: General, table: Table, function: Function, arguments: Arguments) -> bool:
         """Put off computing a costly summary again, if its callers can do without that. Say whether they can."""
-        builds = function.name == ir.INIT and general.grew and not any(map(is_distinct, function.bound))
-        if builds or not (self.is_spent(function) and general.summary.end and general.can_wait):
+        can_wait = self.is_spent(function) and general.summary.end and general.can_wait
+        if not can_wait or (function.name == ir.INIT and general.grew):
             return False
         if general.is_outdated:
             self._waiting[general] = table, function, arguments
@@ -189,8 +188,8 @@ class Summaries:
             if code.generator:
                 is_manager = any(is_a(each, "context_managers") for each in function.decorators)
                 result = one_of(site, frame.yields) if is_manager else Seq(site, frame.yields, exact=False)
-            else:
-                result = admitted(state, function.closure, code.returns, result)
+            elif self.is_spent(function):
+                result = admitted(state, function.closure, code.returns, result, is_mixed=True)
             if any(isinstance(each, Instance) and each.born > summary.start for each in alternatives(result)):
                 state.note(Trait.CREATES)
             is_visible = is_callback or result.tainted or any(each.tainted for each in arguments.values)
@@ -203,7 +202,7 @@ class Summaries:
         state, caller = self.state, self.state.summary
         data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
         edge = Application(caller, summary, state.known, data)
-        self._overrides.record(caller, summary, function, data.values())
+        self._overrides.record(caller, summary, function, is_tainted=bool(data))
         caller.callees.append(edge)
         summary.callers.append(edge)
         if not summary.end or not summary.result:

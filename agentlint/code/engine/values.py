@@ -67,7 +67,14 @@ class Mutable(Value):
     written: dict[Any, int] = field(default_factory=dict)
     """When each key was last overwritten."""
     outlines: dict[Hashable, Any] | None = None
-    """The outlines and stand-ins that have been worked out since it last changed."""
+    """Those worked out since it last changed."""
+
+    @property
+    def version(self) -> object:
+        """The same object until it changes."""
+        if self.outlines is None:
+            self.outlines = {}
+        return self.outlines
 
     def hold(self, key: Hashable, value: Value) -> bool:
         """Link a new part to this object, and say whether it is tainted."""

@@ -87,8 +87,8 @@ def lower(code: str, place: Place) -> ir.Unit:
 def _unit(code: str, place: Place) -> ir.Unit:
     body = Statements(Cursor(code, place)).block(libcst.parse_module(code))
     match body[-1:]:
-        case [ir.If(ir.Operation(_, ir.Op.EQUAL, [ir.Name(_, "__name__"), ir.Literal(_, "__main__")]), main, [])]:
-            return ir.Unit(body[:-1], main=main)
+        case [ir.If(ir.Operation(_, ir.Op.EQUAL, [ir.Name(_, "__name__"), ir.Literal(_, "__main__")]), _, [])]:
+            return ir.Unit(body[:-1], main=body[-1:])
     return ir.Unit(body)
 
 

@@ -36,11 +36,11 @@ class CallGraph:
         self.observed = observed
         self.roots = list(roots)
         self.summaries = list(self.roots)
-        self.reached = set(self.roots)
+        self._reached = set(self.roots)
         for summary in self.summaries:
             for edge in summary.callees:
-                if edge.callee not in self.reached:
-                    self.reached.add(edge.callee)
+                if edge.callee not in self._reached:
+                    self._reached.add(edge.callee)
                     self.summaries.append(edge.callee)
         self._entries: dict[Summary, Known | None] = {}
         self._settled: dict[Known, Known] = {}
@@ -68,7 +68,7 @@ class CallGraph:
         """What holds at every call of the summary. None while that is being worked out, as on a recursive call."""
         if summary not in self._entries:
             self._entries[summary] = None
-            edges = [each for each in summary.callers if each.caller in self.reached or summary not in self.reached]
+            edges = [each for each in summary.callers if each.caller in self._reached or summary not in self._reached]
             cases = [
                 outer | self.settled(_inward(edge))
                 for edge in edges

@@ -41,6 +41,7 @@ QUOTED = Step("quoted")
 """A shell takes it as one word."""
 INERT = Step("inert")
 """It cannot start a formula."""
+SANITIZERS = frozenset({NUMBER, TOKEN, ESCAPED, QUOTED, INERT})
 
 ANY_TOOL = "*"
 """The tool of a call whose name is left open, to see which names a dispatcher tests."""
@@ -70,7 +71,7 @@ def is_structured(data: Data) -> bool:
     return PARSED in data.path or STRUCTURED in data.path
 
 
-def is_remote(data: Data) -> bool:
+def is_untraceable(data: Data) -> bool:
     """Whether so much has been done to it that the path no longer shows which part of a reply it is."""
     return is_mixed(data) or len(data.path) >= _MAX_PATH
 

@@ -1,14 +1,14 @@
 """What the checks and sanitizers on a tool's argument rule out. Those that have a name are in `code_guards.yaml`."""
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, Unset, entails, mentioned, possible
+from agentlint.code.engine.conditions import Either, Is, Known, Unset, entails, mentioned, possible
 from agentlint.code.engine.observations import Gate, Key
-from agentlint.code.engine.values import Data, Origin
+from agentlint.code.engine.values import Data
 from agentlint.code.taint import shapes
 from agentlint.code.taint.data import EACH, NUMBER, PARSED, STRUCTURED, TOKEN, Step
 from agentlint.code.taint.shapes import Fits, Tested
@@ -51,8 +51,7 @@ class Guards:
         """`given_to` names the library calls that get the same argument anywhere."""
         self.data, self._given_to = data, given_to
         start = next((at for at, step in enumerate(data.key, 1) if step in (PARSED, STRUCTURED)), 0)
-        self._all = known | {Fits(data.key[:start], data.origin.schema)} if data.origin.schema and start else known
-        self._known = _about(self._all, data.origin)
+        self._known = known | {Fits(data.key[:start], data.origin.schema)} if data.origin.schema and start else known
         self._tidy = _tidy(data.key)
 
     def is_fixed(self) -> bool:
@@ -69,7 +68,7 @@ class Guards:
     def tried(self, kind: str) -> bool:
         """Whether one is passed on some path."""
         rows = load("code_guards")[kind]
-        facts = mentioned(self._all)
+        facts = mentioned(self._known)
         return self._is_applied(rows) or any(_fits(each, rows) for fact in facts for each in self._tests(fact))
 
     def exclude(self, mark: str, *, escaped: bool = False) -> bool:
@@ -103,14 +102,25 @@ class Guards:
         return stripped or self._is_applied(rows) or self._proves(wanted) or self.exclude(mark)
 
     def _proves(self, wanted: Wanted) -> bool:
-        verdicts: dict[int, bool] = {}  # The cases of a condition share most of their facts.
+        proofs = {fact for fact in self._checks if wanted(fact) or fact in self._fixing}
+        if not proofs:
+            return not possible(self._known)
+        return entails(self._known, proofs.__contains__) or _holds_when_set(self._known, proofs.__contains__)
 
-        def either(fact: Any) -> bool:
-            if id(fact) not in verdicts:
-                verdicts[id(fact)] = wanted(fact) or self._restricts(fact)
-            return verdicts[id(fact)]
+    @cached_property
+    def _checks(self) -> list[Any]:
+        """The facts that speak of this argument."""
+        return [each for each in mentioned(self._known) if any(self._tests(each)) or self._covers(each)]
 
-        return entails(self._known, either) or _holds_when_set(self._known, either)
+    @cached_property
+    def _fixing(self) -> set[Any]:
+        """Those of them that leave it only fixed values or numbers."""
+        return set(filter(self._restricts, self._checks))
+
+    def _covers(self, fact: Any) -> bool:
+        """Whether it is a check of a text that this one is part of, or of the start of that."""
+        is_own = isinstance(fact, (Fits, Tested)) and fact.key[0] is self.data.origin
+        return is_own and (self._is_about(fact.key) or self._is_about(shapes.stem(fact.key)))
 
     def _is_applied(self, rows: list[Entry]) -> bool:
         steps = steps_of(self.data.key)
@@ -149,19 +159,6 @@ class Guards:
             return False
         found = list(shapes.reaches(replace(self.data, path=self._tidy[1:]), fact._replace(key=self._whole(fact.key))))
         return bool(found) and all(_is_narrow(each.schema, is_safe) for each in found)
-
-
-@lru_cache(_REMEMBERED)
-def _about(known: Known, origin: Origin) -> Known:
-    """What can prove something of this source's data: no check of other data, and no disjunction with an empty case."""
-    facts: set[Hashable] = set()
-    for fact in known:
-        if type(fact) is Either:
-            cases = frozenset([_about(case, origin) for case in fact.cases])
-            facts.update([Either(cases, fact.weight)] if NOTHING_KNOWN not in cases else ())
-        elif fact.key[0] is origin if isinstance(fact, (Fits, Tested)) else isinstance(fact, (Is, Unset)):
-            facts.add(fact)
-    return frozenset(facts)
 
 
 def _fits(test: Tested, rows: list[Entry]) -> bool:

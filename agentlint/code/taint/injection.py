@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import data_in, is_mixed, one_of
@@ -27,6 +27,8 @@ from agentlint.model.findings import Annotation
 
 _MAX_CASES = 16
 """The ways that are reported from one argument of one tool to one sink. More are judged until one has no guard."""
+_MAX_HOPS = 4
+"""Each widened summary joins the ways of all its callers. Past this many, a way has mostly been no real one."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _NORMALIZES = {"resolve", "realpath", "abspath", "normpath", "normalize"}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}(?!https?:)[^:@.{GAP}]|{WORD}.*{WORD}")
@@ -44,7 +46,6 @@ class Injections:
         self._visits = [each for each in graph.visits() if each.event.inputs]
         self._language = language
         self._placements = Placements(graph)
-        self._reached_from = cache(lambda root: CallGraph(graph.observed, [root]).reached)
 
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
@@ -58,16 +59,17 @@ class Injections:
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
                 case, is_extra = (data.key, known, each.place.before), len(cases) >= _MAX_CASES
-                if case in cases or (is_extra and route in exposed):
+                is_distant = each.place.hops > _MAX_HOPS
+                if case in cases or (is_extra and (is_distant or route in exposed)):
                     continue
                 cases.add(case)
                 guards = Guards(data, known, self._given_to[argument_of(data.key)[:2]])
                 if guards.is_fixed():
                     continue
-                if not (guarded := _is_guarded(visit, each, guards)):
-                    exposed.add(route)
-                elif is_extra:
+                if (guarded := _is_guarded(visit, each, guards)) and is_extra:
                     continue
+                if not (guarded or is_distant):
+                    exposed.add(route)
                 named = min((name for _, name in dispatched_names(known)), default=visit.where)
                 yield Injection(
                     at=visit.call.at,
@@ -82,9 +84,10 @@ class Injections:
                     confined=argument_of(data.key) not in whole
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
-                    certain=self._keeps_text(data) and not self._strays(visit, each.place),
+                    certain=self._keeps_text(data),
                     guessed=GUESSED in known,
                     writes=each.sink is Sink.PATH and _writes(visit),
+                    distant=is_distant,
                 )
 
     def _reached(self, visit: Visit) -> Iterator[Reached]:
@@ -121,14 +124,15 @@ class Injections:
 
     def _keeps_text(self, data: Data) -> bool:
         """Whether all the libraries that it went through are known to give back text that they were given."""
-        names = (step.name for step in data.path if isinstance(step, Step) and "." in step.name)
+        names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
         calls = [each.removesuffix("()") for each in names if each.endswith("()")]
-        return not is_mixed(data) and all(self._language.is_harmless(e) or has_role(e, "text_keepers") for e in calls)
-
-    def _strays(self, visit: Visit, place: Placement) -> bool:
-        """Whether the tool never makes the call, and only a summary that it shares with other code leads there."""
-        root = self._graph.observed.tool_runs.get(place.data.origin)
-        return place.is_traced and root is not None and visit.summary not in self._reached_from(root)
+        # A field of an object whose shape is not known may not be the one that holds the data.
+        fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
+        return (
+            not is_mixed(data)
+            and not fields
+            and all(self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls)
+        )
 
     @cached_property
     def _in_own_folder(self) -> set[Origin]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, is_mixed
+from agentlint.code.engine.choices import data_near, is_mixed
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
@@ -42,8 +42,8 @@ class Placement(NamedTuple):
     """What a widened summary knows of its placeholder, with the key of that and of the data that it stands for."""
     is_held: bool = False
     """It is in a field of a table or an object."""
-    is_traced: bool = False
-    """It is what one of the callers of a widened summary passes."""
+    hops: int = 0
+    """Through how many widened summaries it was traced back."""
 
 
 class Placements:
@@ -62,12 +62,12 @@ class Placements:
     def _least_guarded(self, placeholder: Key) -> list[tuple[Application, Value]]:
         """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
         calls = sorted(self._calls[placeholder], key=lambda each: self._guards(each[0]), reverse=True)
-        return [*{(each[1].site, frozenset(map(_source, data_in(each[1])))): each for each in calls}.values()]
+        return [*{(each[1].site, frozenset(map(_source, data_near(each[1])))): each for each in calls}.values()]
 
     def _guards(self, edge: Application) -> tuple[int, int]:
         """How many guards are sure to hold at a call, and how many may."""
         known = self._graph.settled(edge.known | {edge.caller})
-        return sum(isinstance(fact, (Fits, Tested)) for fact in known), weight(known)
+        return sum(isinstance(fact, Fits | Tested) for fact in known), weight(known)
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
@@ -87,7 +87,7 @@ class Placements:
                 before, after = found.before + outer.before, outer.after + found.after
                 inner = settled, key[:end], passed.key
                 site = outer.site or found.site
-                yield Placement(data, outer.known, before, after, site, inner, found.is_held, is_traced=True)
+                yield Placement(data, outer.known, before, after, site, inner, found.is_held, outer.hops + 1)
 
     def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
         """What callers pass for some start of the key. An object's fields and keys are not those of its contents."""
@@ -156,7 +156,7 @@ class Placements:
                 )
         elif isinstance(value, Opaque):
             yield from self._through(value)
-        elif isinstance(value, (Text, Seq)):
+        elif isinstance(value, Text | Seq):
             yield from self._joined(value)
         else:
             keys = [key or spread for key, spread in value.rest] if isinstance(value, Map) else []
@@ -203,7 +203,7 @@ def _member(value: Value, steps: Key) -> Value:
         if isinstance(step, Step):
             name = step.detail
         else:
-            owners = [each for each in owners if isinstance(each, (Instance, Map))]
+            owners = [each for each in owners if isinstance(each, Instance | Map)]
         found = (e.attributes.get(name) if isinstance(e, Instance) else _entry(e, name) for e in owners)
         value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
     return value

@@ -12,7 +12,16 @@ from agentlint.code.engine.views import constant
 from agentlint.code.taint import shapes
 from agentlint.code.taint.audit import WAITED, is_displayed
 from agentlint.code.taint.callgraph import CallGraph, Flow, Visit
-from agentlint.code.taint.data import ESCAPED, PARSED, STRUCTURED, extend, field_name, flow, is_remote, is_structured
+from agentlint.code.taint.data import (
+    ESCAPED,
+    PARSED,
+    STRUCTURED,
+    extend,
+    field_name,
+    flow,
+    is_structured,
+    is_untraceable,
+)
 from agentlint.code.taint.framing import framing
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.prompts import is_own_turn, message_fields, messages, prompt_parts
@@ -46,7 +55,7 @@ def send_of(visit: Visit) -> Sent | None:
     target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
     agents = target if _is_agent(call, spec) else []
     choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False)]
-    choosers = [each for each in choosers if not is_remote(each.data)]
+    choosers = [each for each in choosers if not is_untraceable(each.data)]
     parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
     flows = visit.flows(*setup, parts)
     if flows and not choosers:
@@ -59,7 +68,7 @@ def send_of(visit: Visit) -> Sent | None:
     request = pieces + selectors
     if not choosers and not pieces and not (spec.get("session") and request):
         return None
-    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request if not is_remote(each.data))
+    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request if not is_untraceable(each.data))
     handoff &= not all(each.data.origin.picks_member for each in choosers + request)
     if handoff and not all(each.certain for each in choosers + request):
         observed.unresolved(call.at, "code that this handoff passes through, which is not in the repository")

@@ -80,7 +80,6 @@ records: [dataclass, define, NamedTuple, TypedDict, BaseSettings]
 tuples: [NamedTuple]
 tables: [TypedDict, dict, UserDict, defaultdict]
 interfaces: [Protocol, ABC]
-protocols: [Protocol]
 unions: [Optional, Union]
 toolkits: [Toolkit]
 

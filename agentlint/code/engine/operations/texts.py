@@ -3,12 +3,24 @@
 import re
 from contextlib import suppress
 
+from agentlint.code import ir
 from agentlint.code.engine import containers, strings
-from agentlint.code.engine.choices import data_in, inputs_of
+from agentlint.code.engine.choices import data_in, inputs_of, merge
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments
-from agentlint.code.engine.values import Const, Data, Function, Instance, Map, Opaque, Seq, Text, Unknown, Value
+from agentlint.code.engine.values import (
+    Choice,
+    Const,
+    Data,
+    Function,
+    Mutable,
+    Opaque,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+)
 from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import EACH, ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
@@ -35,9 +47,15 @@ def computed(use: Use, name: str) -> Value | None:
 @operation
 def text(use: Use) -> Value:
     """A value as a string."""
-    if any(isinstance(each, (Seq, Map, Instance)) for each in alternatives(use.first)):
-        return concatenate(use.site, [Const(use.site, "["), use.first])
-    return concatenate(use.site, [use.first]) if isinstance(use.first, Const) else use.first
+    if isinstance(use.first, Choice) and any(isinstance(each, Mutable) for each in alternatives(use.first)):
+        return merge(use.site, [(_as_text(use.site, each), given) for each, given in use.first.options])
+    return _as_text(use.site, use.first)
+
+
+def _as_text(site: ir.Site, value: Value) -> Value:
+    if isinstance(value, Mutable):
+        return concatenate(site, [Const(site, "["), value])
+    return concatenate(site, [value]) if isinstance(value, Const) else value
 
 
 @operation

@@ -178,7 +178,6 @@ class Program:
     def _run(self, function: Function, origin: Origin, given: dict[str, Value], parameters: tuple[str, ...]) -> ToolRun:
         self._state.observed.origins.append(origin)
         result, root = self._entries.run(function, given)
-        self._state.observed.tool_runs[origin] = root
         effects = self._effects(root, parameters)
         if any(key in (each.call.entry or ()) for each in effects for key in ("rows", "sql")):
             for fact in queries.whole_results(origin.tool, result):
