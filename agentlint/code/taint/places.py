@@ -54,14 +54,13 @@ def program_name(command: Value) -> str:
     return re.sub(r"(?<=python3)\.\d+$", "", found[0].rpartition("/")[2]) if found else ""
 
 
+@lru_cache(1 << 4)
 def ingredients(value: Value) -> list[Value]:
     """The parts of the value, and of the arguments of the library calls that made it."""
     found: dict[Value, None] = {}
     layer = [value]
     for _ in range(_MAX_NESTING):
-        fresh = dict.fromkeys(
-            each for each, _, certain in leaves(Seq(value.site, layer)) if certain and each not in found
-        )
+        fresh = dict.fromkeys(each for each, _, certain in leaves(*layer) if certain and each not in found)
         found |= fresh | dict.fromkeys(data_in(*(each for each in fresh if isinstance(each, Unknown))))
         links = (link for each in fresh if isinstance(each, Opaque) for link in each.chain())
         layer = list(dict.fromkeys(argument for link in links for argument in link.values))
@@ -99,8 +98,8 @@ def _is_buffer(file: Value) -> bool:
 
 def _all_made(file: Value, sign: Callable[[Value], bool]) -> bool:
     """Whether each thing that the file may be has a part with the sign, and none that lets the model leave it."""
-    cases = [ingredients(each) for each in alternatives(file)]
+    cases = alternatives(file)
     return bool(cases) and all(
         any(map(sign, parts)) and all({TOKEN, NUMBER} & {*each.path} for each in parts if isinstance(each, Data))
-        for parts in cases
+        for parts in map(ingredients, cases)
     )
