@@ -206,7 +206,8 @@ class General:
         self._changed, self._targets = [], set()
         self.summary.restart()
         self.summary.placeholders = {at: each.placeholder for at, each in enumerate(self.formals) if each.placeholder}
-        state.steps += sum(len(alternatives(each)) for each in values)
+        held = {part for value in values for each in alternatives(value) for part in parts(each)}
+        state.steps += sum(len(alternatives(each)) for each in (*values, *held))
         self._runs, size = self._runs + 1, len(arguments.args)
         return arguments._replace(args=values[:size], kwargs=dict(zip(arguments.kwargs, values[size:], strict=True)))
 
