@@ -36,10 +36,10 @@ def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, val
     if annotation not in state.types:
         state.types[annotation] = _types(state, state.eval_in(namespace, annotation))
     types = state.types[annotation]
-    kept = [each for each in value.options if not types or _fits(each.value, types)]
-    if len(kept) == len(value.options):
+    ruled_out = [each for each, _ in value.options if types and not _fits(each, types)]
+    if not ruled_out:
         return value
-    inputs = inputs_of(*(each for each, _ in value.options if not _fits(each, types)))
+    kept, inputs = [each for each in value.options if each.value not in ruled_out], inputs_of(*ruled_out)
     return merge(value.site, [*kept, Option(Unknown(value.site, "?", inputs=inputs))] if inputs or not kept else kept)
 
 

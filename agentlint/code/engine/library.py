@@ -9,7 +9,7 @@ from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, last_name, wording
 from agentlint.code.taint import sources
-from agentlint.code.taint.data import Step, direct, is_tool_argument, transform_by
+from agentlint.code.taint.data import Step, direct, is_argument, is_tool_argument, transform_by
 from agentlint.knowledge.code import builds_agents, has_role, vocabulary
 
 _MAX_NAME = 300
@@ -43,7 +43,7 @@ def _is_shapeless(value: Opaque) -> bool:
     """
     *_, whole = value.chain()
     data = direct(value) if whole.name in ("?", MANY) else []
-    return not (all(map(is_mixed, data)) or any(each.origin.tool or is_tool_argument(each) for each in data))
+    return not (all(map(is_mixed, data)) or any(map(is_argument, data)))
 
 
 def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:
@@ -102,7 +102,7 @@ def _asks_client(state: State, callee: Opaque, inputs: tuple[Value, ...]) -> boo
         return False
     if state.language.sinks(name):
         return True
-    return state.summary.in_tool and all(each.origin.tool or is_tool_argument(each) for each in data_in(*inputs))
+    return state.summary.in_tool and all(map(is_argument, data_in(*inputs)))
 
 
 def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Value | None:

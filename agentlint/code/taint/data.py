@@ -81,6 +81,11 @@ def is_tool_argument(data: Data) -> bool:
     return any(map(data.path.__contains__, vocabulary("tool_arguments")))
 
 
+def is_argument(data: Data) -> bool:
+    """Whether it is an argument of a tool, as its body is given it or as a reply asks for it."""
+    return bool(data.origin.tool) or is_tool_argument(data)
+
+
 def placeholder_ends(key: tuple[Any, ...]) -> list[int]:
     """The length of each start of the key that stands for an argument of a widened summary."""
     return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]

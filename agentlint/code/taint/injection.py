@@ -14,7 +14,7 @@ from agentlint.code.engine.views import alternatives, constant, elements, is_a, 
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
 from agentlint.code.taint.capabilities import opens_read_only
-from agentlint.code.taint.data import Step, field_name, flow, is_tool_argument
+from agentlint.code.taint.data import Step, field_name, flow, is_argument
 from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.execution import command_of, run_of
 from agentlint.code.taint.guards import Guards, argument_of, open_quote, steps_of
@@ -157,7 +157,7 @@ class Injections:
 
 def _is_chosen(data: Data) -> bool:
     is_content = any(isinstance(step, Step) and has_role(step.name, "contents") for step in data.path)
-    return (bool(data.origin.tool) or is_tool_argument(data)) and not is_content
+    return is_argument(data) and not is_content
 
 
 def _writes(visit: Visit) -> bool:

@@ -14,7 +14,7 @@ from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opaque, Origin, Seq, Text, Value, parts
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
-from agentlint.code.taint.data import EACH, KEYS, Step, is_structured, is_tool_argument, placeholder_ends
+from agentlint.code.taint.data import EACH, KEYS, Step, is_argument, is_structured, is_tool_argument, placeholder_ends
 from agentlint.code.taint.shapes import Fits, Tested, checked
 
 JOIN = "\1"
@@ -188,7 +188,7 @@ class Placements:
 
 def _may_be_argument(data: Data) -> bool:
     """Whether it is a tool's argument, or enough of a reply for one to be taken from it."""
-    return bool(data.origin.tool) or is_tool_argument(data) or not (is_mixed(data) or is_structured(data))
+    return is_argument(data) or not (is_mixed(data) or is_structured(data))
 
 
 def _source(data: Data) -> Hashable:

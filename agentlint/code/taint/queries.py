@@ -12,7 +12,7 @@ from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Value
 from agentlint.code.engine.views import constant, text, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import CallGraph, Visit
-from agentlint.code.taint.data import direct, field_name, flow, is_tool_argument
+from agentlint.code.taint.data import direct, field_name, flow, is_argument, is_tool_argument
 from agentlint.code.taint.dispatch import dispatched_names
 from agentlint.code.taint.prompts import message_fields, messages
 from agentlint.code.taint.sources import named_arguments
@@ -63,7 +63,7 @@ def observe_comparison(state: State, site: ir.Site, left: Value, right: Value) -
 def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[TenantArgument]:
     """A tool's argument that says whose rows are wanted, unless it was compared with who is calling."""
     site, column, value, where, known = comparison
-    if not any(each.origin.tool or is_tool_argument(each) for each in data_near(value)):
+    if not any(map(is_argument, data_near(value))):
         return
     for data, given, _ in leaves(value, skip=is_service):
         if isinstance(data, Const) and (written := _CONDITION.search(str(data.value)[-80:])):

@@ -11,6 +11,7 @@ from agentlint.code.engine.views import alternatives, constant, elements, option
 from agentlint.code.taint import zod
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.shapes import Fits, Kind, Shape
+from agentlint.knowledge.code import vocabulary
 
 _MAX_VALUES = 20_000
 _CONSTRAINTS = {"pattern": "pattern", "regex": "pattern", "max_length": "maxLength", "description": "description"}
@@ -94,7 +95,7 @@ class Reader:
         inner = key.items if isinstance(key, Seq) else [key] if key else []
         if name == "Literal":
             return {"enum": [self.plain(each) for each in inner]}
-        if name in ("Optional", "Union") and inner:
+        if name in vocabulary("unions") and inner:
             return {"anyOf": [self.of_type(each) for each in inner]}
         if name in ("Annotated", "Required", "NotRequired", "Final") and inner:
             return self.constrained(self.of_type(inner[0]), inner[1:])
