@@ -4,6 +4,8 @@ import gc
 import importlib
 import os
 import pkgutil
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -64,9 +66,14 @@ def main() -> None:
 
 
 def run() -> None:
-    """The program. Nearly all that it makes lives to the end, so it seldom looks for garbage, and not at exit."""
+    """The program. Nearly all that it makes lives to the end, so it seldom looks for garbage and frees none at exit."""
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     try:
         main(prog_name="agentlint")
-    finally:
-        gc.freeze()
+    except SystemExit as end:
+        if not isinstance(end.code, int):
+            raise
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError, ValueError):  # Whatever wrote to a stream that is broken has said so.
+                stream.flush()
+        os._exit(end.code)

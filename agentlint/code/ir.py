@@ -82,22 +82,22 @@ class Op(StrEnum):
     """Any number of operands, evaluated for their effects."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Expr:
     site: Site
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Literal(Expr):
     value: str | int | float | bool | None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Name(Expr):
     name: str
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Member(Expr):
     """A member of null is not an error: that case is dropped."""
 
@@ -105,19 +105,19 @@ class Member(Expr):
     name: str
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Index(Expr):
     owner: Expr
     key: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Operation(Expr):
     operator: Op
     operands: list[Expr]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Call(Expr):
     """A call of a function, or of a class to construct it."""
 
@@ -129,7 +129,7 @@ class Call(Expr):
     """Its result is tested or dropped without being awaited."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class List(Expr):
     """A list or set. As a target, it takes the value apart by position."""
 
@@ -137,14 +137,14 @@ class List(Expr):
     frozen: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Table(Expr):
     """A dict or object. An entry with no key spreads another. As a target, it takes the value apart by key."""
 
     entries: list[tuple[Expr | None, Expr]]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Comprehension(Expr):
     """A loop that yields each item of a list, or each key and value of a table as a pair."""
 
@@ -152,7 +152,7 @@ class Comprehension(Expr):
     table: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Bind(Expr):
     """An assignment that gives its value."""
 
@@ -160,7 +160,7 @@ class Bind(Expr):
     value: Expr
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Import(Expr):
     """A module as it is written, or one of its top-level variables."""
 
@@ -168,12 +168,12 @@ class Import(Expr):
     member: str = ""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Super(Expr):
     """The receiver of the running method, with the members of its class's bases."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Parameter(Expr):
     name: str
     kind: OneOf["plain", "keyword", "rest", "keywords"] = "plain"
@@ -182,7 +182,7 @@ class Parameter(Expr):
     default: Expr | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Function(Expr):
     """Its site is its name. A method, unless it is static, takes its receiver as the first parameter."""
 
@@ -199,7 +199,7 @@ class Function(Expr):
     """The type that its result is declared to have."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Class(Expr):
     """The variables that its body assigns are its members, and those that it annotates are its fields."""
 
@@ -209,12 +209,12 @@ class Class(Expr):
     keywords: list[tuple[str, Expr]] = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Stmt:
     pass
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Assign(Stmt):
     """With no targets, an expression that is evaluated for its effects. With no value, a declaration."""
 
@@ -223,7 +223,7 @@ class Assign(Stmt):
     annotation: Expr | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Define(Stmt):
     """Binds a function or class to its name."""
 
@@ -231,28 +231,28 @@ class Define(Stmt):
     decorators: list[Expr] = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class ImportAll(Stmt):
     """Makes every name of another module a name of this one."""
 
     module: Import
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Outer(Stmt):
     """From here on, assigning these names changes the variables of an enclosing scope."""
 
     names: list[str]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class If(Stmt):
     test: Expr
     body: list[Stmt]
     orelse: list[Stmt] = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Loop(Stmt):
     """Assigns each item of `subject` to `target`. With no target, it runs while `subject` holds."""
 
@@ -264,7 +264,7 @@ class Loop(Stmt):
     """Runs when the loop ends without a `break`."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Jump(Stmt):
     """A `raise` with no value raises again what is being handled."""
 
@@ -272,7 +272,7 @@ class Jump(Stmt):
     value: Expr | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Handler(Stmt):
     catches: Expr | None
     """None catches everything."""
@@ -280,7 +280,7 @@ class Handler(Stmt):
     body: list[Stmt]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Try(Stmt):
     body: list[Stmt]
     handlers: list[Handler]
@@ -288,14 +288,14 @@ class Try(Stmt):
     final: list[Stmt] = field(default_factory=list)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class With(Stmt):
     manager: Expr
     target: Expr | None
     body: list[Stmt]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Unit:
     """One file. Every top-level variable can be imported."""
 

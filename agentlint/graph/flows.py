@@ -4,9 +4,12 @@ The search runs once over two copies of the graph: in the first, text carries th
 second it carries private data as well. An agent that reads leads from the first copy to the second.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from agentlint.graph.capability import Graph
@@ -143,10 +146,7 @@ def hops(graph: Graph, edge: Edge) -> Iterator[Hop]:
 
 class _Search:
     def __init__(self, graph: Graph, *, guess: bool) -> None:
-        import networkx
-
-        self.states: networkx.DiGraph[_State] = networkx.DiGraph()
-        self.states.add_node(_START)
+        self._links: defaultdict[_State, dict[_State, tuple[int, Use | Hop]]] = defaultdict(dict)
         for agent in graph.agents.values():
             if agent.conversation:
                 self._link_conversation(agent)
@@ -159,11 +159,25 @@ class _Search:
             for hop in hops(graph, edge):
                 for loaded in (False, True):
                     self._link((hop.sender, loaded), (hop.receiver, loaded), hop, 1 + hop.barrier)
-        self.before, self.cost = networkx.dijkstra_predecessor_and_distance(self.states, _START)
-        self.uses: dict[_State, tuple[Use, ...]] = {_START: ()}
-        for state in list(self.cost)[1:]:
-            previous, step = self._step_to(state)
-            self.uses[state] = (*self.uses[previous], step) if isinstance(step, Use) else self.uses[previous]
+        self.cost: dict[_State, int] = {}
+        self.before: dict[_State, tuple[_State, Use | Hop]] = {}
+        self.uses: dict[_State, tuple[Use, ...]] = {}
+        self._find_cheapest()
+
+    def _find_cheapest(self) -> None:
+        """Dijkstra's search. Of ways that cost the same, the first that is found wins."""
+        order = count()
+        pending = [(0, next(order), _START, _START)]
+        while pending:
+            cost, _, previous, state = heappop(pending)
+            if state in self.cost:
+                continue
+            self.cost[state], self.uses[state] = cost, self.uses.get(previous, ())
+            if state != _START:
+                self.before[state] = previous, (step := self._links[previous][state][1])
+                self.uses[state] += (step,) if isinstance(step, Use) else ()
+            for target, (more, _) in self._links[state].items():
+                heappush(pending, (cost + more, next(order), state, target))
 
     def leak(self, egress: Use, gate: Barrier) -> Leak | None:
         state = (egress.agent.id, True)
@@ -173,7 +187,7 @@ class _Search:
         barrier = max(gate, *(each for each in Barrier if each <= self.cost[state]))
         route: list[Use | Hop] = [egress]
         while state != _START and len(route) < _MAX_HOPS_KEPT:
-            state, step = self._step_to(state)
+            state, step = self.before[state]
             route.append(step)
         return Leak(ingest, read, egress, (*self.uses[state], *reversed(route)), barrier)
 
@@ -186,9 +200,5 @@ class _Search:
             self._link((agent.id, False), (agent.id, True), Use(agent, read, Capability.READ), 10**4)
 
     def _link(self, source: _State, target: _State, step: Use | Hop, cost: int) -> None:
-        if not self.states.has_edge(source, target) or cost < self.states.edges[source, target]["weight"]:
-            self.states.add_edge(source, target, step=step, weight=cost)
-
-    def _step_to(self, state: _State) -> tuple[_State, Use | Hop]:
-        previous = self.before[state][0]
-        return previous, self.states.edges[previous, state]["step"]
+        if target not in self._links[source] or cost < self._links[source][target][0]:
+            self._links[source][target] = cost, step

@@ -85,7 +85,7 @@ class Disk:
             require_readable(path, is_link=stat.S_ISLNK(status.st_mode), size=status.st_size)
             if not stat.S_ISREG(status.st_mode):
                 raise LimitError(Span(path), "it is not a regular file")
-            with open(location, "rb") as file:  # noqa: PTH123
+            with open(location, "rb", buffering=0) as file:  # noqa: PTH123
                 return file.read(size)
         except OSError as error:
             raise LimitError(Span(path), f"it cannot be opened: {error.strerror}") from None
