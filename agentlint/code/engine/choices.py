@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple, TypeGuard, TypeVar, cast
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either
@@ -29,6 +29,8 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import options, text
 from agentlint.knowledge.code import builds_agents
 
+T = TypeVar("T")
+V = TypeVar("V", bound=Choice | Mutable)
 MANY = "?one of many"
 _MAX_NAMED = 128
 _MAX_ALIKE = 4
@@ -36,8 +38,9 @@ _MAX_RECORDS = 8
 _MAX_VISITS = 4
 _MAX_INPUTS = 3
 _MAX_SEARCHED = 16
+_SMALL = 8
 _NAMED = (Function, Class, Instance, Map, External, Const)
-_COMPARED = frozenset({Const, Unknown, External, Data})
+_COMPARED = frozenset({Const, Unknown, External})
 """The types whose values may be the same without being one object."""
 _OBJECTS = frozenset({Instance, External})
 _UNSEEN = frozenset({"unseen"})
@@ -65,7 +68,7 @@ def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
             inner = value.options
         for option in inner:
             each = option[0]
-            key = identity(each) if type(each) in _COMPARED else each
+            key = id(each.key) if type(each) is Data else identity(each) if type(each) in _COMPARED else each
             first = found.setdefault(key, option)[1]
             if first is not option[1]:
                 repeated.setdefault(key, [first]).append(option[1])
@@ -147,14 +150,29 @@ def _sort(value: Value) -> tuple[Hashable, int]:
         is_named = not value.tainted and value.items and type(value.items[0]) in _NAMED
         return (value.site if is_named else (Seq, value.tainted)), 2
     if isinstance(value, (Instance, Map)):
-        kind, fields = (value.cls, value.attributes) if isinstance(value, Instance) else (value.site, value.entries)
-        live = [
-            each.code if type(each) is Function else key
-            for key, each in fields.items()
-            if type(each) is Function or (value.tainted and each.tainted)
-        ]
-        return (kind, value.tainted, "name" in fields and text(fields["name"]), *live), 2
+        return remembered(_sort_of_record, value)
     return value.site, _MAX_NAMED
+
+
+def _sort_of_record(value: Instance | Map, _: int) -> tuple[Hashable, int]:
+    kind, fields = (value.cls, value.attributes) if isinstance(value, Instance) else (value.site, value.entries)
+    live = [
+        each.code if type(each) is Function else key
+        for key, each in fields.items()
+        if type(each) is Function or (value.tainted and each.tainted)
+    ]
+    return (kind, value.tainted, "name" in fields and text(fields["name"]), *live), 2
+
+
+def remembered(work_out: Callable[[V, int], T], value: V, depth: int = 0) -> T:
+    """Only large values are worth it. A change that lies deeper than their own parts is seen once they change too."""
+    if type(value) is Choice and len(value.options) <= _SMALL:
+        return work_out(value, depth)
+    if (kept := value.outlines) is None:
+        kept = value.outlines = {}
+    if (found := kept.get(key := (work_out, depth, value.tainted))) is None:
+        found = kept[key] = work_out(value, depth)
+    return cast(T, found)
 
 
 def _is_library_member(value: Value) -> TypeGuard[External]:

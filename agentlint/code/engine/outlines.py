@@ -3,12 +3,11 @@
 A program has finitely many outlines, so summaries and fields that are keyed by them reach a fixed point.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import lru_cache
-from typing import TypeVar, cast
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import MANY, is_service, one_of
+from agentlint.code.engine.choices import MANY, is_service, one_of, remembered
 from agentlint.code.engine.values import (
     Choice,
     Class,
@@ -30,33 +29,20 @@ from agentlint.code.engine.views import alternatives, is_none, text
 from agentlint.code.taint.data import Step, extend, is_structured
 from agentlint.knowledge.code import builds_agents
 
-T = TypeVar("T")
 PLAIN = "?"
 _TAINTED, _STRUCTURED, _UNSEEN, _RESPONSE = "tainted", "structured", "through unseen code", "a client's response"
 _DEPTH = 2
-_SMALL = 8
 _NONE: frozenset[Hashable] = frozenset()
 _CODELESS = frozenset({Const, Unknown, Data, Text})
 _LABELS = ("name", "role", "type")
 """Fields whose text says what sort of thing a table or an object is."""
 
 
-def _remembered(work_out: Callable[[Value, int], T], value: Choice | Seq | Map, depth: int) -> T:
-    """Only large values are worth it. A change that lies deeper than their own parts is seen once they change too."""
-    if isinstance(value, Choice) and len(value.options) <= _SMALL:
-        return work_out(value, depth)
-    if (kept := value.outlines) is None:
-        kept = value.outlines = {}
-    if (key := (work_out, depth, value.tainted)) not in kept:
-        kept[key] = work_out(value, depth)
-    return cast(T, kept[key])
-
-
 def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if isinstance(value, Const):
         return PLAIN
     if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
-        return _remembered(_outline_of_parts, value, depth)
+        return remembered(_outline_of_parts, value, depth)
     if isinstance(value, External):
         return (value.site, text(value.argument("name", 0))) if builds_agents(value.name) else value.name.partition(
             "()"
@@ -68,9 +54,7 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
     if is_distinct(value):
         return value
     if isinstance(value, Instance):
-        return value.cls, *(
-            (name, outline(each, 0)) for name, each in value.attributes.items() if depth and _is_live(each)
-        )
+        return remembered(_outline_of_parts, value, depth) if depth else (value.cls,)
     if not value.tainted:
         return PLAIN
     if isinstance(value, Opaque):
@@ -79,6 +63,8 @@ def outline(value: Value, depth: int = _DEPTH) -> Hashable:
 
 
 def _outline_of_parts(value: Value, depth: int) -> Hashable:
+    if isinstance(value, Instance):
+        return value.cls, *[(name, outline(each, 0)) for name, each in value.attributes.items() if _is_live(each)]
     if isinstance(value, Seq):
         return Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
     if isinstance(value, Map):
@@ -94,18 +80,19 @@ def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
     if type(value) in _CODELESS:
         return _NONE
     if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
-        return _remembered(_callables_of_parts, value, depth)
+        return remembered(_callables_of_parts, value, depth)
     if isinstance(value, Function) or is_distinct(value) or (isinstance(value, External) and builds_agents(value.name)):
         return frozenset([outline(value)])
-    if isinstance(value, Instance):
-        kind = [(value.cls,)] if depth == _DEPTH and value.cls.has_constructor else []
-        return frozenset([*kind, *(each.code for each in value.attributes.values() if isinstance(each, Function))])
-    return _NONE
+    return remembered(_callables_of_parts, value, depth) if isinstance(value, Instance) else _NONE
 
 
 def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
+    if isinstance(value, Instance):
+        kind = [(value.cls,)] if depth == _DEPTH and value.cls.has_constructor else []
+        found = [*kind, *[each.code for each in value.attributes.values() if isinstance(each, Function)]]
+        return frozenset(found) if found else _NONE
     inner, depth = (alternatives(value), depth) if isinstance(value, Choice) else (parts(value), depth - 1)
-    return _NONE.union(*[callables(each, depth) for each in inner])
+    return _NONE.union(*[callables(each, depth) for each in inner]) or _NONE
 
 
 @lru_cache(1 << 10)

@@ -219,7 +219,8 @@ class State(ABC):
         names.clear()
         names.update(tables[0][0])
         old = names.get
-        changed = {name: None for table, _ in tables[1:] for name, each in table.items() if old(name) is not each}
+        others = [table for table, _ in tables if table != names]
+        changed = {name: None for table in others for name, each in table.items() if old(name) is not each}
         extras = [(table, _without_records(known - self.known)) for table, known in tables] if changed else []
         for name in changed:
             cases = [(table[name], given) for table, given in extras if name in table]

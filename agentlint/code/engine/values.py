@@ -353,6 +353,8 @@ class Origin:
     """The name in its tool call is looked up among the members of an object, any of which it may then seem to reach."""
     stored: dict[tuple[Any, ...], Value] = field(default_factory=dict)
     """The fields that the program has overwritten, by their path."""
+    paths: dict[tuple[Any, ...], tuple[tuple[Any, ...], tuple[Any, ...]]] = field(default_factory=dict)
+    """Each path that has been taken from it, with its key. All the data with that path shares the two."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -368,7 +370,8 @@ class Data(Value):
     tainted = True
 
     def __post_init__(self) -> None:
-        self.key = (self.origin, *self.path)
+        paths, path = self.origin.paths, self.path
+        self.path, self.key = paths.get(path) or paths.setdefault(path, (path, (self.origin, *path)))
 
 
 class Picked(NamedTuple):
@@ -397,6 +400,8 @@ class Choice(Value):
 
     @property
     def tainted(self) -> bool:
+        if self._tainted:
+            return True
         if self._tainted is None:
             self._tainted = False
             for each, given in self.options:
@@ -408,7 +413,7 @@ class Choice(Value):
             if each.tainted:
                 self._tainted, self._objects = True, ()
                 return True
-        return self._tainted
+        return False
 
 
 def parts(value: Value) -> list[Value] | tuple[Value, ...]:

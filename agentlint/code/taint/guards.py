@@ -1,14 +1,15 @@
 """What the checks and sanitizers on a tool's argument rule out. Those that have a name are in `code_guards.yaml`."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from agentlint.code.engine.conditions import Either, Is, Known, Unset, entails, mentioned, possible
 from agentlint.code.engine.observations import Gate, Key
-from agentlint.code.engine.values import Data
+from agentlint.code.engine.values import Data, Origin
 from agentlint.code.taint import shapes
 from agentlint.code.taint.data import EACH, NUMBER, PARSED, STRUCTURED, TOKEN, Step
 from agentlint.code.taint.shapes import Fits, Tested
@@ -62,14 +63,11 @@ class Guards:
 
     def hold(self, *kinds: str) -> bool:
         """Whether a guard of one of these kinds is passed on every path."""
-        rows = [row for kind in kinds for row in load("code_guards")[kind]]
-        return self._is_applied(rows) or self._proves(lambda fact: self._counts(fact, rows))
+        return self._is_applied(kinds) or self._proves(lambda fact: self._counts(fact, kinds))
 
     def tried(self, kind: str) -> bool:
         """Whether one is passed on some path."""
-        rows = load("code_guards")[kind]
-        facts = mentioned(self._known)
-        return self._is_applied(rows) or any(_fits(each, rows) for fact in facts for each in self._tests(fact))
+        return self._is_applied((kind,)) or any(self._counts(fact, (kind,)) for fact in self._checks)
 
     def exclude(self, mark: str, *, escaped: bool = False) -> bool:
         """Whether it cannot hold the mark. With `escaped`, doubling it or a backslash before it will do."""
@@ -84,7 +82,7 @@ class Guards:
 
     def exclude_first(self, mark: str, kind: str) -> bool:
         """Whether it cannot start with the mark, or passes a guard of this kind."""
-        rows, is_split = load("code_guards")[kind], "split" in steps_of(self.data.key)
+        kinds, is_split = (kind,), "split" in steps_of(self.data.key)
 
         def wanted(fact: Any) -> bool:
             if isinstance(fact, Tested) and self._is_about(shapes.stem(fact.key)):
@@ -92,14 +90,14 @@ class Guards:
                     return False  # The start of a text says nothing of its later words.
                 if fact.operands and (all if fact.outcome else any)(_test_starts(fact, e, mark) for e in fact.operands):
                     return True
-            return self._counts(fact, rows) or self._restricts(fact, lambda each: not patterns.may_start(each, mark))
+            return self._counts(fact, kinds) or self._restricts(fact, lambda each: not patterns.may_start(each, mark))
 
         stripped = any(
             step.name in ("lstrip", "strip") and mark in "".join(step.detail or ())  # type: ignore[arg-type]
             for step in self.data.path
             if isinstance(step, Step)
         )
-        return stripped or self._is_applied(rows) or self._proves(wanted) or self.exclude(mark)
+        return stripped or self._is_applied(kinds) or self._proves(wanted) or self.exclude(mark)
 
     def _proves(self, wanted: Wanted) -> bool:
         proofs = {fact for fact in self._checks if wanted(fact) or fact in self._fixing}
@@ -108,9 +106,14 @@ class Guards:
         return entails(self._known, proofs.__contains__) or _holds_when_set(self._known, proofs.__contains__)
 
     @cached_property
-    def _checks(self) -> list[Any]:
-        """The facts that speak of this argument."""
-        return [each for each in mentioned(self._known) if any(self._tests(each)) or self._covers(each)]
+    def _checks(self) -> dict[Any, list[Tested]]:
+        """The facts that speak of this argument, each as tests of it or of something made from it."""
+        found, own = {}, argument_of(self.data.key)
+        for fact, tests in _tests(self._known).get(self.data.origin, ()):
+            about = [each for other, each in tests if other[: len(own)] == own[: len(other)]]
+            if about or self._covers(fact):
+                found[fact] = about
+        return found
 
     @cached_property
     def _fixing(self) -> set[Any]:
@@ -122,27 +125,16 @@ class Guards:
         is_own = isinstance(fact, (Fits, Tested)) and fact.key[0] is self.data.origin
         return is_own and (self._is_about(fact.key) or self._is_about(shapes.stem(fact.key)))
 
-    def _is_applied(self, rows: list[Entry]) -> bool:
+    def _is_applied(self, kinds: tuple[str, ...]) -> bool:
         steps = steps_of(self.data.key)
         return any(
             ("through" in row and any(re.fullmatch(row["through"], step) for step in steps))
             or ("calls" in row and all(any(re.search(each, name) for name in self._given_to) for each in row["calls"]))
-            for row in rows
+            for row in _rows(kinds)
         )
 
-    def _counts(self, fact: Any, rows: list[Entry]) -> bool:
-        return any(_fits(each, rows) for each in self._tests(fact))
-
-    def _tests(self, fact: Any) -> Iterator[Tested]:
-        """The fact as tests of this argument, or of something made from it."""
-        found = [fact] if isinstance(fact, Tested) else []
-        if isinstance(fact, Is) and isinstance(fact.subject, Gate) and not fact.value:
-            found = [Tested(each.key, "equals", (), False) for each in fact.subject.subjects]
-        elif isinstance(fact, Fits) and isinstance(schema := fact.shape.schema, dict):
-            found = [Tested(fact.key, "equals", (), True)] if "enum" in schema else []
-            found += [Tested(fact.key, "match", (str(schema["pattern"]),), True)] if "pattern" in schema else []
-        own = argument_of(self.data.key) if found else ()
-        return (each for each in found if (other := argument_of(each.key))[: len(own)] == own[: len(other)])
+    def _counts(self, fact: Any, kinds: tuple[str, ...]) -> bool:
+        return any(_fits(each, kinds) for each in self._checks[fact])
 
     def _is_about(self, key: Key) -> bool:
         """Whether a test of that value is a test of all the text of this one."""
@@ -161,13 +153,35 @@ class Guards:
         return bool(found) and all(_is_narrow(each.schema, is_safe) for each in found)
 
 
-def _fits(test: Tested, rows: list[Entry]) -> bool:
+@lru_cache(_REMEMBERED >> 6)
+def _tests(known: Known) -> dict[Origin, list[tuple[Any, list[tuple[Key, Tested]]]]]:
+    """The facts about each source's data, with the tests that each amounts to and the argument of each test."""
+    found = defaultdict(list)
+    for fact in mentioned(known):
+        tests = [fact] if isinstance(fact, Tested) else []
+        if isinstance(fact, Is) and isinstance(fact.subject, Gate) and not fact.value:
+            tests = [Tested(each.key, "equals", (), False) for each in fact.subject.subjects]
+        elif isinstance(fact, Fits) and isinstance(schema := fact.shape.schema, dict):
+            tests = [Tested(fact.key, "equals", (), True)] if "enum" in schema else []
+            tests += [Tested(fact.key, "match", (str(schema["pattern"]),), True)] if "pattern" in schema else []
+        for origin in {fact.key[0]} if isinstance(fact, Fits) else {each.key[0] for each in tests}:
+            found[origin].append((fact, [(argument_of(each.key), each) for each in tests]))
+    return found
+
+
+@cache
+def _rows(kinds: tuple[str, ...]) -> list[Entry]:
+    return [row for kind in kinds for row in load("code_guards")[kind]]
+
+
+@lru_cache(_REMEMBERED)
+def _fits(test: Tested, kinds: tuple[str, ...]) -> bool:
     return any(
         test.test in row.get("tests", ())
         and row.get("outcome", True) in (test.outcome, "any")
         and ("operands" not in row or any(re.match(row["operands"], each) for each in test.operands))
         and re.search(row.get("after", ""), " ".join(steps_of(test.key)))
-        for row in rows
+        for row in _rows(kinds)
     )
 
 

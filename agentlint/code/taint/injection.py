@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import data_in, is_mixed, one_of
+from agentlint.code.engine.choices import data_in, one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
@@ -27,8 +27,6 @@ from agentlint.model.findings import Annotation
 
 _MAX_CASES = 16
 """The ways that are reported from one argument of one tool to one sink. More are judged until one has no guard."""
-_MAX_HOPS = 4
-"""Each widened summary joins the ways of all its callers. Past this many, a way has mostly been no real one."""
 _ENTRY_KEYS = {"sql": Sink.QUERY, "file": Sink.PATH, "url": Sink.URL}
 _NORMALIZES = {"resolve", "realpath", "abspath", "normpath", "normalize"}
 _PAST_THE_HOST = re.compile(rf"^/(?!$|/)|[^:/][/?#]|://.*[?#]|{GAP}(?!https?:)[^:@.{GAP}]|{WORD}.*{WORD}")
@@ -45,12 +43,13 @@ class Injections:
         self._graph = graph
         self._visits = [each for each in graph.visits() if each.event.inputs]
         self._language = language
-        self._placements = Placements(graph)
+        self._placements = Placements(graph, language)
 
     def facts(self) -> Iterator[Injection]:
         """Also those that are guarded, since they show what the program means to allow."""
         judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
-        exposed: set[Hashable] = set()
+        reported: set[Hashable] = set()
+        exposed: set[Hashable] = set()  # The routes of which a way is reported that is not in doubt.
         for visit in self._visits:
             reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
             whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
@@ -58,8 +57,10 @@ class Injections:
                 data, known = each.place.data, each.place.known
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
+                is_certain, is_distant = self._placements.keeps_text(data), each.place.is_distant
+                if route in reported and (is_distant or not is_certain):
+                    continue
                 case, is_extra = (data.key, known, each.place.before), len(cases) >= _MAX_CASES
-                is_distant = each.place.hops > _MAX_HOPS
                 if case in cases or (is_extra and (is_distant or route in exposed)):
                     continue
                 cases.add(case)
@@ -68,7 +69,9 @@ class Injections:
                     continue
                 if (guarded := _is_guarded(visit, each, guards)) and is_extra:
                     continue
-                if not (guarded or is_distant):
+                if not guarded:
+                    reported.add(route)
+                if not (guarded or is_distant) and is_certain:
                     exposed.add(route)
                 named = min((name for _, name in dispatched_names(known)), default=visit.where)
                 yield Injection(
@@ -84,7 +87,7 @@ class Injections:
                     confined=argument_of(data.key) not in whole
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
-                    certain=self._keeps_text(data),
+                    certain=is_certain,
                     guessed=GUESSED in known,
                     writes=each.sink is Sink.PATH and _writes(visit),
                     distant=is_distant,
@@ -121,18 +124,6 @@ class Injections:
     def _reads_as_query(self, value: Value) -> bool:
         texts = [self._placements.text(each) for each in alternatives(value) if each.tainted]
         return any(re.search(pattern, text) for text in texts for pattern in vocabulary("query_languages"))
-
-    def _keeps_text(self, data: Data) -> bool:
-        """Whether all the libraries that it went through are known to give back text that they were given."""
-        names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
-        calls = [each.removesuffix("()") for each in names if each.endswith("()")]
-        # A field of an object whose shape is not known may not be the one that holds the data.
-        fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
-        return (
-            not is_mixed(data)
-            and not fields
-            and all(self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls)
-        )
 
     @cached_property
     def _in_own_folder(self) -> set[Origin]:

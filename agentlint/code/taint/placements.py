@@ -1,6 +1,6 @@
 """Where each piece of untrusted data stands in the text that a sink is given."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -16,6 +16,7 @@ from agentlint.code.engine.views import alternatives, constant, elements, is_a, 
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import EACH, KEYS, Step, is_argument, is_structured, is_tool_argument, placeholder_ends
 from agentlint.code.taint.shapes import Fits, Tested, checked
+from agentlint.knowledge.code import Language, has_role
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
@@ -24,7 +25,9 @@ WORD = "\2"
 _MAX_PASSED, _MAX_PASSED_REPLIES = 32, 12
 """The least changed that are kept of what one tool, and of what all replies, pass for one parameter."""
 _COMPARED = 10
-_MAX_FORMS = 6
+_MAX_FORMS, _MAX_DOUBTFUL_FORMS = 6, 2
+_MAX_HOPS = 4
+"""Each widened summary joins the ways of all its callers. Past this many, a way has mostly been no real one."""
 _SELECTIONS = ("structured", "parsed", "each")
 _NEARBY = 2000
 _LATER_PARTS = ("path", "params", "query", "fragment")
@@ -45,10 +48,15 @@ class Placement(NamedTuple):
     hops: int = 0
     """Through how many widened summaries it was traced back."""
 
+    @property
+    def is_distant(self) -> bool:
+        return self.hops > _MAX_HOPS
+
 
 class Placements:
-    def __init__(self, graph: CallGraph) -> None:
-        self._graph = graph
+    def __init__(self, graph: CallGraph, language: Language) -> None:
+        self._graph, self._language = graph, language
+        self._forms: dict[Key, tuple[Hashable, bool]] = {}
         self._texts: dict[Value, str] = {}
         self._found: dict[Value, list[Placement]] = {}
         self._passed: dict[Key, list[Placement]] = {}
@@ -71,7 +79,7 @@ class Placements:
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
-        return (_renamed(each) for each in _simplest(self._traced(value, known)))
+        return (_renamed(each) for each in self._simplest(self._traced(value, known)))
 
     def _traced(self, value: Value, known: Known) -> Iterator[Placement]:
         for found in self._inside(value):
@@ -111,14 +119,53 @@ class Placements:
                 for edge, actual in self._actuals(placeholder[:size])
                 for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
             }
-            kept = _simplest(each for each in found.values() if _may_be_argument(each.data))
+            kept = self._simplest(each for each in found.values() if _may_be_argument(each.data))
+            kept.sort(key=self._is_doubtful)
             replies = sorted((e for e in kept if not e.data.origin.tool), key=lambda e: not is_tool_argument(e.data))
             tools: defaultdict[Origin, list[Placement]] = defaultdict(list)
-            for each in sorted((e for e in kept if e.data.origin.tool), key=lambda e: len(e.data.path)):
+            given = (each for each in kept if each.data.origin.tool)
+            for each in sorted(given, key=lambda e: (self._is_doubtful(e), len(e.data.path))):
                 tools[each.data.origin].append(each)
             kept = [each for given in tools.values() for each in given[:_MAX_PASSED]] + replies[:_MAX_PASSED_REPLIES]
             self._passed[placeholder] = [*map(_renamed, kept)]
         return self._passed[placeholder]
+
+    def _simplest(self, places: Iterable[Placement]) -> list[Placement]:
+        """Of the many forms in which a text parser can hand on one argument, those that were changed least.
+
+        Those that stand alone do not compete with those that follow other text, unchecked ones with checked, nor
+        certain ones with doubtful.
+        """
+        found = list(places)
+        if len(found) <= _MAX_DOUBTFUL_FORMS:
+            return found
+        groups: defaultdict[tuple[Hashable, ...], list[tuple[int, int]]] = defaultdict(list)
+        for at, place in enumerate(found):
+            data = place.data
+            argument, is_certain = self._form(data)
+            group = is_certain and not place.is_distant, argument, not place.before, data.origin in checked(place.known)
+            groups[group].append((len(data.path), at))
+        limited = (sorted(each)[: _MAX_FORMS if key[0] else _MAX_DOUBTFUL_FORMS] for key, each in groups.items())
+        return [found[at] for at in sorted(at for group in limited for _, at in group)]
+
+    def _is_doubtful(self, place: Placement) -> bool:
+        return place.is_distant or not self.keeps_text(place.data)
+
+    def keeps_text(self, data: Data) -> bool:
+        """Whether all the libraries that it went through are known to give back text that they were given."""
+        return self._form(data)[1]
+
+    def _form(self, data: Data) -> tuple[Hashable, bool]:
+        """The argument that the data is a form of, and whether it keeps its text."""
+        if not (form := self._forms.get(data.key)):
+            names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
+            calls = [each.removesuffix("()") for each in names if each.endswith("()")]
+            # A field of an object whose shape is not known may not be the one that holds the data.
+            fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
+            is_kept = all(self._language.is_harmless(each) or has_role(each, "text_keepers") for each in calls)
+            argument = data.origin.site, data.origin.tool, *takewhile(_selects, data.path)
+            form = self._forms[data.key] = argument, is_kept and not fields and not is_mixed(data)
+        return form
 
     def text(self, value: Value) -> str:
         """How the value reads, or the first thing that it may be."""
@@ -145,7 +192,7 @@ class Placements:
             return [Placement(value)]
         if value.tainted and value not in self._found:
             self._found[value] = []
-            self._found[value] = _simplest(dict.fromkeys(self._walk(value)))
+            self._found[value] = self._simplest(dict.fromkeys(self._walk(value)))
         return self._found.get(value, [])
 
     def _walk(self, value: Value) -> Iterator[Placement]:
@@ -241,20 +288,8 @@ def _about(known: Known, placeholder: Key) -> Known:
     )
 
 
-def _simplest(places: Iterable[Placement]) -> list[Placement]:
-    """Of the many forms in which a text parser can hand on one argument, those that were changed least.
-
-    Those that stand alone do not compete with those that follow other text, nor unchecked ones with checked.
-    """
-    found, counts = list(places), Counter[Hashable]()
-    kept = set()
-    for at, place in sorted(enumerate(found), key=lambda each: len(each[1].data.path)):
-        path = place.data.path
-        start = takewhile(lambda step: not isinstance(step, Step) or step.name in _SELECTIONS, path)
-        origin = place.data.origin
-        counts[argument := (origin.site, origin.tool, not place.before, origin in checked(place.known), *start)] += 1
-        kept |= {at} if counts[argument] <= _MAX_FORMS else set()
-    return [place for at, place in enumerate(found) if at in kept]
+def _selects(step: object) -> bool:
+    return not isinstance(step, Step) or step.name in _SELECTIONS
 
 
 def _pieces(value: Value) -> list[Value]:
