@@ -1,7 +1,7 @@
 """Joining values, and finding the untrusted data inside them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeGuard, TypeVar, cast
 
@@ -244,12 +244,21 @@ def is_service(value: Value) -> bool:
     )
 
 
-def _holds_no_data(value: Value) -> bool:
+def holds_no_data(value: Value) -> bool:
     return not (value.tainted or isinstance(value, Opaque)) or is_service(value)
 
 
 def tainted_leaves(*values: Value) -> Iterator[Leaf]:
-    return leaves(*(each for each in values if each.tainted), skip=_holds_no_data)
+    return leaves(*(each for each in values if each.tainted), skip=holds_no_data)
+
+
+def tainted_parts(value: Value) -> Sequence[Value]:
+    """The options, parts or inputs that are tainted. What a service holds is its own, and goes nowhere with it."""
+    if type(value) is Choice:
+        return [each for each, _ in value.options if each.tainted]
+    if isinstance(value, Opaque):
+        return value.inputs
+    return () if is_service(value) else [each for each in parts(value) if each.tainted]
 
 
 def data_in(*values: Value) -> list[Data]:
@@ -257,15 +266,11 @@ def data_in(*values: Value) -> list[Data]:
     pending = [each for each in reversed(values) if each.tainted]
     while pending:
         value = pending.pop()
-        if isinstance(value, Data):
+        if type(value) is Data:
             found.append(value)
-        elif value not in seen and not is_service(value):
+        elif value not in seen:
             seen.add(value)
-            if type(value) is Choice:
-                pending += [each for each, _ in reversed(value.options) if each.tainted]
-            else:
-                inner = value.inputs if isinstance(value, Opaque) else parts(value)
-                pending += [each for each in reversed(inner) if each.tainted]
+            pending += reversed(tainted_parts(value))
     return found
 
 
@@ -275,12 +280,8 @@ def data_near(*values: Value) -> list[Data]:
     for at, value in enumerate(pending):
         if type(value) is Data:
             found.append(value)
-        elif at > _MAX_SEARCHED * (1 if found else 8) + len(values) or is_service(value):
-            continue
-        elif type(value) is Choice:
-            pending += [each for each, _ in value.options if each.tainted]
-        else:
-            pending += value.inputs if isinstance(value, Opaque) else [each for each in parts(value) if each.tainted]
+        elif at <= _MAX_SEARCHED * (1 if found else 8) + len(values):
+            pending += tainted_parts(value)
     return found
 
 

@@ -10,7 +10,7 @@ NOTHING_KNOWN: Known = frozenset()
 GUESSED = "<guessed>"
 """A fact: the way here leads through a method that was found by its name alone."""
 _MAX_WEIGHT = 64
-_REMEMBERED = 1 << 12
+_REMEMBERED = 1 << 10
 
 
 class Is(NamedTuple):

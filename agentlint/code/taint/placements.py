@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_near, is_mixed
+from agentlint.code.engine.choices import is_mixed, tainted_parts
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, possible, weight
 from agentlint.code.engine.observations import Application, Key
 from agentlint.code.engine.substitution import renamed
@@ -59,6 +59,7 @@ class Placements:
         self._forms: dict[Key, tuple[Hashable, bool]] = {}
         self._texts: dict[Value, str] = {}
         self._found: dict[Value, list[Placement]] = {}
+        self._held: dict[Value, frozenset[Hashable]] = {}
         self._passed: dict[Key, list[Placement]] = {}
         self._calls: defaultdict[Key, list[tuple[Application, Value]]] = defaultdict(list)
         self._actuals = cache(self._least_guarded)
@@ -70,7 +71,17 @@ class Placements:
     def _least_guarded(self, placeholder: Key) -> list[tuple[Application, Value]]:
         """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
         calls = sorted(self._calls[placeholder], key=lambda each: self._guards(each[0]), reverse=True)
-        return [*{(each[1].site, frozenset(map(_source, data_near(each[1])))): each for each in calls}.values()]
+        return [*{(each[1].site, self._sources(each[1])): each for each in calls}.values()]
+
+    def _sources(self, value: Value) -> frozenset[Hashable]:
+        """Where the untrusted data in a value comes from."""
+        if value not in self._held:
+            self._held[value] = frozenset([_source(value)] if isinstance(value, Data) else ())
+            inner = [self._sources(each) for each in tainted_parts(value)]
+            if inner:
+                most = max(inner, key=len)
+                self._held[value] = most if all(each <= most for each in inner) else most.union(*inner)
+        return self._held[value]
 
     def _guards(self, edge: Application) -> tuple[int, int]:
         """How many guards are sure to hold at a call, and how many may."""

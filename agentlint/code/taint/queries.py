@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_near, is_service, leaves
+from agentlint.code.engine.choices import data_in, is_service, leaves
 from agentlint.code.engine.observations import Comparison
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Value
@@ -40,7 +40,7 @@ def tenants(visit: Visit) -> Iterator[TenantArgument]:
         return
     if call.args and _ONLY_INSERTS.match(wording(call.args[0])):
         return
-    names = map(field_name, data_near(*call.values))
+    names = map(field_name, data_in(*call.values))
     if any("repo" in name for name in names) or any(_REPOSITORIES.search(wording(each)) for each in call.args):
         return  # The owner of a repository is an address, not a tenant.
     for keyword, value in (*(("", each) for each in call.args), *call.kwargs.items()):
@@ -63,7 +63,7 @@ def observe_comparison(state: State, site: ir.Site, left: Value, right: Value) -
 def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[TenantArgument]:
     """A tool's argument that says whose rows are wanted, unless it was compared with who is calling."""
     site, column, value, where, known = comparison
-    if not any(map(is_argument, data_near(value))):
+    if not any(map(is_argument, data_in(value))):
         return
     for data, given, _ in leaves(value, skip=is_service):
         if isinstance(data, Const) and (written := _CONDITION.search(str(data.value)[-80:])):

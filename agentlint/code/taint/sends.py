@@ -1,14 +1,14 @@
 """Calls that give one model's output to another agent, and which gates it has passed by then."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
-from agentlint.code.engine.choices import data_in, is_mixed, pickers, tainted_leaves
+from agentlint.code.engine.choices import data_in, holds_no_data, is_mixed, leaves, pickers
 from agentlint.code.engine.conditions import Is, Known, entails, mentioned, possible
 from agentlint.code.engine.observations import Gate, Record
-from agentlint.code.engine.values import Choice, Const, Data, Opaque, Origin, Picked, Seq, Text, Value
-from agentlint.code.engine.views import constant
+from agentlint.code.engine.values import Choice, Const, Data, Mutable, Opaque, Origin, Picked, Seq, Text, Unknown, Value
+from agentlint.code.engine.views import alternatives, constant
 from agentlint.code.taint import shapes
 from agentlint.code.taint.audit import WAITED, is_displayed
 from agentlint.code.taint.callgraph import CallGraph, Flow, Visit
@@ -16,6 +16,7 @@ from agentlint.code.taint.data import (
     ESCAPED,
     PARSED,
     STRUCTURED,
+    direct,
     extend,
     field_name,
     flow,
@@ -54,7 +55,7 @@ def send_of(visit: Visit) -> Sent | None:
     call, spec, observed = visit.call, visit.entry["sends"], visit.graph.observed
     target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
     agents = target if _is_agent(call, spec) else []
-    choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False)]
+    choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False, skip=_is_content)]
     choosers = [each for each in choosers if not is_untraceable(each.data)]
     parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
     flows = visit.flows(*setup, parts)
@@ -104,8 +105,10 @@ def _is_covered(graph: CallGraph, gate: Gate) -> bool:
 
 
 def _is_agent(call: Opaque, spec: dict[str, Any]) -> bool:
-    """A model that has no tools is no agent."""
-    return not spec.get("bare") or "tools" in call.kwargs or "mcp_servers" in call.kwargs
+    """A model that has no tools is no agent, and nor is one that can only fill in the one tool that it must call."""
+    choices = alternatives(call.kwargs.get("tool_choice"))
+    is_forced = bool(choices) and all(message_fields(each).keys() & {"name", "function"} for each in choices)
+    return not spec.get("bare") or ("tools" in call.kwargs and not is_forced) or "mcp_servers" in call.kwargs
 
 
 def _is_request(piece: Piece, call: Opaque, spec: dict[str, Any]) -> bool:
@@ -129,8 +132,17 @@ def _is_free(piece: Piece) -> bool:
     return piece.framing is not Framing.SEALED and not shapes.is_tight(piece.data, piece.known)
 
 
-def _choosers(visit: Visit, values: list[Value], *, carried: bool) -> Iterator[Piece]:
-    for value, given, certain in tainted_leaves(*values):
+def _is_content(value: Value) -> bool:
+    """Whether it is data for the model to read, so that what a reply has looked up for it picks no agent."""
+    if isinstance(value, Text):
+        return any(each.tainted and isinstance(each, Mutable) for part in value.parts for each in alternatives(part))
+    return isinstance(value, Unknown) and bool(direct(value))
+
+
+def _choosers(
+    visit: Visit, values: list[Value], *, carried: bool, skip: Callable[[Value], bool] = lambda _: False
+) -> Iterator[Piece]:
+    for value, given, certain in leaves(*values, skip=lambda each: holds_no_data(each) or skip(each)):
         if (given or (carried and isinstance(value, Data))) and possible(known := visit.known(given)):
             unlisted = {fact.by for fact in given if isinstance(fact, Picked) and not fact.listed}
             for each in pickers(given):
