@@ -24,7 +24,7 @@ from agentlint.code.engine.values import (
     parts,
 )
 from agentlint.code.engine.views import alternatives, options
-from agentlint.code.taint.data import direct, transform_by
+from agentlint.code.taint.data import Step, direct, transform_by
 from agentlint.code.taint.shapes import Fits, Tested, simplest
 
 _MAX_ALTERNATIVES = 4
@@ -66,6 +66,7 @@ class Substitution:
         self._values: dict[Value, Value] = {}
         self._known: dict[Known, Known] = {}
         self._contents: dict[Value, Value] = {}
+        self._members: dict[Hashable, Value] = {}
 
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
@@ -175,9 +176,12 @@ class Substitution:
     def _actual(self, data: Data) -> Value:
         for placeholder, actual in self._pairs:
             if data.key[: len(placeholder.key)] == placeholder.key:
+                steps = data.path[len(placeholder.path) :]
+                while steps and type(steps[0]) is Step and steps[0].name == "member":
+                    actual, steps = self._member(actual, steps[0].detail), steps[1:]
                 if not actual.tainted:
                     return Unknown(data.site, "?")
-                steps = tuple(e for e in data.path[len(placeholder.path) :] if getattr(e, "name", "") != "member")
+                steps = tuple(e for e in steps if getattr(e, "name", "") != "member")
                 if not (isinstance(actual, Data) or (isinstance(actual, Text) and not steps)):
                     if actual not in self._contents:
                         self._contents[actual] = one_of(data.site, inputs_of(actual))
@@ -186,6 +190,28 @@ class Substitution:
                     return Unknown(data.site, "?", inputs=(contents,)) if is_unseen else contents
                 return transform_by(actual, steps, data.site)
         return data
+
+    def _member(self, owner: Value, name: Hashable) -> Value:
+        if (owner, name) not in self._members:
+            self._members[owner, name] = member(owner, name)
+        return self._members[owner, name]
+
+
+def member(value: Value, name: Hashable) -> Value:
+    """What a field of a caller's argument holds, or of the items in it. Where the fields are not known, that is all."""
+    found = []
+    for each, given in options(value):
+        if not each.tainted:
+            continue
+        if isinstance(each, Seq):
+            found += [(member(item, name), given) for item in each.items if not isinstance(item, Seq)]
+        elif isinstance(each, Instance):
+            found += [(each.attributes[name], given)] if name in each.attributes else []
+        elif isinstance(each, Map):
+            found += [(each.entries[name], given)] if name in each.entries else [(v, given) for _, v in each.rest]
+        else:
+            found.append((each, given))
+    return merge(value.site, [each for each in found if each[0].tainted])
 
 
 def _is_plain(option: Option) -> bool:
