@@ -275,12 +275,13 @@ def data_in(*values: Value) -> list[Data]:
 
 
 def data_near(*values: Value) -> list[Data]:
-    """The untrusted data that lies least deep in the values. Unlike all of it, that is cheap to find."""
-    found, pending = [], [each for each in values if each.tainted]
+    """Some of the untrusted data in the values, if there is any: what lies least deep, and so is cheap to find."""
+    found, seen, pending = [], set(), [each for each in values if each.tainted]
     for at, value in enumerate(pending):
         if type(value) is Data:
             found.append(value)
-        elif at <= _MAX_SEARCHED * (1 if found else 8) + len(values):
+        elif value not in seen and (not found or at <= _MAX_SEARCHED + len(values)):
+            seen.add(value)
             pending += tainted_parts(value)
     return found
 

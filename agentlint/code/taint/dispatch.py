@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in
+from agentlint.code.engine.choices import data_in, data_near
 from agentlint.code.engine.conditions import Is, entails, mentioned
 from agentlint.code.engine.observations import Event, Summary
 from agentlint.code.engine.values import Origin
@@ -50,7 +50,7 @@ def dispatch(graph: CallGraph) -> Dispatch:
                 and any(map(is_tool_argument, data_in(*edge.tainted.values())))
             ):
                 names = dispatched_names(mentioned(edge.known))  # One function answers several tools.
-            for origin, name in sorted(names, key=_order) if names and data_in(*edge.tainted.values()) else ():
+            for origin, name in sorted(names, key=_order) if names and data_near(*edge.tainted.values()) else ():
                 found[origin.site].setdefault(name, {})  # It is answered, even if no library is called.
             if (onward := (edge.callee, names, max(asked, last_asked(graph.observed, edge.known)))) not in seen:
                 seen.add(onward)
