@@ -59,9 +59,11 @@ script_signs:
    '\[["''](bash|sh|curl|wget)["'']', '\(\[(["''](node|python3?)["''], *)?["''][\w./-]+\.(sh|py|[cm]?js)["'']']
 
 # Where there is a harness, a file that matches one of these may declare tools, even if no import leads to it.
+# One that starts with plain text is searched for several times faster.
 tool_signs:
-  ['\n[ \t]*@[\w.]*(?:tool|kernel_function)\b', '\nclass \w+\([^)]*Tool', '["'']input_?[sS]chema["'']\s*:', '[(,]\s*tools=\w[\w.]*\(',
-   '["'']type["'']:\s*["'']function["'']', '\.(?:add_tool|register_tool|tool)\(',
+  ['\n[ \t]*@[\w.]*(?:tool|kernel_function)\b', '\nclass \w+\([^)]*Tool', 'input(?<=["'']input)_?[sS]chema["'']\s*:',
+   'tools=(?<=[(,\s]tools=)\w[\w.]*\(', 'type(?<=["'']type)["'']:\s*["'']function["'']',
+   'tool\((?:(?<=\.tool\()|(?<=\.add_tool\()|(?<=\.register_tool\())',
    '\n[ \t]*@(?![\w.]*\.(?:get|post|put|patch|delete)\()[\w.]+\([^)]*\b(?:description|parameters|param_model)=']
 
 # A regular expression whose group is the name of a method that a file defines.
