@@ -66,7 +66,7 @@ def main() -> None:
 
 
 def run() -> None:
-    """The program. Nearly all that it makes lives to the end, so it seldom looks for garbage and frees none at exit."""
+    """The program. Nearly all that it makes lives to the end, so it seldom looks for garbage, and not at exit."""
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     try:
         main(prog_name="agentlint")

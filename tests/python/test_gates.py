@@ -426,3 +426,25 @@ def test_free_text_that_slips_past_a_gate(tmp_path, body):
 def test_a_gate_on_what_unseen_code_returns(tmp_path, tested, gated):
     body = f"got = xmltodict.parse(text)\nif {tested} in DESKS: send(live[got['to']], 'Begin.')"
     assert fired(tmp_path, router(SHOWN + body, "import xmltodict")) == (set() if gated else {"handoff-no-allowlist"})
+
+
+TOOLS = "tools=[{'name': 'record', 'input_schema': {}}]"
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_handoff"),
+    [
+        (f"{TOOLS}, messages=[{{'role': 'user', 'content': ask['remark']}}]", True),
+        (f"{TOOLS}, tool_choice={{'type': 'any'}}, messages=[{{'role': 'user', 'content': ask['remark']}}]", True),
+        (f"{TOOLS}, tool_choice={{'name': 'record'}}, messages=[{{'role': 'user', 'content': ask['remark']}}]", False),
+        ("tools=live[ask['to']]", True),
+        ("tools=live[ask['to']], tool_choice={'type': 'tool', 'name': 'record'}", False),
+        ("system=live[ask['to']]", True),
+        ("system=f'You are {live[ask[\"to\"]]}.'", False),
+        (f"{TOOLS}, system=f'You are {{live[ask[\"to\"]]}}.'", True),
+        (f"{TOOLS}, system=f'Records: {{[live[each] for each in ask[\"ids\"]]}}'", False),
+    ],
+)
+def test_a_forced_tool_and_looked_up_content_make_no_handoff(tmp_path, settings, is_handoff):
+    found = fired(tmp_path, router(f"client.messages.create(model='m', {settings})"))
+    assert any(each.startswith("handoff-") for each in found) == is_handoff

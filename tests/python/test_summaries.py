@@ -48,6 +48,7 @@ def main(name): take(dict(a=Say(), b=Wait(), c=Stop(), d=Run())[name], ask())
 def tier(request, monkeypatch):
     if request.param == "general":
         monkeypatch.setattr(tables.Table, "admits", lambda *_, **__: False)
+        monkeypatch.setattr(tables.Table, "admits_form", lambda *_, **__: False)
     elif request.param == "spent":
         monkeypatch.setattr(summaries, "SPENT_STEPS", -1)
 
@@ -294,3 +295,9 @@ def test_a_large_base_class_looks_up_the_methods_of_its_subclasses(tmp_path, own
     base += f"  def inner(self, text): {own}(text)\n  def take(self): getattr(self, ask())(ask())\n"
     code = f"{ASK}{base}class Desk(Base):\n  def tool(self, text): {added}(text)\nDesk().take()\n"
     assert fired(tmp_path, code) == rules
+
+
+def test_a_recursive_call_with_another_callback_is_followed(tmp_path):
+    walk = "def walk(node, visit, x):\n  visit(x)\n  for each in node: walk(each, run if each else show, ask())\n"
+    callbacks = "def show(x): print(x)\ndef run(x): exec(x)\n"
+    assert fired(tmp_path, f"{ASK}{callbacks}{walk}def main(tree): walk(tree, show, 'x')") == RUN

@@ -166,7 +166,7 @@ def _sort_of_record(value: Instance | Map, _: int) -> tuple[Hashable, int]:
 
 def remembered(work_out: Callable[[V, int], T], value: V, depth: int = 0) -> T:
     """Only large values are worth it. A change that lies deeper than their own parts is seen once they change too."""
-    if type(value) is Choice and len(value.options) <= _SMALL:
+    if isinstance(value, Choice) and len(value.options) <= _SMALL:
         return work_out(value, depth)
     if (kept := value.outlines) is None:
         kept = value.outlines = {}

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
 from agentlint.code import ir
-from agentlint.code.engine import containers, heap
+from agentlint.code.engine import containers
+from agentlint.code.engine.changes import added_to, write_back
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, one_of
 from agentlint.code.engine.observations import Staleness, Summary
 from agentlint.code.engine.outlines import PLAIN, behaviour, callables, generalise, is_distinct, outline
@@ -14,12 +15,12 @@ from agentlint.code.engine.substitution import Substitution, Template
 from agentlint.code.engine.values import (
     Const,
     Data,
+    External,
     Function,
     Instance,
-    Map,
     Mutable,
     Opaque,
-    Seq,
+    Text,
     Unknown,
     Value,
     parts,
@@ -27,6 +28,7 @@ from agentlint.code.engine.values import (
 )
 from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.data import SANITIZERS, Step, extend
+from agentlint.knowledge.code import Language
 
 _MAX_SHAPES = 2
 _RUNS_FOR_ANY_CHANGE = 2
@@ -43,8 +45,8 @@ class Effort(IntEnum):
     LESS = auto()
     """For a new shape of untrusted data."""
     LEAST = auto()
-    """For a parameter's first taint, its first data of another shape, a record with another field tainted, and a new
-    sort of receiver."""
+    """For a parameter's first taint, its first data of another shape, a record with another field tainted, a new sort
+    of receiver, and a library's function or object that can act."""
 
 
 class Formal:
@@ -59,10 +61,10 @@ class Formal:
         self._takes_any_data = False
         self._made: dict[Value, tuple[Value, object]] = {}
         """The stand-in of each object, with the version that it was made from."""
-        self._given: set[Value] = set()
+        self.given: set[Value] = set()
         """What its stand-ins held before the summary changed them."""
 
-    def cover(self, value: Value, effort: Effort, code: set[Hashable]) -> Effort | None:
+    def cover(self, value: Value, effort: Effort, code: set[Hashable], language: Language) -> Effort | None:
         """Grow to stand for this value too. If it did grow, give the last effort at which that is worth a run."""
         if type(value) is Const and PLAIN in self._samples:
             return None
@@ -70,12 +72,17 @@ class Formal:
         most_shapes = _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
             is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
-            if (is_data and self._takes_any_data) or (kind := self._kind(each, effort)) in self._samples:
+            if is_data and self._takes_any_data:
+                continue
+            acts = type(each) is External and not (each.inputs or language.is_plain(each.name))
+            if (kind := outline(each) if acts else self._kind(each, effort)) in self._samples:
                 continue
             if effort is Effort.LEAST and not behaviour(callables(each)) <= code:
                 continue
             is_record = isinstance(each, Instance) and not is_service(each)
-            gain = Effort.FULL if not each.tainted else Effort.LEAST if is_record else Effort.LESS
+            gain = Effort.LEAST if acts else Effort.FULL
+            if each.tainted:
+                gain = Effort.LEAST if is_record else Effort.LESS
             if not self.placeholder and not is_distinct(each) and (found := data_in(*inputs_of(each))):
                 self.placeholder = extend(found[-1], Step("parameter", self), found[-1].site)
                 self.placeholder.model, gain = found[-1].model, Effort.LEAST
@@ -130,7 +137,10 @@ class Formal:
         return any(isinstance(each, (Opaque, Data)) for each in self._samples.values())
 
     def stand_in(self, site: ir.Site) -> Value:
-        return one_of(site, map(self._stand_in, self._samples.values()))
+        """The placeholder stands for trusted text too. A check of it would otherwise seem to let that pass."""
+        made = {each: self._stand_in(each) for each in self._samples.values()}
+        covered = (Const, Text) if self.placeholder in made.values() else ()
+        return one_of(site, [each for sample, each in made.items() if each.tainted or not isinstance(sample, covered)])
 
     def _stand_in(self, sample: Value) -> Value:
         """An object's serves every run until the object changes, so that runs do not fill the heap with copies."""
@@ -138,12 +148,12 @@ class Formal:
             return generalise(sample, self.placeholder)
         if sample not in self._made or self._made[sample][1] is not sample.version:
             self._made[sample] = generalise(sample, self.placeholder), sample.version
-            self._given.update(parts(self._made[sample][0]))
+            self.given.update(parts(self._made[sample][0]))
         return self._made[sample][0]
 
     def changes(self) -> list[Value]:
         """What runs have put in its objects. Only one with methods keeps its taint for the next, as state would."""
-        found = {sample: added for sample, (made, _) in self._made.items() if (added := _added(made, self._given))}
+        found = {sample: added for sample, (made, _) in self._made.items() if (added := added_to(made, self.given))}
         for sample, added in found.items():
             if added.tainted and not (isinstance(sample, Instance) and sample.cls.has_methods):
                 del self._made[sample]
@@ -171,10 +181,16 @@ class General:
     def __post_init__(self) -> None:
         self.bodies = {each for _, each in self.code}
 
-    def cover(self, arguments: Arguments, effort: Effort) -> None:
+    def admit(self, code: Code) -> None:
+        """Grow to serve calls with this code too."""
+        if not code <= self.code:
+            self.code |= code
+            self.bodies, self.grew = {each for _, each in self.code}, True
+
+    def cover(self, arguments: Arguments, effort: Effort, language: Language) -> None:
         self._effort = effort
         for formal, value in zip(self.formals, arguments.values, strict=True):
-            if worth := formal.cover(value, effort, self.bodies):
+            if worth := formal.cover(value, effort, self.bodies, language):
                 self.grew |= self._follows_any_change or worth >= max(effort, Effort.LESS)
 
     @property
@@ -219,7 +235,7 @@ class General:
             for target in alternatives(values[at]):
                 if not (self._template.is_large and target in self._targets):
                     self._targets.add(target)
-                    _write_back(state, changed, target, substitute)
+                    write_back(state, changed, target, substitute, self.formals[at].given)
         return substitute
 
     def finish(self) -> None:
@@ -241,39 +257,3 @@ def essential(state: State, function: Function, arguments: Arguments, *, as_tabl
     if as_table and (others := {key: kept.pop(key) for key in list(kept) if key not in named}):
         kept["**"] = containers.keywords(state, Arguments(arguments.site, (), others))
     return arguments._replace(kwargs=kept)
-
-
-def _added(stand_in: Value, given: set[Value]) -> Value | None:
-    """An object of the same sort, with only the parts that a summary put in it."""
-    site = stand_in.site
-    if isinstance(stand_in, Seq) and stand_in.written:
-        return Seq(site, [each for each in stand_in.items if each not in given])
-    if isinstance(stand_in, Map):
-        entries = {key: each for key, each in stand_in.entries.items() if each not in given}
-        rest = [(key, each) for key, each in stand_in.rest if each not in given]
-        return Map(site, entries, stand_in.keys, rest, literal=False) if entries or rest else None
-    if isinstance(stand_in, Instance) and not is_distinct(stand_in):
-        fields = {
-            name: value
-            for name, value in stand_in.attributes.items()
-            if name in stand_in.written or (value.tainted and (value not in given or _was_filled(value)))
-        }
-        return Instance(site, stand_in.cls, fields) if fields else None
-    return None
-
-
-def _was_filled(value: Value) -> bool:
-    return any(isinstance(each, (Seq, Map)) and each.written and each.tainted for each in alternatives(value))
-
-
-def _write_back(state: State, added: Value, actual: Value, substitute: Substitution) -> None:
-    """Do to a caller's object what the summary did to the one that stood in for it."""
-    if isinstance(added, Seq) and isinstance(actual, Seq):
-        for item in added.items:
-            heap.append(state, actual, substitute(item))
-        actual.exact = False
-    elif isinstance(added, Map) and isinstance(actual, Map):
-        containers.update(state, actual, substitute(added))
-    elif isinstance(added, Instance) and isinstance(actual, Instance) and added.cls is actual.cls:
-        for name, value in added.attributes.items():
-            heap.store(state, actual, name, substitute(value))

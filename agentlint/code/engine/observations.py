@@ -34,6 +34,15 @@ class Trait(IntEnum):
     """Its constant arguments decide what an agent holds, or how untrusted data reaches a sink."""
 
 
+class Nearness(IntEnum):
+    """That of a function which makes such a call itself."""
+
+    SENDS = 2
+    USES = 3
+    """It gives its arguments to any other sink, or looks up a member by one."""
+    RUNS = 4
+
+
 class Staleness(IntEnum):
     """How what a summary read has changed since."""
 
@@ -81,6 +90,7 @@ class Application(NamedTuple):
     known: Known
     tainted: dict[int, Value]
     """The arguments that hold untrusted data, by their position."""
+    site: ir.Site
 
 
 @dataclass(eq=False, slots=True)
@@ -104,6 +114,8 @@ class Summary:
     callers: list[Application] = field(default_factory=list)
     methods: int = 0
     """Those that it calls, at any depth, as `Overrides` numbers them."""
+    nearness: int = 0
+    """How near it is to a sink. It falls by one with each call on the way, from what `Nearness` gives the sink."""
     logs: Known | None = None
     """What is known whenever it logs, if it may."""
     shows: frozenset[Key] = frozenset()

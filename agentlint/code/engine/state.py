@@ -117,6 +117,9 @@ class State(ABC):
     def note(self, trait: Trait) -> None:
         self.latest[trait] = tick()
 
+    def nears(self, nearness: int) -> None:
+        self.summary.nearness = max(self.summary.nearness, nearness)
+
     def happened(self, trait: Trait, since: int) -> bool:
         return self.latest.get(trait, 0) > since
 

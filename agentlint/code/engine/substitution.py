@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import cast
 
-from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of
+from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in
 from agentlint.code.engine.conditions import Either, Is, Known, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
@@ -17,6 +17,7 @@ from agentlint.code.engine.values import (
     Map,
     Opaque,
     Option,
+    Picked,
     Seq,
     Text,
     Unknown,
@@ -71,8 +72,14 @@ class Substitution:
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
             each_way = [renamed(known, [*self._keys, other]) for other in self._others] or [renamed(known, self._keys)]
-            self._known[known] = simplest(frozenset().union(*each_way))
+            self._known[known] = self._with_own_picks(simplest(frozenset().union(*each_way)))
         return self._known.get(known, known)
+
+    def _with_own_picks(self, known: Known) -> Known:
+        """What a placeholder picked, the caller's own data has picked, if it passes any."""
+        picks = [each for each in picks_in(known) if self._is_placeholder(each.by.key)]
+        own = [Picked(data, each.listed) for each in picks for data in direct(self._actual(each.by))]
+        return known.difference(picks).union(own) if picks else known
 
     def __call__(self, value: Value) -> Value:
         if self._pairs and isinstance(value, Choice) and any(given for _, given in value.options):
@@ -222,6 +229,8 @@ def _keys(fact: Hashable) -> list[Key]:
     """The untrusted data that a fact is about."""
     if isinstance(fact, (Fits, Tested)):
         return [fact.key]
+    if isinstance(fact, Picked):
+        return [fact.by.key]
     subject = fact.subject if isinstance(fact, Is) else None
     if isinstance(subject, Gate):
         return [each.key for each in subject.subjects]
@@ -240,6 +249,19 @@ def _starts(fact: Either) -> frozenset[Key]:
 @lru_cache(1 << 12)
 def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
     return either(renamed(case, [*pairs] or [((), ())]) for case in fact.cases)
+
+
+def about(known: Known, keys: list[Key]) -> Known:
+    """The facts that speak of this data, or of something made from it."""
+    return frozenset(
+        fact
+        for fact in (known if keys else ())
+        if (
+            not _starts(fact).isdisjoint(keys)
+            if isinstance(fact, Either)
+            else any(each[: len(key)] == key for each in _keys(fact) for key in keys)
+        )
+    )
 
 
 def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:

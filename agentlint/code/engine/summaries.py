@@ -74,6 +74,7 @@ class Summaries:
             or (not state.frame.stack and table.admits_script)
             or table.admits(arguments, is_spent=is_spent)
             or table.admits_route(arguments)
+            or table.admits_form(arguments, in_tool=state.summary.in_tool)
         )
         if table.running and state.frame.function and state.frame.function.code is code:
             table.recurses_on_data |= bool(data_near(*arguments.values))
@@ -98,7 +99,8 @@ class Summaries:
         general = table.general_for(
             arguments, is_spent=is_spent or table.running > 1, overrides=self._overrides, by_family=by_family
         )
-        general.cover(arguments, Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL)
+        effort = Effort.LEAST if is_spent else Effort.LESS if table.is_costly else Effort.FULL
+        general.cover(arguments, effort, self.state.language)
         postpone = partial(self._postpone, general, table, function, arguments)
         # What one tool puts in a field goes to the summaries that it calls, and not to those of every other tool.
         general.summary.postpone = lambda: not self.state.summary.is_for_tool and postpone()
@@ -156,6 +158,7 @@ class Summaries:
             table.steps += (own := state.steps - steps - self._nested_steps)
             self._steps[function.code] += own
             self._nested_steps = outer + state.steps - steps
+        table.nearness = max(table.nearness, summary.nearness)
         if Trait.MATTERS in summary.traits or holds_constants(summary.result, arguments):
             table.constants = table.constants or set()
             table.constants.add(constants(arguments))
@@ -201,9 +204,10 @@ class Summaries:
     ) -> Value:
         state, caller = self.state, self.state.summary
         data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
-        edge = Application(caller, summary, state.known, data)
+        edge = Application(caller, summary, state.known, data, arguments.site)
         self._overrides.record(caller, summary, function, is_tainted=bool(data))
         caller.callees.append(edge)
+        state.nears(summary.nearness - 1)
         summary.callers.append(edge)
         if not summary.end or not summary.result:
             return one_of(arguments.site, filter(None, [summary.result, _unseen(function, arguments)]))

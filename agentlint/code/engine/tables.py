@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from agentlint.code.engine.choices import data_near
+from agentlint.code.engine.forms import Form
 from agentlint.code.engine.general import Code, Formal, General
-from agentlint.code.engine.observations import Summary
+from agentlint.code.engine.observations import Nearness, Summary
 from agentlint.code.engine.outlines import behaviour, callables, outline
 from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import constants, routed_tool
@@ -27,6 +28,10 @@ _SCRIPTS = 8
 """The exact summaries that a costly function gets for calls at the top of modules."""
 KIN = 6
 """The subclasses of one base that a spent function is summarised for, outside tools, even if they override nothing."""
+_FORM_STEPS, _FORM_STEPS_IN_ALL, _FEW_FORMS = 1_000, 10_000, 3
+"""Past this many steps for each summary, or in all, only a function near a sink is summarised for a few forms."""
+_ROUNDS = 2
+"""The exact summaries for one form of untrusted data at one call: one for each round of a loop around it."""
 _ROUTES = 4
 """The further exact summaries that a function gets for each tool whose calls it passes on."""
 
@@ -46,6 +51,8 @@ class Table:
     """The sets of constant arguments that it has been summarised for, if those matter."""
     given_code: set[Hashable] = field(default_factory=set)
     tools: Counter[str] = field(default_factory=Counter)
+    forms: Counter[Hashable] = field(default_factory=Counter)
+    nearness: int = 0
     running: int = 0
     recurses_on_data: bool = False
 
@@ -60,6 +67,10 @@ class Table:
             return alike[called]
         code = frozenset([(at, each) for at, found in enumerate(called) if found for each in behaviour(found)])
         key = code if is_spent else called
+        for general in alike.values() if is_spent and self.running else ():
+            if not general.summary.end and _receivers(general.code) == _receivers(code):
+                general.admit(code)  # A recursive call shares the summary that is under way, whatever else it passes.
+                return general
         if key in alike:
             return alike[key]
         may_borrow = is_spent and all(by_family and self._has_kin(*each) for each in code - self.code)
@@ -113,6 +124,22 @@ class Table:
         is_affordable = self.steps < _EXACT_STEPS_WHERE_CONSTANTS_MATTER and not self.is_costly
         return self.constants is not None and is_affordable and constants(arguments) not in self.constants
 
+    def admits_form(self, arguments: Arguments, *, in_tool: bool) -> bool:
+        """A general summary would lose what picked an agent, and the text and flags with which data reaches a sink."""
+        is_affordable = self.steps < min(_FORM_STEPS * self.runs, _FORM_STEPS_IN_ALL) or (
+            self.nearness and len(self.forms) < _FEW_FORMS
+        )
+        is_near = self.nearness >= Nearness.USES
+        if not (is_affordable and ((in_tool and is_near) or any(each.tainted for each in arguments.values))):
+            return False
+        form = Form(arguments.values)
+        is_placed = form.places_data and self.nearness >= Nearness.SENDS
+        if not (form.picks or is_placed or (form.has_constants and is_near and (in_tool or form.has_data))):
+            return False
+        key, most = ((form.key, arguments.site), _ROUNDS) if form.has_data or form.picks else (form.key, 1)
+        self.forms[key] += 1
+        return self.forms[key] <= most
+
     def admits_route(self, arguments: Arguments) -> bool:
         """A general summary of a dispatcher would lose the tool's name, and take every other tool's branch too."""
         if tool := routed_tool(arguments):
@@ -122,6 +149,10 @@ class Table:
 
 def _functions(code: Code) -> Code:
     return frozenset([each for each in code if not isinstance(each[1], Class)])
+
+
+def _receivers(code: Code) -> Code:
+    return frozenset([each for each in code if each[0] == 0 and isinstance(each[1], Class)])
 
 
 def _likeness(first: Code, second: Code) -> tuple[bool, int, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible
 from agentlint.code.engine.observations import Application, Event, Observations, Summary
-from agentlint.code.engine.substitution import renamed
+from agentlint.code.engine.substitution import about, renamed
 from agentlint.code.engine.values import Const, Data, Opaque, Value
 from agentlint.code.taint.gates import fixed_set
 from agentlint.code.taint.shapes import Fits
@@ -70,24 +70,24 @@ class CallGraph:
             self._entries[summary] = None
             edges = [each for each in summary.callers if each.caller in self._reached or summary not in self._reached]
             cases = [
-                outer | self.settled(_inward(edge))
+                _inward(edge, outer | self.settled(edge.known))
                 for edge in edges
                 for outer in [self._entry(edge.caller)]
                 if outer is not None
             ]
             # A recursive call with other arguments owes nothing to the guards on the first.
             recursive = (each for each in edges if summary.is_general and self._entries[each.caller] is None)
-            cases += [self.settled(_inward(each)) for each in recursive]
+            cases += [_inward(each, self.settled(each.known)) for each in recursive]
             self._entries[summary] = either(cases)
         return self._entries[summary]
 
 
-def _inward(edge: Application) -> Known:
+def _inward(edge: Application, known: Known) -> Known:
     """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard."""
     given = [(edge.tainted.get(at), each) for at, each in edge.callee.placeholders.items()]
     keys = [(actual.key, each.key) for actual, each in given if isinstance(actual, Data)]
     trusted = (Fits(each.key, fixed_set()) for actual, each in given if not actual)
-    return edge.known.union(trusted, renamed(edge.known, keys)) if given else edge.known
+    return known.union(trusted, renamed(about(known, [each for each, _ in keys]), keys)) if given else known
 
 
 @dataclass(eq=False, slots=True)

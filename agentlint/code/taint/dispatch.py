@@ -50,7 +50,8 @@ def dispatch(graph: CallGraph) -> Dispatch:
                 and any(map(is_tool_argument, data_in(*edge.tainted.values())))
             ):
                 names = dispatched_names(mentioned(edge.known))  # One function answers several tools.
-            for origin, name in sorted(names, key=_order) if names and data_near(*edge.tainted.values()) else ():
+            fresh = [(origin, name) for origin, name in names if name not in found.get(origin.site, ())]
+            for origin, name in sorted(fresh, key=_order) if fresh and data_near(*edge.tainted.values()) else ():
                 found[origin.site].setdefault(name, {})  # It is answered, even if no library is called.
             if (onward := (edge.callee, names, max(asked, last_asked(graph.observed, edge.known)))) not in seen:
                 seen.add(onward)

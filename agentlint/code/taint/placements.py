@@ -46,7 +46,7 @@ class Placement(NamedTuple):
     is_held: bool = False
     """It is in a field of a table or an object."""
     hops: int = 0
-    """Through how many widened summaries it was traced back."""
+    """Through how many widened summaries with several callers it was traced back."""
 
     @property
     def is_distant(self) -> bool:
@@ -67,6 +67,8 @@ class Placements:
             for at, actual in edge.tainted.items():
                 if placeholder := edge.callee.placeholders.get(at):
                     self._calls[placeholder.key].append((edge, actual))
+        self._joins = {key for key, calls in self._calls.items() if len({edge.site for edge, _ in calls}) > 1}
+        """The placeholders that stand for what is passed from several places."""
 
     def _least_guarded(self, placeholder: Key) -> list[tuple[Application, Value]]:
         """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
@@ -100,13 +102,14 @@ class Placements:
             key, size = found.data.key, max(ends, default=0)
             while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
                 size += 1
+            joins = bool(size) and key[: max(ends)] in self._joins
             for end, outer in self._arguments(key, size) if size else ():
                 passed = outer.data
                 data = Data(passed.site, passed.origin, passed.path + key[end:], passed.trail, passed.model)
                 before, after = found.before + outer.before, outer.after + found.after
                 inner = settled, key[:end], passed.key
                 site = outer.site or found.site
-                yield Placement(data, outer.known, before, after, site, inner, found.is_held, outer.hops + 1)
+                yield Placement(data, outer.known, before, after, site, inner, found.is_held, outer.hops + joins)
 
     def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
         """What callers pass for some start of the key. An object's fields and keys are not those of its contents."""
@@ -125,19 +128,23 @@ class Placements:
         if placeholder not in self._passed:
             self._passed[placeholder] = []
             size = placeholder_ends(placeholder)[-1]
-            found = {
-                (actual.site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
+            traced = [
+                (actual.site, each)
                 for edge, actual in self._actuals(placeholder[:size])
                 for each in self._traced(_member(actual, placeholder[size:]), edge.known | {edge.caller})
+            ]
+            found = {
+                (site, each.data.origin.site, each.data.origin.tool, each.data.path[:_COMPARED], each.site): each
+                for site, each in sorted(traced, key=lambda each: not each[1].is_distant)
             }
             kept = self._simplest(each for each in found.values() if _may_be_argument(each.data))
             kept.sort(key=self._is_doubtful)
             replies = sorted((e for e in kept if not e.data.origin.tool), key=lambda e: not is_tool_argument(e.data))
-            tools: defaultdict[Origin, list[Placement]] = defaultdict(list)
-            given = (each for each in kept if each.data.origin.tool)
-            for each in sorted(given, key=lambda e: (self._is_doubtful(e), len(e.data.path))):
-                tools[each.data.origin].append(each)
-            kept = [each for given in tools.values() for each in given[:_MAX_PASSED]] + replies[:_MAX_PASSED_REPLIES]
+            tools: defaultdict[tuple[Origin, bool], list[Placement]] = defaultdict(list)
+            for each in sorted((e for e in kept if e.data.origin.tool), key=lambda e: len(e.data.path)):
+                tools[each.data.origin, self._is_doubtful(each)].append(each)
+            limited = (given[: _MAX_FORMS if is_doubtful else _MAX_PASSED] for (_, is_doubtful), given in tools.items())
+            kept = [*(each for given in limited for each in given), *replies[:_MAX_PASSED_REPLIES]]
             self._passed[placeholder] = [*map(_renamed, kept)]
         return self._passed[placeholder]
 

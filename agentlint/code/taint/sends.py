@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from agentlint.code.engine.choices import data_in, holds_no_data, is_mixed, leaves, pickers
@@ -54,8 +55,10 @@ class Sent(NamedTuple):
 def send_of(visit: Visit) -> Sent | None:
     call, spec, observed = visit.call, visit.entry["sends"], visit.graph.observed
     target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
-    agents = target if _is_agent(call, spec) else []
-    choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False, skip=_is_content)]
+    setup = [each for each in setup if not (each is call.kwargs.get("tools") and _is_forced(call))]
+    is_agent = _is_agent(call, spec)
+    agents, skip = target if is_agent else [], partial(_is_content, is_agent=is_agent)
+    choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False, skip=skip)]
     choosers = [each for each in choosers if not is_untraceable(each.data)]
     parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
     flows = visit.flows(*setup, parts)
@@ -106,9 +109,12 @@ def _is_covered(graph: CallGraph, gate: Gate) -> bool:
 
 def _is_agent(call: Opaque, spec: dict[str, Any]) -> bool:
     """A model that has no tools is no agent, and nor is one that can only fill in the one tool that it must call."""
+    return not spec.get("bare") or ("tools" in call.kwargs and not _is_forced(call)) or "mcp_servers" in call.kwargs
+
+
+def _is_forced(call: Opaque) -> bool:
     choices = alternatives(call.kwargs.get("tool_choice"))
-    is_forced = bool(choices) and all(message_fields(each).keys() & {"name", "function"} for each in choices)
-    return not spec.get("bare") or ("tools" in call.kwargs and not is_forced) or "mcp_servers" in call.kwargs
+    return bool(choices) and all(message_fields(each).keys() & {"name", "function"} for each in choices)
 
 
 def _is_request(piece: Piece, call: Opaque, spec: dict[str, Any]) -> bool:
@@ -132,10 +138,11 @@ def _is_free(piece: Piece) -> bool:
     return piece.framing is not Framing.SEALED and not shapes.is_tight(piece.data, piece.known)
 
 
-def _is_content(value: Value) -> bool:
+def _is_content(value: Value, *, is_agent: bool) -> bool:
     """Whether it is data for the model to read, so that what a reply has looked up for it picks no agent."""
     if isinstance(value, Text):
-        return any(each.tainted and isinstance(each, Mutable) for part in value.parts for each in alternatives(part))
+        inner = (each for part in value.parts for each in alternatives(part))
+        return not is_agent or any(each.tainted and isinstance(each, Mutable) for each in inner)
     return isinstance(value, Unknown) and bool(direct(value))
 
 

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import inputs_of, picked_by
-from agentlint.code.engine.observations import Event, Trait
+from agentlint.code.engine.observations import Event, Nearness, Trait
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Data, Map, Opaque, Origin, Value
 from agentlint.code.engine.views import alternatives, elements, last_name, wording
@@ -30,6 +30,9 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
         if state.summary.in_tool:
             state.note(Trait.MATTERS)
         entry = call.entry = None if entry and "logs" in entry else entry  # As `git log` is no record.
+    if (entry and not _SINKS_IN_TOOLS.isdisjoint(entry)) or state.language.sinks(call.callee):
+        kinds = entry or {}
+        state.nears(Nearness.RUNS if "runs" in kinds else Nearness.SENDS if "sends" in kinds else Nearness.USES)
     if (entry and "logs" in entry) or _appends(call):
         audit.log(state, call.values)
     elif not call.callee.endswith(("Error", "Exception")):

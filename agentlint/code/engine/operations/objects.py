@@ -6,6 +6,7 @@ from agentlint.code import ir
 from agentlint.code.engine import classes, containers, members
 from agentlint.code.engine.choices import data_in, picked_by
 from agentlint.code.engine.library import reach
+from agentlint.code.engine.observations import Nearness
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
@@ -58,6 +59,8 @@ def exit_(use: Use) -> Value:
 def get_member(use: Use) -> Value:
     """A member under a computed name. Untrusted data may pick any whose name has the right start."""
     state, site, owner, name = use.state, use.site, use.first, use.arguments.get(1)
+    if (node := use.arguments.node) and node.args[1:] and not isinstance(node.args[1], ir.Literal):
+        state.nears(Nearness.USES)
     if text(name):
         is_absent = isinstance(owner, Function) and text(name) not in owner.attributes and text(name)[:2] != "__"
         return (is_absent and use.arguments.get(2)) or state.attribute(owner, text(name), site)
