@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import leaves
@@ -117,10 +118,10 @@ class Visit:
             return []
         found = list(leaves(*values, given=given))
         texts = [str(each.value) if isinstance(each, Const) else GAP for each, _, _ in found]
-        whole, offset, flows = "".join(texts), 0, []
+        whole, offset, flows, known_with = "".join(texts), 0, [], cache(self.known)
         for (value, more, certain), written in zip(found, texts, strict=True):
             # A list is shared by all paths, and may have gained a later reply since.
-            if isinstance(value, Data) and value.origin.time < self.event.time and possible(known := self.known(more)):
+            if isinstance(value, Data) and value.origin.time < self.event.time and possible(known := known_with(more)):
                 before, after = whole[max(offset - _NEARBY, 0) : offset], whole[offset + 1 : offset + 1 + _NEARBY]
                 flows.append(Flow(value, known, certain, before, after))
             offset += len(written)
