@@ -429,16 +429,23 @@ def test_a_gate_on_what_unseen_code_returns(tmp_path, tested, gated):
 
 
 TOOLS = "tools=[{'name': 'record', 'input_schema': {}}]"
+FORCED = "tool_choice={'type': 'tool', 'name': 'record'}"
+REMARK = "messages=[{'role': 'user', 'content': ask['remark']}]"
 
 
 @pytest.mark.parametrize(
     ("settings", "is_handoff"),
     [
-        (f"{TOOLS}, messages=[{{'role': 'user', 'content': ask['remark']}}]", True),
-        (f"{TOOLS}, tool_choice={{'type': 'any'}}, messages=[{{'role': 'user', 'content': ask['remark']}}]", True),
-        (f"{TOOLS}, tool_choice={{'name': 'record'}}, messages=[{{'role': 'user', 'content': ask['remark']}}]", False),
+        (f"{TOOLS}, {REMARK}", True),
+        (f"{TOOLS}, tool_choice={{'type': 'any'}}, {REMARK}", True),
+        (f"{TOOLS}, {FORCED}, {REMARK}", False),
+        (f"tools=[{{'type': 'web_search_20250305', 'name': 'record'}}], {FORCED}, {REMARK}", True),
+        (f"tools=live, {REMARK}, **(dict({FORCED}) if live else {{}})", True),
+        ("tools=live[ask['to']], tool_choice={'type': 'tool', 'name': ask['tool']}", True),
+        (f"{TOOLS}, system=live[ask['to']].format(case=ask['case'])", True),
+        (f"{TOOLS}, system=f'{{live[ask[\"to\"]]}} Notes: {{[text]}}'", True),
         ("tools=live[ask['to']]", True),
-        ("tools=live[ask['to']], tool_choice={'type': 'tool', 'name': 'record'}", False),
+        (f"tools=live[ask['to']], {FORCED}", False),
         ("system=live[ask['to']]", True),
         ("system=f'You are {live[ask[\"to\"]]}.'", False),
         (f"{TOOLS}, system=f'You are {{live[ask[\"to\"]]}}.'", True),

@@ -119,6 +119,13 @@ CALLS = {
         RUN,
         True,
     ),
+    "list that is long and tainted": (
+        JOB + helper("keep(job, x)", "job.first.append(x)"),
+        "keep(Job([]), text)",
+        "keep(job := Job([int(text), 1, 2, 3, 4, 5, 6]), text)\nfor each in job.first: exec(each)",
+        RUN,
+        True,
+    ),
     "guard two calls away": (
         GO + helper("on(x)", "go(x)"),
         "if ask['a'] in DESKS: go(ask['a'])",
@@ -141,6 +148,34 @@ CALLS = {
 def test_a_call_of_the_harness(tmp_path, case, steps):
     helpers, earlier, call, rule, fires = CALLS[case]
     assert (rule in fired(tmp_path, router(f"{earlier}\n{earlier}\n{call}", padded(helpers, steps)))) == fires
+
+
+NESTED = helper("call(function, x)", "return function(x)") + "def run(x): exec(x)\ndef keep(x): pass\n"
+
+
+@pytest.mark.parametrize("steps", [0, 500, 1600])
+@pytest.mark.parametrize(
+    ("helpers", "earlier", "call", "fires"),
+    [
+        (
+            helper("both(d)", "return d['a'] + d['b']"),
+            "both(dict(a=text, b=''))",
+            "exec(both(dict(a='', b=text)))",
+            True,
+        ),
+        (helper("one(d)", "return d['a']"), "one({'a': text})", "exec(one({'a': 'x', **ask}))", True),
+        (NESTED + "def outer(x): x in DESKS and call(run, x)", "call(keep, 1)", "call(outer, text)", False),
+        (
+            NESTED + "def think(x): return client.messages.create(model='m')\ndef outer(x): exec(call(think, x))",
+            "call(keep, 1)",
+            "call(outer, 1)",
+            True,
+        ),
+    ],
+    ids=["another field", "spread", "guard between nested calls", "reply from a nested call"],
+)
+def test_a_call_of_a_helper_of_any_length(tmp_path, helpers, earlier, call, fires, steps):
+    assert (RUN in fired(tmp_path, router(f"{earlier}\n{earlier}\n{call}", padded(helpers, steps)))) == fires
 
 
 GET = helper("get(url)", "return requests.get(url).text")

@@ -44,9 +44,8 @@ def write_back(state: State, added: Value, actual: Value, substitute: Substituti
         """Add to the caller's own list, which it may hold under another name too, if the summary added to that."""
         if not (isinstance(part, Seq) and isinstance(own, Seq) and part in given):
             return False
-        if not (own.tainted and len(own.items) >= _FEW_ITEMS):
-            items = sorted(part.items, key=lambda each: each.tainted)[-_FEW_ITEMS:]
-            write_back(state, Seq(part.site, items), own, substitute, given)
+        items = sorted(part.items, key=lambda each: each.tainted)[-_FEW_ITEMS:]
+        write_back(state, Seq(part.site, items), own, substitute, given)
         return True
 
     if isinstance(added, Seq) and isinstance(actual, Seq):

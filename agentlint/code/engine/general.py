@@ -23,10 +23,11 @@ from agentlint.code.engine.values import (
     Text,
     Unknown,
     Value,
+    fields_of,
     parts,
     tick,
 )
-from agentlint.code.engine.views import alternatives
+from agentlint.code.engine.views import alternatives, elements
 from agentlint.code.taint.data import SANITIZERS, Step, extend
 from agentlint.knowledge.code import Language
 
@@ -218,7 +219,14 @@ class General:
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
         made = ((at, each) for at, value in enumerate(values) for each in alternatives(value))
         objects: dict[Value, int] = {each: at for at, each in made if type(each) is Instance and not is_distinct(each)}
-        self.grew, self._template = False, Template(objects, self._template.depth)
+        fields = {
+            formal.placeholder: {
+                key for each in elements(value) for key, part in fields_of(each).items() if part.tainted
+            }
+            for formal, value in zip(self.formals, values, strict=True)
+            if formal.placeholder
+        }
+        self.grew, self._template = False, Template(objects, fields, self._template.depth)
         self._changed, self._targets = [], set()
         self.summary.restart()
         self.summary.placeholders = {at: each.placeholder for at, each in enumerate(self.formals) if each.placeholder}

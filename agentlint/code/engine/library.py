@@ -41,9 +41,14 @@ def _is_shapeless(value: Opaque) -> bool:
 
     A tool's argument is traced back to its callers instead.
     """
-    *_, whole = value.chain()
-    data = direct(value) if whole.name in ("?", MANY) else []
+    data = direct(value) if lost_its_shape(value) else []
     return not (all(map(is_mixed, data)) or any(map(is_argument, data)))
+
+
+def lost_its_shape(value: Opaque) -> bool:
+    """Whether it is, or is a part of, an unknown that widening has put in the place of other values."""
+    *_, whole = value.chain()
+    return whole.name in ("?", MANY)
 
 
 def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:

@@ -176,4 +176,5 @@ def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:
     for name, value in arguments.kwargs.items():
         instance.attributes[name] = value
         instance.tainted |= instance.hold(name, value)
+        instance.outlines = None
     return True

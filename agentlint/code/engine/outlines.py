@@ -23,6 +23,7 @@ from agentlint.code.engine.values import (
     Text,
     Unknown,
     Value,
+    fields_of,
     parts,
 )
 from agentlint.code.engine.views import alternatives, is_none, text
@@ -110,7 +111,7 @@ def behaviour(called: frozenset[Hashable]) -> frozenset[Hashable]:
 
 def labelled_outline(value: Value) -> Hashable:
     """The outline, with the name or role that tells one tool or message from another."""
-    fields = value.entries if isinstance(value, Map) else value.attributes if isinstance(value, Instance) else None
+    fields = fields_of(value)
     return (outline(value), *(text(fields.get(each)) for each in _LABELS)) if fields else outline(value)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import cast
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in
-from agentlint.code.engine.conditions import Either, Is, Known, either
+from agentlint.code.engine.conditions import Either, Is, Known, both, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.values import (
@@ -22,6 +22,7 @@ from agentlint.code.engine.values import (
     Text,
     Unknown,
     Value,
+    fields_of,
     parts,
 )
 from agentlint.code.engine.views import alternatives, options
@@ -40,6 +41,8 @@ class Template:
 
     objects: dict[Value, int] = field(default_factory=dict)
     """The instances that were made to stand for arguments, each with the position of its argument."""
+    fields: dict[Data, set[Hashable]] = field(default_factory=dict)
+    """The fields that were tainted in the records for which each placeholder stands."""
     depth: int = _DEPTH
     """What lies deeper than this becomes an unknown value with its taint. It falls while the values are large."""
     affected: dict[Value | Known, bool] = field(default_factory=dict)
@@ -184,8 +187,8 @@ class Substitution:
         for placeholder, actual in self._pairs:
             if data.key[: len(placeholder.key)] == placeholder.key:
                 steps = data.path[len(placeholder.path) :]
-                while steps and type(steps[0]) is Step and steps[0].name == "member":
-                    actual, steps = self._member(actual, steps[0].detail), steps[1:]
+                if steps and type(steps[0]) is Step and steps[0].name == "member":
+                    actual = self._member(placeholder, actual, steps[0].detail)
                 if not actual.tainted:
                     return Unknown(data.site, "?")
                 steps = tuple(e for e in steps if getattr(e, "name", "") != "member")
@@ -198,27 +201,19 @@ class Substitution:
                 return transform_by(actual, steps, data.site)
         return data
 
-    def _member(self, owner: Value, name: Hashable) -> Value:
-        if (owner, name) not in self._members:
-            self._members[owner, name] = member(owner, name)
-        return self._members[owner, name]
-
-
-def member(value: Value, name: Hashable) -> Value:
-    """What a field of a caller's argument holds, or of the items in it. Where the fields are not known, that is all."""
-    found = []
-    for each, given in options(value):
-        if not each.tainted:
-            continue
-        if isinstance(each, Seq):
-            found += [(member(item, name), given) for item in each.items if not isinstance(item, Seq)]
-        elif isinstance(each, Instance):
-            found += [(each.attributes[name], given)] if name in each.attributes else []
-        elif isinstance(each, Map):
-            found += [(each.entries[name], given)] if name in each.entries else [(v, given) for _, v in each.rest]
-        else:
-            found.append((each, given))
-    return merge(value.site, [each for each in found if each[0].tainted])
+    def _member(self, placeholder: Data, argument: Value, name: Hashable) -> Value:
+        """The data in one field of a record, or of those in a list, and in any that the summary took for clean."""
+        if (placeholder, name) not in self._members:
+            others, found = self._template.fields[placeholder] - {name}, []
+            for whole, given in options(argument):
+                for each, more in (
+                    e for item in (whole.items if type(whole) is Seq else [whole]) for e in options(item)
+                ):
+                    named = fields_of(each)
+                    held = [part for key, part in named.items() if key not in others] + [*parts(each)][len(named) :]
+                    found += [(part, both(given, more)) for part in (held if named else [each]) if part.tainted]
+            self._members[placeholder, name] = merge(argument.site, found)
+        return self._members[placeholder, name]
 
 
 def _is_plain(option: Option) -> bool:

@@ -67,9 +67,11 @@ class Table:
             return alike[called]
         code = frozenset([(at, each) for at, found in enumerate(called) if found for each in behaviour(found)])
         key = code if is_spent else called
-        for general in alike.values() if is_spent and self.running else ():
-            if not general.summary.end and _receivers(general.code) == _receivers(code):
-                general.admit(code)  # A recursive call shares the summary that is under way, whatever else it passes.
+        # A recursive call shares the summary that is under way, whatever functions its lists and tables hold.
+        callbacks = {at for at, each in enumerate(values) if type(each) is Function}
+        for general in alike.values() if self.running and self.steps > SPENT_STEPS else ():
+            if not general.summary.end and _decisive(general.code, callbacks) == _decisive(code, callbacks):
+                general.admit(code)
                 return general
         if key in alike:
             return alike[key]
@@ -151,8 +153,9 @@ def _functions(code: Code) -> Code:
     return frozenset([each for each in code if not isinstance(each[1], Class)])
 
 
-def _receivers(code: Code) -> Code:
-    return frozenset([each for each in code if each[0] == 0 and isinstance(each[1], Class)])
+def _decisive(code: Code, callbacks: set[int]) -> Code:
+    """The receiver's classes, and the functions that are passed by themselves."""
+    return frozenset([(at, each) for at, each in code if at in callbacks or (at == 0 and isinstance(each, Class))])
 
 
 def _likeness(first: Code, second: Code) -> tuple[bool, int, int]:

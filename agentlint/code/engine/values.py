@@ -424,3 +424,8 @@ def parts(value: Value) -> list[Value] | tuple[Value, ...]:
     if isinstance(value, Map):
         return [*value.entries.values(), *(each for pair in value.rest for each in pair if each)]
     return list(value.attributes.values()) if isinstance(value, Instance) else ()
+
+
+def fields_of(value: Value) -> dict[Any, Value]:
+    """The parts that have a name. They come first among its `parts`."""
+    return value.entries if isinstance(value, Map) else value.attributes if isinstance(value, Instance) else _NO_NAMES

@@ -7,9 +7,23 @@ from typing import Any, NamedTuple
 
 from agentlint.code.engine.choices import data_in, holds_no_data, is_mixed, leaves, pickers
 from agentlint.code.engine.conditions import Is, Known, entails, mentioned, possible
+from agentlint.code.engine.library import lost_its_shape
 from agentlint.code.engine.observations import Gate, Record
-from agentlint.code.engine.values import Choice, Const, Data, Mutable, Opaque, Origin, Picked, Seq, Text, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant
+from agentlint.code.engine.values import (
+    Choice,
+    Const,
+    Data,
+    Mutable,
+    Opaque,
+    Origin,
+    Picked,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+    parts,
+)
+from agentlint.code.engine.views import alternatives, constant, elements
 from agentlint.code.taint import shapes
 from agentlint.code.taint.audit import WAITED, is_displayed
 from agentlint.code.taint.callgraph import CallGraph, Flow, Visit
@@ -55,24 +69,28 @@ class Sent(NamedTuple):
 def send_of(visit: Visit) -> Sent | None:
     call, spec, observed = visit.call, visit.entry["sends"], visit.graph.observed
     target, setup, prompt = (named_arguments(call, spec.get(key, [])) for key in ("target", "setup", "prompt"))
-    setup = [each for each in setup if not (each is call.kwargs.get("tools") and _is_forced(call))]
-    is_agent = _is_agent(call, spec)
-    agents, skip = target if is_agent else [], partial(_is_content, is_agent=is_agent)
+    is_forced = _is_forced(visit)
+    # A model that has no tools is no agent, and nor is one that can only fill in the one tool that it must call.
+    is_agent = not spec.get("bare") or ("tools" in call.kwargs and not is_forced) or "mcp_servers" in call.kwargs
+    setup = [each for each in setup if not (is_forced and each is call.kwargs.get("tools"))]
+    agents, skip = target if is_agent else [], partial(_is_content, set(), is_agent=is_agent)
     choosers = [*_choosers(visit, agents, carried=True), *_choosers(visit, setup, carried=False, skip=skip)]
     choosers = [each for each in choosers if not is_untraceable(each.data)]
-    parts = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
-    flows = visit.flows(*setup, parts)
+    read = Choice(call.site, tuple(part for each in prompt for part in prompt_parts(each)))
+    flows = visit.flows(*setup, read)
     if flows and not choosers:
         turns = [each for value in prompt for each, _ in messages(value) if is_own_turn(each)]
         origins = {each.data.origin for each in flows} - {each.origin for each in data_in(*turns)}
         others = {each for each in origins if not _same_agent(each, call, [*target, *setup], prompt)}
         flows = [each for each in flows if each.data.origin in others]
     pieces = _pieces(flows)
-    selectors = [each for each in _choosers(visit, [parts], carried=False) if is_structured(each.data)]
+    selectors = [each for each in _choosers(visit, [read], carried=False) if is_structured(each.data)]
     request = pieces + selectors
     if not choosers and not pieces and not (spec.get("session") and request):
         return None
-    handoff = bool(choosers) or any(_is_request(each, call, spec) for each in request if not is_untraceable(each.data))
+    handoff = bool(choosers) or any(
+        _is_request(each, spec, is_agent=is_agent) for each in request if not is_untraceable(each.data)
+    )
     handoff &= not all(each.data.origin.picks_member for each in choosers + request)
     if handoff and not all(each.certain for each in choosers + request):
         observed.unresolved(call.at, "code that this handoff passes through, which is not in the repository")
@@ -107,23 +125,32 @@ def _is_covered(graph: CallGraph, gate: Gate) -> bool:
     return gate.recorded or any(each.shows(gate.subjects) for each in earlier)
 
 
-def _is_agent(call: Opaque, spec: dict[str, Any]) -> bool:
-    """A model that has no tools is no agent, and nor is one that can only fill in the one tool that it must call."""
-    return not spec.get("bare") or ("tools" in call.kwargs and not _is_forced(call)) or "mcp_servers" in call.kwargs
-
-
-def _is_forced(call: Opaque) -> bool:
+def _is_forced(visit: Visit) -> bool:
+    """Whether the call always names the one function that the model must call, and no tool runs at the provider."""
+    call, node = visit.call, visit.event.node
     choices = alternatives(call.kwargs.get("tool_choice"))
-    return bool(choices) and all(message_fields(each).keys() & {"name", "function"} for each in choices)
+    is_written = node and any(name == "tool_choice" for name, _ in node.keywords)
+    kinds = (message_fields(each).get("type") for each in elements(call.kwargs.get("tools")))
+    if not is_written or any(kind and constant(kind) not in ("function", "custom") for kind in kinds):
+        return False
+    return bool(choices) and all(
+        constant((fields := message_fields(each)).get("type")) in ("tool", "function")
+        and not any(map(_is_models_choice, fields.values()))
+        for each in choices
+    )
 
 
-def _is_request(piece: Piece, call: Opaque, spec: dict[str, Any]) -> bool:
+def _is_models_choice(name: Value) -> bool:
+    return any(type(each) is Data for part in (name, *parts(name)) for each in alternatives(part))
+
+
+def _is_request(piece: Piece, spec: dict[str, Any], *, is_agent: bool) -> bool:
     """A framework's typed output, or a tool that calls one fixed agent, is a declared seam and not routing."""
     if spec.get("session"):
         return is_structured(piece.data)
     path, origin = piece.data.path, piece.data.origin
     declared = STRUCTURED in path and (origin.tool or origin.schema)
-    return _is_agent(call, spec) and piece.certain and PARSED in path and not declared
+    return is_agent and piece.certain and PARSED in path and not declared
 
 
 def _is_validated(piece: Piece, *, selects: bool) -> bool:
@@ -138,12 +165,15 @@ def _is_free(piece: Piece) -> bool:
     return piece.framing is not Framing.SEALED and not shapes.is_tight(piece.data, piece.known)
 
 
-def _is_content(value: Value, *, is_agent: bool) -> bool:
-    """Whether it is data for the model to read, so that what a reply has looked up for it picks no agent."""
+def _is_content(pasted: set[Value], value: Value, *, is_agent: bool) -> bool:
+    """Whether it is data for the model to read, so that what a reply has looked up for it picks no agent.
+
+    `pasted` gathers the lists and records that the texts on the way here hold.
+    """
     if isinstance(value, Text):
-        inner = (each for part in value.parts for each in alternatives(part))
-        return not is_agent or any(each.tainted and isinstance(each, Mutable) for each in inner)
-    return isinstance(value, Unknown) and bool(direct(value))
+        pasted.update(each for part in value.parts for each in alternatives(part) if isinstance(each, Mutable))
+        return not is_agent
+    return value in pasted or (isinstance(value, Unknown) and lost_its_shape(value) and bool(direct(value)))
 
 
 def _choosers(
