@@ -126,6 +126,13 @@ CALLS = {
         RUN,
         True,
     ),
+    "list handed back": (
+        helper("same(x)", "return x"),
+        "same([]).append(text)",
+        "exec(same(['1'])[0])",
+        RUN,
+        False,
+    ),
     "guard two calls away": (
         GO + helper("on(x)", "go(x)"),
         "if ask['a'] in DESKS: go(ask['a'])",

@@ -5,6 +5,9 @@ from textwrap import dedent, indent
 import pytest
 
 from agentlint.code.engine import summaries, tables
+from agentlint.code.engine.choices import pickers
+from agentlint.code.engine.values import Data, Origin, Picked
+from agentlint.code.ir import NOWHERE
 from agentlint.model.facts import Unresolved
 from tests.python.harnesses import fired
 from tests.support import check, graph_of
@@ -301,3 +304,9 @@ def test_a_recursive_call_with_another_callback_is_followed(tmp_path):
     walk = "def walk(node, visit, x):\n  visit(x)\n  for each in node: walk(each, run if each else show, ask())\n"
     callbacks = "def show(x): print(x)\ndef run(x): exec(x)\n"
     assert fired(tmp_path, f"{ASK}{callbacks}{walk}def main(tree): walk(tree, show, 'x')") == RUN
+
+
+def test_data_from_one_place_that_picks_a_value_has_one_order():
+    origin = Origin(NOWHERE)
+    found = [Data(NOWHERE, origin, (number,)) for number in range(50)]
+    assert pickers(frozenset(map(Picked, found))) == found

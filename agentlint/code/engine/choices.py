@@ -24,6 +24,7 @@ from agentlint.code.engine.values import (
     Text,
     Unknown,
     Value,
+    order,
     parts,
 )
 from agentlint.code.engine.views import options, text
@@ -287,7 +288,8 @@ def data_near(*values: Value) -> list[Data]:
 
 
 def pickers(given: Known) -> list[Data]:
-    return sorted((fact.by for fact in picks_in(given)), key=lambda data: data.site[1:])
+    found = [fact.by for fact in picks_in(given)]
+    return sorted(found, key=order) if len(found) > 1 else found
 
 
 def inputs_of(*values: Value) -> tuple[Value, ...]:

@@ -218,7 +218,9 @@ class General:
         """Begin a new summary, and give the arguments to compute it for."""
         values = [each.stand_in(value.site) for each, value in zip(self.formals, arguments.values, strict=True)]
         made = ((at, each) for at, value in enumerate(values) for each in alternatives(value))
-        objects: dict[Value, int] = {each: at for at, each in made if type(each) is Instance and not is_distinct(each)}
+        objects: dict[Value, int] = {
+            each: at for at, each in made if isinstance(each, Mutable) and not is_distinct(each)
+        }
         fields = {
             formal.placeholder: {
                 key for each in elements(value) for key, part in fields_of(each).items() if part.tainted

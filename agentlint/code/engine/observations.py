@@ -163,6 +163,8 @@ class Gate:
     """What it rejects is shown on the console."""
 
     def may_have_failed(self, known: Known) -> bool:
+        if Is(self, True) in known:
+            return False
         return possible(known.union((each for each in self.context if isinstance(each, Is)), [Is(self, False)]))
 
 

@@ -23,6 +23,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
     fields_of,
+    order,
     parts,
 )
 from agentlint.code.engine.views import alternatives, options
@@ -40,7 +41,7 @@ class Template:
     """What all the callers of one summary learn of its values."""
 
     objects: dict[Value, int] = field(default_factory=dict)
-    """The instances that were made to stand for arguments, each with the position of its argument."""
+    """The objects that were made to stand for arguments, each with the position of its argument."""
     fields: dict[Data, set[Hashable]] = field(default_factory=dict)
     """The fields that were tainted in the records for which each placeholder stands."""
     depth: int = _DEPTH
@@ -80,7 +81,7 @@ class Substitution:
 
     def _with_own_picks(self, known: Known) -> Known:
         """What a placeholder picked, the caller's own data has picked, if it passes any."""
-        picks = [each for each in picks_in(known) if self._is_placeholder(each.by.key)]
+        picks = sorted((e for e in picks_in(known) if self._is_placeholder(e.by.key)), key=lambda e: order(e.by))
         own = [Picked(data, each.listed) for each in picks for data in direct(self._actual(each.by))]
         return known.difference(picks).union(own) if picks else known
 
@@ -101,7 +102,9 @@ class Substitution:
 
     def _passed(self, stand_in: Value, argument: Value) -> Value:
         """An object that the function only hands on is the caller's own."""
-        assert isinstance(stand_in, Instance)
+        if not isinstance(stand_in, Instance):
+            alike = [each for each in options(argument) if type(each.value) is type(stand_in)]
+            return merge(argument.site, alike) if alike else Unknown(argument.site, "?", inputs=inputs_of(argument))
         found = [each for each in options(argument) if isinstance(each.value, Instance)]
         # Any other class with methods has a summary of its own, or is one that the function may have turned away.
         is_same = found and all(getattr(each.value, "cls", None) is stand_in.cls for each in found)

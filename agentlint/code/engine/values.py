@@ -353,8 +353,8 @@ class Origin:
     """The name in its tool call is looked up among the members of an object, any of which it may then seem to reach."""
     stored: dict[tuple[Any, ...], Value] = field(default_factory=dict)
     """The fields that the program has overwritten, by their path."""
-    paths: dict[tuple[Any, ...], tuple[tuple[Any, ...], tuple[Any, ...]]] = field(default_factory=dict)
-    """Each path that has been taken from it, with its key. All the data with that path shares the two."""
+    paths: dict[tuple[Any, ...], tuple[tuple[Any, ...], tuple[Any, ...], int]] = field(default_factory=dict)
+    """Each path that has been taken from it, with its key and number. All the data with that path shares them."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -371,7 +371,12 @@ class Data(Value):
 
     def __post_init__(self) -> None:
         paths, path = self.origin.paths, self.path
-        self.path, self.key = paths.get(path) or paths.setdefault(path, (path, (self.origin, *path)))
+        self.path, self.key, _ = paths.get(path) or paths.setdefault(path, (path, (self.origin, *path), len(paths)))
+
+
+def order(data: Data) -> tuple[int, ...]:
+    """For sorting data that comes out of a set, the same way in every run."""
+    return *data.site[1:], data.origin.time, data.origin.paths[data.path][2]
 
 
 class Picked(NamedTuple):
