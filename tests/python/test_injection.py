@@ -645,15 +645,13 @@ def test_an_object_with_a_library_base_holds_the_data_of_its_own_caller(tmp_path
     assert [each.message.split()[1] for each in found if each.rule == "tool-argument-injection"] == ["`get_a`"]
 
 
-@pytest.mark.parametrize(("shared", "callers", "level"), [(4, 2, "error"), (5, 2, "note"), (8, 1, "error")])
-def test_a_way_through_many_widened_summaries_is_a_note(tmp_path, monkeypatch, shared, callers, level):
+@pytest.mark.parametrize(
+    ("shared", "given", "level"), [(4, "x", "error"), (5, "x", "note"), (2, "f'Read this:\\n{x}'", "note")]
+)
+def test_a_way_through_many_widened_summaries_is_a_note(tmp_path, monkeypatch, shared, given, level):
     monkeypatch.setattr("agentlint.code.engine.tables.Table.admits", lambda *_, **__: False)
     monkeypatch.setattr("agentlint.code.engine.tables.Table.admits_form", lambda *_, **__: False)
-
-    def call(step, name):
-        return ", ".join(f"step{step}({each})" for each in (name, f"{name}.strip()")[:callers])
-
-    helpers = "".join(f"def step{n}(name): {call(n + 1, 'name')}\n" for n in range(1, shared))
-    helpers += f"def step{shared}(name): db.execute('SELECT a FROM ' + name)"
-    [found] = findings(tmp_path, f"{call(1, 'x')}\n---\n{helpers}")
+    helpers = "".join(f"def step{n}(name): step{n + 1}(name)\n" for n in range(1, shared))
+    helpers += f"def step{shared}(name): open('notes/' + name)"
+    [found] = findings(tmp_path, f"step1({given})\n---\n{helpers}")
     assert (str(found.level), "shared helpers" in found.message) == (level, level == "note")

@@ -90,7 +90,6 @@ class Application(NamedTuple):
     known: Known
     tainted: dict[int, Value]
     """The arguments that hold untrusted data, by their position."""
-    site: ir.Site
 
 
 @dataclass(eq=False, slots=True)

@@ -249,19 +249,6 @@ def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
     return either(renamed(case, [*pairs] or [((), ())]) for case in fact.cases)
 
 
-def about(known: Known, keys: list[Key]) -> Known:
-    """The facts that speak of this data, or of something made from it."""
-    return frozenset(
-        fact
-        for fact in (known if keys else ())
-        if (
-            not _starts(fact).isdisjoint(keys)
-            if isinstance(fact, Either)
-            else any(each[: len(key)] == key for each in _keys(fact) for key in keys)
-        )
-    )
-
-
 def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
     def rename(key: Key) -> Key:
         for old, new in pairs:

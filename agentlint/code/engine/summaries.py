@@ -204,7 +204,7 @@ class Summaries:
     ) -> Value:
         state, caller = self.state, self.state.summary
         data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
-        edge = Application(caller, summary, state.known, data, arguments.site)
+        edge = Application(caller, summary, state.known, data)
         self._overrides.record(caller, summary, function, is_tainted=bool(data))
         caller.callees.append(edge)
         state.nears(summary.nearness - 1)

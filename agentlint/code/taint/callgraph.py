@@ -8,10 +8,10 @@ from typing import NamedTuple
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible
 from agentlint.code.engine.observations import Application, Event, Observations, Summary
-from agentlint.code.engine.substitution import about, renamed
+from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Const, Data, Opaque, Value
 from agentlint.code.taint.gates import fixed_set
-from agentlint.code.taint.shapes import Fits
+from agentlint.code.taint.shapes import Fits, Tested
 from agentlint.knowledge.code import Entry
 
 GAP = "\0"
@@ -71,24 +71,29 @@ class CallGraph:
             self._entries[summary] = None
             edges = [each for each in summary.callers if each.caller in self._reached or summary not in self._reached]
             cases = [
-                _inward(edge, outer | self.settled(edge.known))
+                outer | self.settled(_inward(edge, outer))
                 for edge in edges
                 for outer in [self._entry(edge.caller)]
                 if outer is not None
             ]
             # A recursive call with other arguments owes nothing to the guards on the first.
             recursive = (each for each in edges if summary.is_general and self._entries[each.caller] is None)
-            cases += [_inward(each, self.settled(each.known)) for each in recursive]
+            cases += [self.settled(_inward(each, NOTHING_KNOWN)) for each in recursive]
             self._entries[summary] = either(cases)
         return self._entries[summary]
 
 
-def _inward(edge: Application, known: Known) -> Known:
-    """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard."""
+def _inward(edge: Application, outer: Known) -> Known:
+    """What the caller knows of its arguments, said of the placeholders too. A trusted one passes any guard.
+
+    Of what its own callers know, which is `outer`, only the checks that are sure to hold are carried on.
+    """
     given = [(edge.tainted.get(at), each) for at, each in edge.callee.placeholders.items()]
     keys = [(actual.key, each.key) for actual, each in given if isinstance(actual, Data)]
     trusted = (Fits(each.key, fixed_set()) for actual, each in given if not actual)
-    return known.union(trusted, renamed(about(known, [each for each, _ in keys]), keys)) if given else known
+    checks = [fact for fact in (outer if keys else ()) if isinstance(fact, (Fits, Tested))]
+    known = edge.known.union(fact for fact in checks if any(fact.key[: len(key)] == key for key, _ in keys))
+    return edge.known.union(trusted, renamed(known, keys)) if given else edge.known
 
 
 @dataclass(eq=False, slots=True)

@@ -57,7 +57,7 @@ class Injections:
                 data, known = each.place.data, each.place.known
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
-                is_certain, is_distant = self._placements.keeps_text(data), each.place.is_distant
+                is_certain, is_distant = self._placements.keeps_text(data), _is_distant(each)
                 if route in reported and (is_distant or not is_certain):
                     continue
                 case, is_extra = (data.key, known, each.place.before), len(cases) >= _MAX_CASES
@@ -144,6 +144,13 @@ class Injections:
             for data in data_in(*visit.event.inputs):
                 found[argument_of(data.key)[:2]].add(visit.call.callee)
         return found
+
+
+def _is_distant(reached: Reached) -> bool:
+    """A text of several lines is no path or URL, so a widened summary has put it in the place of another caller's."""
+    place = reached.place
+    is_prose = reached.sink in (Sink.PATH, Sink.URL) and "\n" in place.before + place.after
+    return place.is_distant or (is_prose and place.hops > 0)
 
 
 def _is_chosen(data: Data) -> bool:

@@ -46,7 +46,7 @@ class Placement(NamedTuple):
     is_held: bool = False
     """It is in a field of a table or an object."""
     hops: int = 0
-    """Through how many widened summaries with several callers it was traced back."""
+    """Through how many widened summaries it was traced back."""
 
     @property
     def is_distant(self) -> bool:
@@ -67,8 +67,6 @@ class Placements:
             for at, actual in edge.tainted.items():
                 if placeholder := edge.callee.placeholders.get(at):
                     self._calls[placeholder.key].append((edge, actual))
-        self._joins = {key for key, calls in self._calls.items() if len({edge.site for edge, _ in calls}) > 1}
-        """The placeholders that stand for what is passed from several places."""
 
     def _least_guarded(self, placeholder: Key) -> list[tuple[Application, Value]]:
         """Of the calls that pass the same data from one place, the one with the fewest guards stands for all."""
@@ -102,14 +100,13 @@ class Placements:
             key, size = found.data.key, max(ends, default=0)
             while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
                 size += 1
-            joins = bool(size) and key[: max(ends)] in self._joins
             for end, outer in self._arguments(key, size) if size else ():
                 passed = outer.data
                 data = Data(passed.site, passed.origin, passed.path + key[end:], passed.trail, passed.model)
                 before, after = found.before + outer.before, outer.after + found.after
                 inner = settled, key[:end], passed.key
                 site = outer.site or found.site
-                yield Placement(data, outer.known, before, after, site, inner, found.is_held, outer.hops + joins)
+                yield Placement(data, outer.known, before, after, site, inner, found.is_held, outer.hops + 1)
 
     def _arguments(self, key: Key, size: int) -> Iterator[tuple[int, Placement]]:
         """What callers pass for some start of the key. An object's fields and keys are not those of its contents."""
