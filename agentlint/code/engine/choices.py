@@ -24,6 +24,7 @@ from agentlint.code.engine.values import (
     Text,
     Unknown,
     Value,
+    fields_of,
     order,
     parts,
 )
@@ -156,7 +157,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
 
 
 def _sort_of_record(value: Instance | Map, _: int) -> tuple[Hashable, int]:
-    kind, fields = (value.cls, value.attributes) if isinstance(value, Instance) else (value.site, value.entries)
+    kind, fields = value.cls if isinstance(value, Instance) else value.site, fields_of(value)
     live = [
         each.code if type(each) is Function else key
         for key, each in fields.items()

@@ -58,7 +58,8 @@ class Injections:
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
                 is_certain, is_distant = self._placements.keeps_text(data), _is_distant(each)
-                if route in reported and (is_distant or not is_certain):
+                is_doubtful = is_distant or not is_certain
+                if is_doubtful and route in reported:
                     continue
                 case, is_extra = (data.key, known, each.place.before), len(cases) >= _MAX_CASES
                 if case in cases or (is_extra and (is_distant or route in exposed)):
@@ -71,7 +72,7 @@ class Injections:
                     continue
                 if not guarded:
                     reported.add(route)
-                if not (guarded or is_distant) and is_certain:
+                if not (guarded or is_doubtful):
                     exposed.add(route)
                 named = min((name for _, name in dispatched_names(known)), default=visit.where)
                 yield Injection(

@@ -86,7 +86,7 @@ class Placements:
     def _guards(self, edge: Application) -> tuple[int, int]:
         """How many guards are sure to hold at a call, and how many may."""
         known = self._graph.settled(edge.known | {edge.caller})
-        return sum(isinstance(fact, Fits | Tested) for fact in known), weight(known)
+        return sum(isinstance(fact, (Fits, Tested)) for fact in known), weight(known)
 
     def within(self, value: Value, known: Known) -> Iterator[Placement]:
         """`known` is the path condition at the sink. A widened summary's data is traced back to each caller's."""
@@ -157,10 +157,10 @@ class Placements:
         groups: defaultdict[tuple[Hashable, ...], list[tuple[int, int]]] = defaultdict(list)
         for at, place in enumerate(found):
             data = place.data
-            argument, is_certain = self._form(data)
-            group = is_certain and not place.is_distant, argument, not place.before, data.origin in checked(place.known)
+            argument, _ = self._form(data)
+            group = self._is_doubtful(place), argument, not place.before, data.origin in checked(place.known)
             groups[group].append((len(data.path), at))
-        limited = (sorted(each)[: _MAX_FORMS if key[0] else _MAX_DOUBTFUL_FORMS] for key, each in groups.items())
+        limited = (sorted(each)[: _MAX_DOUBTFUL_FORMS if key[0] else _MAX_FORMS] for key, each in groups.items())
         return [found[at] for at in sorted(at for group in limited for _, at in group)]
 
     def _is_doubtful(self, place: Placement) -> bool:
@@ -218,7 +218,7 @@ class Placements:
                 )
         elif isinstance(value, Opaque):
             yield from self._through(value)
-        elif isinstance(value, Text | Seq):
+        elif isinstance(value, (Text, Seq)):
             yield from self._joined(value)
         else:
             keys = [key or spread for key, spread in value.rest] if isinstance(value, Map) else []
@@ -265,7 +265,7 @@ def _member(value: Value, steps: Key) -> Value:
         if isinstance(step, Step):
             name = step.detail
         else:
-            owners = [each for each in owners if isinstance(each, Instance | Map)]
+            owners = [each for each in owners if isinstance(each, (Instance, Map))]
         found = (e.attributes.get(name) if isinstance(e, Instance) else _entry(e, name) for e in owners)
         value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
     return value
