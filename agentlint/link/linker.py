@@ -26,6 +26,7 @@ from agentlint.workspace.machine import Machine
 
 def link(workspace: Workspace, config: Config) -> Model:
     loader = Loader(workspace, config)
+    loader.cache.open()
     try:
         _link(loader)
     except AgentlintError:

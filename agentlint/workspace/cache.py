@@ -10,6 +10,8 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from agentlint import knowledge
+
 MAX_BYTES = 256 << 20
 _BLOCK = 4096
 _SPARE_ANSWERS = 5_000
@@ -99,7 +101,12 @@ class Cache:
             self.answers[key] = self.earlier_answers[key] if key in self.earlier_answers else bool(test())
         return self.answers[key]
 
+    def open(self) -> None:
+        knowledge.as_json.update(self._earlier_knowledge)
+
     def close(self) -> None:
+        if self.folder and not knowledge.as_json.keys() <= self._earlier_knowledge.keys():
+            self.put("knowledge", json.dumps(knowledge.as_json, sort_keys=True))
         if self.answers and not self.answers.keys() <= self.earlier_answers.keys():
             latest = islice((self.answers | self.earlier_answers).items(), len(self.answers) + _SPARE_ANSWERS)
             self.put(self._answers_key, json.dumps(dict(latest), separators=(",", ":")))
@@ -108,6 +115,10 @@ class Cache:
     @cached_property
     def earlier_answers(self) -> dict[str, bool]:
         return dict(json.loads(self.get(self._answers_key) or "{}"))
+
+    @cached_property
+    def _earlier_knowledge(self) -> dict[str, str]:
+        return dict(json.loads(self.get("knowledge") or "{}"))
 
     @property
     def _answers_key(self) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from agentlint import knowledge
 from agentlint.code import analysis
 from agentlint.code.hooks import programs
 from agentlint.code.python import lower
@@ -70,6 +71,18 @@ def test_a_second_run_analyses_nothing_and_says_the_same(tmp_path, monkeypatch, 
     assert not lowered
 
 
+def test_a_second_run_parses_none_of_the_knowledge(tmp_path, monkeypatch):
+    def in_a_new_process():
+        monkeypatch.setattr(knowledge, "as_json", {})
+        knowledge.load.cache_clear()
+        return report(tmp_path)
+
+    write(tmp_path, CONFIG)
+    first = in_a_new_process()
+    monkeypatch.setattr(knowledge, "yaml", None)
+    assert in_a_new_process() == first
+
+
 def test_a_second_run_screens_no_prose_and_reads_no_guard(tmp_path, monkeypatch):
     first = report(write(tmp_path, CONFIG))
     monkeypatch.setattr(prose, "holds_token", pytest.fail)
@@ -109,12 +122,13 @@ def test_the_paths_that_are_asked_about_share_one_analysis(tmp_path, monkeypatch
     assert "unsandboxed-execution" in cli(tmp_path, "check", "main.py").stdout
 
 
-def test_the_answers_about_files_that_have_changed_do_not_pile_up(tmp_path, cache_folder, monkeypatch):
+def test_the_answers_about_files_that_have_changed_do_not_pile_up(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_SPARE_ANSWERS", 1)
     sizes = []
     for number in range(4):
         report(write(tmp_path, {SKILL: f"{CONFIG[SKILL]}{number}"}))
-        sizes += [len(json.loads(each.read_text())[1]) for each in cache_folder.iterdir()]
+        with cache.enabled():
+            sizes.append(len(cache.Cache(tmp_path).earlier_answers))
     assert sizes == [1, 2, 2, 2]
 
 
