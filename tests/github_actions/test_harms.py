@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from agentlint.link.github_actions import scripts
 from agentlint.model.facts import Unresolved
 from tests.github_actions.workflows import (
     CHECKOUT,
@@ -142,11 +143,20 @@ def test_tokens(tmp_path, step, permissions, expected):
         (gemini("{}"), {".gemini/settings.json": core("read_file")}, OPEN),
         (script('opencode run "$BODY"'), {"opencode.json": '{"permission": {"*": "deny", "read": "allow"}}'}, []),
         (script("bash ci/ask.sh"), {"ci/ask.sh": 'gemini --yolo -p "$BODY"'}, OPEN),
+        (script('$CLI --yolo -p "$BODY"', CLI="gemini"), {}, OPEN),
+        (script("bash ci/ask.sh", CLI="gemini"), {"ci/ask.sh": '"${CLI}" --yolo -p "$BODY"'}, OPEN),
+        (script('npx @google/gemini-cli@1 --yolo -p "$BODY"'), {}, OPEN),
     ],
 )
 def test_the_repositorys_own_files(tmp_path, step, config, expected):
     found = reported(tmp_path, workflow(CHECKOUT, step, permissions=READ) | config)
     assert [each for each in found if "untrusted-trigger" in each] == expected
+
+
+def test_a_script_that_can_start_no_client_is_not_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(scripts, "parse_shell", pytest.fail)
+    step = script("jq .source.sha .claude-plugin/marketplace.json .claude/settings.json")
+    assert not graph_of(tmp_path, workflow(step)).ci_runs
 
 
 @pytest.mark.parametrize(
