@@ -7,6 +7,7 @@ import pytest
 
 from agentlint.model.commands import Upload
 from agentlint.model.facts import Unresolved
+from agentlint.workspace.files import Workspace
 from tests.review.fixtures import verdict
 from tests.support import check, graph_of
 
@@ -49,6 +50,7 @@ def unchecked(root, files):
         'for f in other scripts; do "$CLAUDE_PROJECT_DIR/$f/setup.sh"; done',
         'for f in $(ls scripts/*.sh); do . "$f"; done',
         'find scripts -name "*.sh" | while read -r f; do sh "$f"; done',
+        'found=$(find scripts -name "*.sh" | sort | head -1); cd other; sh "$CLAUDE_PROJECT_DIR/scripts/${found##*/}"',
         'while read -r f; do sh "$f"; done < <(find scripts -type f)',
         "find scripts -name '*.sh' -exec sh {} \\;",
         "ls scripts/*.sh | xargs -n1 bash",
@@ -74,6 +76,13 @@ def test_a_script_is_followed(tmp_path, command):
     }
     assert downloads(tmp_path, SCRIPTS | others | hook(command)) == ["scripts/setup.sh"]
     assert unchecked(tmp_path, {}) == []
+
+
+def test_no_search_is_made_for_a_find_that_only_prints(tmp_path, monkeypatch):
+    searched, real = [], Workspace.containing
+    monkeypatch.setattr(Workspace, "containing", lambda *args: searched.append(args[1]) or real(*args))
+    downloads(tmp_path, SCRIPTS | hook('find . -name "*shown*" | head -3; sh $(find . -name "*setup*")'))
+    assert ("shown" in searched, "setup" in searched) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ A value is text in which a marker stands for a folder or for something unknown. 
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import islice, product
 
 from agentlint.code.shell.calls import Call
@@ -44,7 +45,8 @@ class Shell:
         self.folders: dict[tuple[int, ...], Values] = {(): [inside(resolve_path(scope.path, cwd) or scope.path)]}
         """The working folder of each subshell that changed it, the likeliest first."""
         self.has_moved = bool(cwd)
-        self._printed: dict[Command, Values] = {}
+        self._printed: dict[Command, Callable[[], Values]] = {}
+        """What `find` prints takes a search, which is made only if another command uses it."""
 
     def started(self, command: Command) -> "Shell":
         """A shell that this one starts with the command."""
@@ -83,14 +85,16 @@ class Shell:
                 self._assign(word.text, self.input(command), keeps=False)
         elif call.program == "shift":
             self.bind(None, [self.variables.get(str(number), [UNKNOWN]) for number in range(2, 10)])
+        elif call.program in _SAME_LINES and command.piped_from and command.piped_from in self._printed:
+            self._printed[command] = self._printed[command.piped_from]
         elif call.words and (printed := self._prints(call)):
-            self._printed[command] = _few(printed)
+            self._printed[command] = cache(lambda: _few(printed))
 
     def input(self, command: Command) -> Values:
         """The lines on its standard input."""
         if command.stdin_file and command.stdin_file.commands:
             return self.expand(command.stdin_file)
-        return self._printed.get(command.piped_from, [UNKNOWN]) if command.piped_from else [UNKNOWN]
+        return (command.piped_from and self._printed.get(command.piped_from, list)()) or [UNKNOWN]
 
     def expand(self, word: Token) -> Values:
         return self._expand(word.text, iter(word.commands)) if len(word.text) <= _LONGEST else [UNKNOWN]
@@ -133,7 +137,7 @@ class Shell:
             command = None if written.startswith("$((") else next(commands, None)
             found: Values = []
             while command and len(found) < _MAX_VALUES:
-                found, command = self._printed.get(command, []) + found, command.follows
+                found, command = self._printed.get(command, list)() + found, command.follows
             return found or [UNKNOWN]
         if written in ("~", "%~dp0"):
             return ["~"] if written == "~" else [f"{each}/" for each in self.variables.get("psscriptroot", [UNKNOWN])]
@@ -147,7 +151,7 @@ class Shell:
             return [(_folder if operator == "%/*" else posixpath.basename)(each) for each in values]
         return values or [UNKNOWN] if operator in ("", "?", ":?", "%/") else [UNKNOWN]
 
-    def _prints(self, call: Call) -> Values:
+    def _prints(self, call: Call) -> Iterable[str]:
         command, last = call.command, call.operands[-1:]
         match call.program:
             case "pwd" | "get-location":
@@ -163,14 +167,14 @@ class Shell:
             case "find" if last:
                 names = re.findall(r" -i?name (\S+)", call.line) or ["*"]
                 patterns = product(self.paths(call.arguments[0], command), names)
-                return [path for folder, name in patterns for path in self._existing(f"{folder}/**/{name}") or [folder]]
+                return (path for folder, name in patterns for path in self._existing(f"{folder}/**/{name}") or [folder])
             case "join-path":
                 return ["/".join(each) for each in islice(product(*map(self.expand, call.operands)), _MAX_VALUES)]
             case "echo" | "printf" | "which" | "command" | "type" if last:
                 return self.expand(last[0])
             case "mktemp" | "npm" | "brew":
                 return [ELSEWHERE]
-        return self._printed.get(command.piped_from, []) if call.program in _SAME_LINES and command.piped_from else []
+        return []
 
 
 def inside(path: str) -> str:
@@ -188,7 +192,7 @@ def _folder(value: str) -> str:
     return value.rpartition("/")[0] if "/" in value else value if value in (UNKNOWN, ELSEWHERE) else "."
 
 
-def _few(values: Values) -> Values:
+def _few(values: Iterable[str]) -> Values:
     distinct = list(dict.fromkeys(values))
     return distinct if len(distinct) <= _MAX_VALUES else [*distinct[: _MAX_VALUES - 1], UNKNOWN]
 
