@@ -64,6 +64,10 @@ class FrontEnd(ABC):
     def is_test(self, path: str) -> bool:
         """Whether a test runner would collect the file. It is then analysed only if other code imports or runs it."""
 
+    @abstractmethod
+    def settings(self) -> Iterable[str]:
+        """The files besides code on which its answers so far depend, such as manifests. It reads each only once."""
+
     def read(self, path: str) -> Source:
         """The file, decoded as the language decodes it. Raises `ReadError`."""
         return self.workspace.read(path)

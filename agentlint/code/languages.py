@@ -24,16 +24,21 @@ class Code:
         self.imports = Imports(self.front)
         self.units = Units(loader, self.front)
         self.memo = Memo(loader, self.front)
-        with self.memo.watching():
-            self._slice = self.imports.slice(loader) if self.front.paths else Slice([], [])
-        relevant = self._slice.relevant
-        self.units.prefetch(relevant, self.imports.closure(relevant)[len(relevant) :])
+        self._slice = self._find_slice() if self.front.paths else Slice([], [], [], [])
+        relevant = dict.fromkeys(self._slice.relevant)
+        imported = dict.fromkeys(each.target for each in self._slice.edges if each.target not in relevant)
+        self.units.prefetch(relevant, imported)
+
+    def _find_slice(self) -> Slice:
+        is_test = self.front.is_test
+        named = tuple(each for each in self.loader.workspace.named if is_test(each) or is_test(f"{each}/"))
+        return self.memo(lambda: self.imports.slice(self.loader, named), ["slice", *named], [])
 
     def analyse(self) -> None:
         """Add the facts about the agents, tools and servers that the code defines, and about their model output."""
-        loader, front, (relevant, harnesses) = self.loader, self.front, self._slice
+        loader, front, (relevant, harnesses, edges, unreadable) = self.loader, self.front, self._slice
         model, workspace = loader.model, loader.workspace
-        model.add(*self.imports.unreadable, *self.imports.edges(relevant))
+        model.add(*unreadable, *edges)
         model.add(*(Unresolved(Span(each[:-1]), "the library's own source") for each in front.vendored))
         for path in harnesses:
             model.recognise(workspace.real_path(path), front.kind)

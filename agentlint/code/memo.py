@@ -1,8 +1,9 @@
 """Caching what an analysis of many files finds. An entry holds while every file that it read is unchanged."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import TypeVar, cast
 
 from agentlint.code import codec
@@ -18,16 +19,7 @@ T = TypeVar("T")
 class Memo:
     def __init__(self, loader: Loader, front: FrontEnd) -> None:
         self.loader, self.front = loader, front
-        self._settings: set[str] = set()
-        """The files that are not code and that the front end has read, such as a manifest. It reads each only once."""
-
-    @contextmanager
-    def watching(self) -> Iterator[set[str]]:
-        """The files on which the work in the block depends."""
-        with self.loader.workspace.watched() as opened:
-            yield opened
-        self._settings |= {each for each in opened if not each.endswith(self.front.suffixes)}
-        opened |= self._settings
+        self._content = cache(self._digest)
 
     def __call__(self, analyse: Callable[[], T], inputs: list[str], known: list[Source]) -> T:
         """Run `analyse`, or give again its result and what it added to the model.
@@ -47,15 +39,16 @@ class Memo:
                 for path, kind in files:
                     model.recognise(path, kind)
                 return cast(T, result)
-        with self.watching() as opened, model.additions() as (facts, files):
+        with workspace.watched() as opened, model.additions() as (facts, files):
             result = analyse()
+        opened.update(map(workspace.identity, self.front.settings()))
         peeked, read = sorted(opened - workspace.sources.keys()), sorted(opened & workspace.sources.keys())
         with suppress(TypeError, KeyError):  # A fact that is not plain data only costs the entry.
             document = codec.encode((result, facts, files), [*known, *map(self.front.read, read)])
             keep(self.loader, key, json.dumps([peeked, read, digest(*map(self._content, [*peeked, *read])), document]))
         return result
 
-    def _content(self, path: str) -> str:
+    def _digest(self, path: str) -> str:
         try:
             return digest(self.loader.workspace.read_bytes(path))
         except ReadError as error:

@@ -22,20 +22,22 @@ class Slice(NamedTuple):
     """The harnesses, the files that import one at any depth, and those that declare tools or `depends_on`."""
     harnesses: list[str]
     """The files that import an agent library."""
+    edges: list[Reached]
+    """The imports of the relevant files, at any depth."""
+    unreadable: list[Unresolved]
 
 
 class Imports:
     def __init__(self, front: FrontEnd) -> None:
         self.front = front
-        self.unreadable: list[Unresolved] = []
+        self._unreadable: list[Unresolved] = []
         self._libraries = load(f"{front.language}_libraries")
         self._written: dict[str, list[str]] = {}
         self._local: dict[str, list[str]] = {}
 
-    def slice(self, loader: Loader) -> Slice:
-        """A test file counts only when it is named, or other code imports it."""
+    def slice(self, loader: Loader, named: tuple[str, ...]) -> Slice:
+        """A test file counts only when it is among or under those `named`, or other code imports it."""
         front = self.front
-        named = tuple(each for each in front.workspace.named if front.is_test(each) or front.is_test(f"{each}/"))
         paths = [each for each in front.paths if not each.startswith(front.vendored)]
         words = [name.rstrip("*").rpartition(".")[2].encode() for name in self._libraries["libraries"]]
         plans, harnesses = [], []
@@ -57,8 +59,8 @@ class Imports:
         for path in found:
             found += (fresh := [each for each in importers.get(path, ()) if each not in seen])
             seen.update(fresh)
-        with_tools = self._with_tools(loader, own, harnesses)
-        return Slice(sorted(seen.union(used.intersection(plans), with_tools)), harnesses)
+        relevant = sorted(seen.union(used.intersection(plans), self._with_tools(loader, own, harnesses)))
+        return Slice(relevant, harnesses, self.edges(relevant), self._unreadable)
 
     def _with_tools(self, loader: Loader, own: list[str], harnesses: list[str]) -> list[str]:
         """The files that may declare tools, and those of an agent library's own source that do or that run code."""
@@ -105,7 +107,7 @@ class Imports:
         try:
             return self.front.workspace.read_bytes(path)
         except ReadError as error:
-            self.unreadable += [] if quietly else [Unresolved(error.at, f"this file: {error.reason}")]
+            self._unreadable += [] if quietly else [Unresolved(error.at, f"this file: {error.reason}")]
             return b""
 
     def _only_makes_media(self, path: str) -> bool:

@@ -10,6 +10,7 @@ from agentlint import knowledge
 from agentlint.code import analysis
 from agentlint.code.hooks import programs
 from agentlint.code.python import lower
+from agentlint.code.slicing import Imports
 from agentlint.link import prose
 from agentlint.workspace import cache
 from tests.support import cli, write
@@ -67,6 +68,7 @@ def test_a_second_run_analyses_nothing_and_says_the_same(tmp_path, monkeypatch, 
     assert report(tmp_path) == plain[0]
     lowered.clear()
     monkeypatch.setattr(analysis, "analyse", pytest.fail)
+    monkeypatch.setattr(Imports, "slice", pytest.fail)
     assert (report(tmp_path), cli(tmp_path, "graph", "--format", "json").stdout) == plain
     assert not lowered
 
@@ -150,6 +152,34 @@ def test_only_a_changed_file_is_parsed_again(tmp_path, lowered):
 def test_what_the_analysis_depends_on_is_part_of_its_key(tmp_path, change):
     before = report(write(tmp_path, FILES))
     assert report(write(tmp_path, change)) == report(tmp_path, "--no-cache") != before
+
+
+def test_a_file_that_starts_to_matter_is_found(tmp_path):
+    assert "later.py" not in report(write(tmp_path, FILES | {"later.py": "print(1)\n"}))
+    assert "later.py" in report(write(tmp_path, {"later.py": FILES["main.py"]}))
+
+
+def test_a_test_file_counts_only_in_the_runs_that_name_it(tmp_path):
+    write(tmp_path, FILES | {"test_it.py": FILES["main.py"]})
+    named = ["test_it.py:3" in cli(tmp_path, "check", *paths).stdout for paths in (["."], ["test_it.py"], ["."])]
+    assert named == [False, True, False]
+
+
+def test_a_change_to_where_imports_lead_is_seen(tmp_path):
+    def alias(target):
+        return {"tsconfig.json": json.dumps({"compilerOptions": {"paths": {"@/tidy": [target]}}})}
+
+    files = {
+        "main.ts": """
+            import OpenAI from "openai";
+            import { tidy } from "@/tidy";
+            eval(tidy((await new OpenAI().responses.create({ model: "m" })).output_text));
+            """,
+        "same.js": "export const tidy = (text) => text;\n",
+        "fixed.js": "export const tidy = (text) => '1';\n",
+    }
+    assert "unsandboxed-execution" in report(write(tmp_path, files | alias("./same.js")))
+    assert "unsandboxed-execution" not in report(write(tmp_path, alias("./fixed.js")))
 
 
 @pytest.mark.parametrize("files", [FILES, CONFIG], ids=["code", "config"])

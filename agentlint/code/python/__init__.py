@@ -111,6 +111,9 @@ class Python(FrontEnd):
     def is_test(self, path: str) -> bool:
         return bool(_TEST.search(path))
 
+    def settings(self) -> list[str]:
+        return self.workspace.called("pyproject.toml")
+
     def is_package(self, path: str) -> bool:
         return posixpath.basename(path) == "__init__.py"
 
@@ -125,7 +128,7 @@ class Python(FrontEnd):
     @cached_property
     def vendored(self) -> tuple[str, ...]:  # type: ignore[override]
         folders = []
-        for path in self.workspace.called("pyproject.toml"):
+        for path in self.settings():
             with suppress(ReadError):
                 found = re.search(rb"(?m)^name\s*=\s*[\"']([\w.-]+)", self.workspace.read_bytes(path))
                 package = load("python_libraries")["distributions"].get(found[1].decode()) if found else None

@@ -72,6 +72,9 @@ class TypeScript(FrontEnd):
     def is_test(self, path: str) -> bool:
         return bool(_TEST.search(path))
 
+    def settings(self) -> Iterable[str]:
+        return self.resolver.documents
+
     def source_of(self, path: str) -> str | None:
         return self.resolver.source_of(path) if path.endswith("js") else None
 

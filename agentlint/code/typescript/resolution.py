@@ -31,7 +31,8 @@ class _Options(NamedTuple):
 class Resolver:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._documents: dict[str, dict[str, Any]] = {}
+        self.documents: dict[str, dict[str, Any]] = {}
+        """The manifests and config files that have been read."""
         self._options: dict[str, _Options] = {}
 
     def resolve(self, module: str, importer: str) -> str | None:
@@ -137,12 +138,12 @@ class Resolver:
 
     def _document(self, path: str) -> dict[str, Any]:
         """A manifest that cannot be read leads nowhere, and the imports that needed it are reported."""
-        if path not in self._documents:
+        if path not in self.documents:
             found = None
             with suppress(ReadError):
                 found = parse_json(Source.decode(path, self.workspace.read_bytes(path)), comments=True).plain()
-            self._documents[path] = found if isinstance(found, dict) else {}
-        return self._documents[path]
+            self.documents[path] = found if isinstance(found, dict) else {}
+        return self.documents[path]
 
 
 def is_code(path: str) -> bool:
