@@ -89,6 +89,8 @@ class Injection(NamedTuple):
     defined: Span
     """The tool's function, or the model call whose reply asks for it."""
     argument: str
+    placed: Span
+    """Where it is put together with other text, or else the call."""
     flow: Flow
     guarded: bool
     confined: bool

@@ -2,7 +2,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from agentlint.api import Confidence, Finding, Graph, Level, rule
+from agentlint.api import Annotation, Confidence, Finding, Graph, Level, rule
 from agentlint.knowledge.servers import words
 from agentlint.model.code import Injection, Sink
 from agentlint.model.facts import Reason
@@ -47,17 +47,24 @@ def check(graph: Graph) -> Iterator[Finding]:
     facts = list(graph.facts(Injection))
     described = {each.name: each.description.text for each in graph.facts(ToolDefinition)} if facts else {}
     guarded = {(each.defined.path, each.sink) for each in facts if each.guarded and each.checked}
-    gravest: dict[tuple[str, ...], tuple[Level, Injection]] = {}
+    ways: defaultdict[tuple[str, ...], dict[Level, list[Injection]]] = defaultdict(dict)
     for each in (each for each in facts if not each.guarded):
         level = _level(each, described.get(each.tool, ""), (each.defined.path, each.sink) in guarded)
-        key = each.defined.path, each.tool, each.sink, each.argument
-        if key not in gravest or level > gravest[key][0]:
-            gravest[key] = level, each
-    together: defaultdict[tuple[Level, str, str, Sink, Span], list[Injection]] = defaultdict(list)
-    for level, each in gravest.values():
-        together[level, each.defined.path, each.tool, each.sink, each.at].append(each)
-    for (level, _, tool, *_), group in together.items():
-        yield _finding(level, group, described.get(tool, ""))
+        ways[each.defined.path, each.tool, each.sink, each.argument].setdefault(level, []).append(each)
+    together: defaultdict[tuple[Level, str, str, Sink, Span], list[list[Injection]]] = defaultdict(list)
+    for by_level in ways.values():
+        first = by_level[level := max(by_level)][0]
+        together[level, first.defined.path, first.tool, first.sink, first.at].append(by_level[level])
+    for (level, _, tool, *_), arguments in together.items():
+        finding = _finding(level, [each[0] for each in arguments], described.get(tool, ""))
+        yield finding._replace(related=_other_places(arguments)) if level > Level.NOTE else finding
+
+
+def _other_places(arguments: list[list[Injection]]) -> tuple[Annotation, ...]:
+    """A fix at the place that is reported leaves these open."""
+    places = {each.placed: each.argument for ways in arguments for each in ways}
+    places.pop(arguments[0][0].placed)
+    return tuple(Annotation(at, f"`{name}` escapes here too" if name else "and here") for at, name in places.items())
 
 
 def _level(found: Injection, description: str, others_guard: bool) -> Level:

@@ -655,3 +655,15 @@ def test_a_way_through_many_widened_summaries_is_a_note(tmp_path, monkeypatch, s
     helpers += f"def step{shared}(name): open('notes/' + name)"
     [found] = findings(tmp_path, f"step1({given})\n---\n{helpers}")
     assert (str(found.level), "shared helpers" in found.message) == (level, level == "note")
+
+
+def test_each_further_statement_that_an_argument_escapes_into_is_a_related_location(tmp_path):
+    body = "ask(f'SHOW TABLES FROM {x}')\nask(f'DESCRIBE {x}')\nask('SELECT 1')\n---\ndef ask(sql): db.execute(sql)"
+    (finding,) = findings(tmp_path, body)
+    assert text_at(tmp_path, finding.flow[-2].at) == "f'SHOW TABLES FROM {x}'"
+    assert [text_at(tmp_path, each.at) for each in finding.related] == ["f'DESCRIBE {x}'"]
+
+
+def test_a_path_that_is_built_once_and_used_twice_has_no_related_location(tmp_path):
+    (finding,) = findings(tmp_path, "path = ROOT / x\npath.read_text()\npath.unlink()")
+    assert finding.related == ()

@@ -83,6 +83,7 @@ class Injections:
                     tool=data.origin.tool or named,
                     defined=data.origin.site.span,
                     argument=field_name(data),
+                    placed=(each.place.site or visit.call.site).span,
                     flow=_flow(visit, each.place),
                     guarded=guarded,
                     confined=argument_of(data.key) not in whole
