@@ -217,3 +217,27 @@ def test_many_tools_behind_the_same_wrappers_stay_apart(tmp_path):
     tools = "".join(f"@inner.tool()\n@logged\n@checked\nasync def tool_{n}(ctx, x): ...\n" for n in range(60))
     found = graph_of(tmp_path, {"server.py": dedent(server) + tools}).facts(ServerTool)
     assert {each[:2] for each in found} == {(name, f"tool_{n}") for n in range(60) for name in ("inner", "outer")}
+
+
+@pytest.mark.parametrize("schema", [SCHEMA, '[{"name": "host", "type": "string"}]'])
+@pytest.mark.parametrize("answer", ["pass", "Probe().call(arguments)"])
+@pytest.mark.parametrize(
+    ("parameter", "used", "is_models"),
+    [
+        ("shell=None", "params['host']", True),
+        ("shell=None", "shell", False),
+        ("**kwargs", "kwargs['shell']", False),
+        ("host=None", "host", True),
+    ],
+)
+def test_the_harness_fills_in_what_follows_a_table_of_arguments(tmp_path, schema, answer, parameter, used, is_models):
+    tool = f"""
+        import os
+        class BaseTool: ...
+        class Probe(BaseTool):
+            name, description, parameters = "probe", "Probe a host.", {schema}
+            def call(self, params, {parameter}): os.system("nc " + {used})
+        def answer(name, arguments): {answer}
+    """
+    loop = "import net\n" + LOOP.replace("registry.answer", "net.answer")
+    assert bool(runs(tmp_path, {"loop.py": loop, "net.py": tool})) == is_models
