@@ -441,6 +441,8 @@ REMARK = "messages=[{'role': 'user', 'content': ask['remark']}]"
         (f"{TOOLS}, {FORCED}, {REMARK}", False),
         (f"tools=[{{'type': 'web_search_20250305', 'name': 'record'}}], {FORCED}, {REMARK}", True),
         (f"tools=live, {REMARK}, **(dict({FORCED}) if live else {{}})", True),
+        (f"{REMARK}, **{{'tools': live, 'tool_choice': {{'type': 'tool', 'name': 'record'}}}}", False),
+        (f"tools=live, {REMARK}, **({{'tool_choice': {{'type': 'tool', 'name': 'record'}}}} if live else {{}})", True),
         ("tools=live[ask['to']], tool_choice={'type': 'tool', 'name': ask['tool']}", True),
         (f"{TOOLS}, system=live[ask['to']].format(case=ask['case'])", True),
         (f"{TOOLS}, system=f'{{live[ask[\"to\"]]}} Notes: {{[text]}}'", True),

@@ -13,6 +13,7 @@ from agentlint.code.engine.values import (
     Choice,
     Const,
     Data,
+    Map,
     Mutable,
     Opaque,
     Origin,
@@ -129,7 +130,7 @@ def _is_forced(visit: Visit) -> bool:
     """Whether the call always names the one function that the model must call, and no tool runs at the provider."""
     call, node = visit.call, visit.event.node
     choices = alternatives(call.kwargs.get("tool_choice"))
-    is_written = node and any(name == "tool_choice" for name, _ in node.keywords)
+    is_written = (node and any(name == "tool_choice" for name, _ in node.keywords)) or all(map(_is_with_tools, choices))
     kinds = (message_fields(each).get("type") for each in elements(call.kwargs.get("tools")))
     if not is_written or any(kind and constant(kind) not in ("function", "custom") for kind in kinds):
         return False
@@ -138,6 +139,12 @@ def _is_forced(visit: Visit) -> bool:
         and not any(map(_is_models_choice, fields.values()))
         for each in choices
     )
+
+
+def _is_with_tools(setting: Value) -> bool:
+    """Whether it is written inside a table that has the tools, and so is spread into a call whenever they are."""
+    tables = (each for each, _ in setting.holders if isinstance(each, Map)) if isinstance(setting, Map) else ()
+    return any("tools" in each.entries and each.at.holds(setting.at) for each in tables)
 
 
 def _is_models_choice(name: Value) -> bool:
