@@ -1,11 +1,11 @@
 """The summaries that some roots reach, and the guards that hold on every path to each call in them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import leaves
+from agentlint.code.engine.choices import is_service, leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible
 from agentlint.code.engine.observations import Application, Event, Observations, Summary
 from agentlint.code.engine.substitution import renamed
@@ -69,18 +69,22 @@ class CallGraph:
         """What holds at every call of the summary. None while that is being worked out, as on a recursive call."""
         if summary not in self._entries:
             self._entries[summary] = None
-            edges = [each for each in summary.callers if each.caller in self._reached or summary not in self._reached]
-            cases = [
-                outer | self.settled(_inward(edge, outer))
-                for edge in edges
-                for outer in [self._entry(edge.caller)]
-                if outer is not None
-            ]
-            # A recursive call with other arguments owes nothing to the guards on the first.
-            recursive = (each for each in edges if summary.is_general and self._entries[each.caller] is None)
-            cases += [self.settled(_inward(each, NOTHING_KNOWN)) for each in recursive]
+            cases: list[Known] = []
+            for case in self._calls(summary):
+                cases.append(case)
+                if len(cases).bit_count() == 1 and not either(cases):
+                    break  # More cases cannot make more known.
             self._entries[summary] = either(cases)
         return self._entries[summary]
+
+    def _calls(self, summary: Summary) -> Iterator[Known]:
+        """What holds at each call of the summary."""
+        for edge in summary.callers:
+            if edge.caller in self._reached or summary not in self._reached:
+                if (outer := self._entry(edge.caller)) is not None:
+                    yield outer | self.settled(_inward(edge, outer))
+                elif summary.is_general:  # Recursion with other arguments owes nothing to the guards on the first.
+                    yield self.settled(_inward(edge, NOTHING_KNOWN))
 
 
 def _inward(edge: Application, outer: Known) -> Known:
@@ -121,7 +125,7 @@ class Visit:
         """The untrusted data in some of the call's arguments."""
         if not self.event.inputs:
             return []
-        found = list(leaves(*values, given=given))
+        found = list(leaves(*values, given=given, skip=is_service))
         texts = [str(each.value) if isinstance(each, Const) else GAP for each, _, _ in found]
         whole, offset, flows, known_with = "".join(texts), 0, [], cache(self.known)
         for (value, more, certain), written in zip(found, texts, strict=True):
