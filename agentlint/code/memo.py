@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from agentlint.code import codec
 from agentlint.code.frontend import FrontEnd
-from agentlint.code.units import keep
+from agentlint.code.units import may_be_kept
 from agentlint.loader import Loader
 from agentlint.syntax.source import ReadError, Source
 from agentlint.workspace.cache import digest
@@ -45,7 +45,8 @@ class Memo:
         peeked, read = sorted(opened - workspace.sources.keys()), sorted(opened & workspace.sources.keys())
         with suppress(TypeError, KeyError):  # A fact that is not plain data only costs the entry.
             document = codec.encode((result, facts, files), [*known, *map(self.front.read, read)])
-            keep(self.loader, key, json.dumps([peeked, read, digest(*map(self._content, [*peeked, *read])), document]))
+            if may_be_kept(json.dumps([peeked, read, document])):  # Without the digest, which looks like a key.
+                cache.put(key, json.dumps([peeked, read, digest(*map(self._content, [*peeked, *read])), document]))
         return result
 
     def _digest(self, path: str) -> str:

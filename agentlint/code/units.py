@@ -57,8 +57,8 @@ class Units:
                 self._ask({key: source})
             document = kept or self.loader.workers.result(key)
             unit = self._lowered[source] = codec.decode(document, [source]) if document else self.front.lower(source)
-            if cache.folder and not kept:
-                keep(self.loader, key, document or codec.encode(unit, [source]))
+            if cache.folder and not kept and may_be_kept(document := document or codec.encode(unit, [source])):
+                cache.put(key, document)
         return self._lowered[source]
 
     def _missing(self, paths: Iterable[str]) -> dict[str, Source]:
@@ -89,10 +89,9 @@ class Units:
         return digest("unit", self.front.language, source.path.rpartition("/")[2], source.text)
 
 
-def keep(loader: Loader, key: str, document: str) -> None:
-    """Cache a document, unless code has put a credential together from pieces, which the codec cannot leave out."""
-    if not holds_token(document.encode()):
-        loader.cache.put(key, document)
+def may_be_kept(document: str) -> bool:
+    """Not if code has put a credential together from pieces, which the codec cannot leave out."""
+    return not holds_token(document.encode())
 
 
 def _lower_elsewhere(_: Workspace, front: type[FrontEnd], path: str, text: str) -> str | None:

@@ -118,6 +118,12 @@ def test_a_change_to_prose_keeps_the_analysis_and_one_to_frontmatter_does_not(tm
     assert runs
 
 
+def test_a_file_whose_name_speaks_of_a_secret_does_not_cost_the_entry(tmp_path, monkeypatch):
+    first = report(write(tmp_path, FILES | {"migrations/446884dcae58_add_api_key.py": "import anthropic\n"}))
+    monkeypatch.setattr(analysis, "analyse", pytest.fail)
+    assert report(tmp_path) == first
+
+
 def test_the_paths_that_are_asked_about_share_one_analysis(tmp_path, monkeypatch):
     report(write(tmp_path, FILES))
     monkeypatch.setattr(analysis, "analyse", pytest.fail)
