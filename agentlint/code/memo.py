@@ -45,7 +45,7 @@ class Memo:
         peeked, read = sorted(opened - workspace.sources.keys()), sorted(opened & workspace.sources.keys())
         with suppress(TypeError, KeyError):  # A fact that is not plain data only costs the entry.
             document = codec.encode((result, facts, files), [*known, *map(self.front.read, read)])
-            if may_be_kept(json.dumps([peeked, read, document])):  # Without the digest, which looks like a key.
+            if may_be_kept(document):
                 cache.put(key, json.dumps([peeked, read, digest(*map(self._content, [*peeked, *read])), document]))
         return result
 
