@@ -667,3 +667,15 @@ def test_each_further_statement_that_an_argument_escapes_into_is_a_related_locat
 def test_a_path_that_is_built_once_and_used_twice_has_no_related_location(tmp_path):
     (finding,) = findings(tmp_path, "path = ROOT / x\npath.read_text()\npath.unlink()")
     assert finding.related == ()
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "@property\n    def pass_along(self): return self.pass_along_to.pass_along",
+        "def __init__(self, other): self.pass_along = other.pass_along\n    def pass_along(self, name): ...",
+    ],
+)
+def test_a_method_that_is_found_by_its_name_does_not_find_itself_again(tmp_path, member):
+    source = f"{HEADER}\nclass Relay:\n    {member}\n@server.tool()\ndef look_up(x: str):\n    elsewhere.pass_along(x)\n    exec(x)\n"
+    assert [each.rule for each in check(tmp_path, {"server.py": source})] == ["unsandboxed-execution"]
