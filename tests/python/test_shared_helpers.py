@@ -206,3 +206,10 @@ def test_a_call_of_a_tool(tmp_path, helpers, earlier, call, holds, steps):
         code += f"@function_tool\ndef {name}(q: str): return {body}\n"
     [agent] = graph_of(tmp_path, {"app.py": code + "Agent(name='a', tools=[earlier, later])"}).agents.values()
     assert [set(each.capabilities) for each in agent.grants if each.tool == "later"] == [holds]
+
+
+@pytest.mark.parametrize("slot", ["Slot()", "Slot() if live else None"])
+def test_a_helper_writes_to_the_object_in_a_field_that_may_be_empty(tmp_path, slot):
+    helpers = JOB + "class Slot: ...\n" + helper("fill(job, x)", "job.first.line = x")
+    body = f"fill(Job(None), 1)\nslot = {slot}\nfill(Job(slot), text)\nexec(slot.line)"
+    assert RUN in fired(tmp_path, router(body, padded(helpers, 1600)))

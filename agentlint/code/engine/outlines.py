@@ -128,7 +128,7 @@ def is_distinct(value: Value) -> bool:
     return value.is_distinct if type(value) is Instance else type(value) is Class or type(value) is Module
 
 
-def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> Value:
+def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH, *, is_field: bool = False) -> Value:
     """A value that stands for all of this outline, with the placeholder for their untrusted data."""
     site = value.site
     if type(value) is Unknown and value.name in ("?", MANY) and not (value.inputs or value.attributes):
@@ -136,23 +136,25 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
     if isinstance(value, Choice):
         distinct = {None if is_none(each) else outline(each, depth): each for each, _ in value.options}
         null = [distinct.pop(None)] if None in distinct and len(distinct) > 1 else []
-        return one_of(site, [*null, *(generalise(each, placeholder, depth) for each in distinct.values())])
+        return one_of(site, [*null, *(generalise(e, placeholder, depth, is_field=is_field) for e in distinct.values())])
     if isinstance(value, External):
         return value.holding((placeholder,)) if placeholder and value.inputs else value
-    if isinstance(value, Function) or is_distinct(value) or (isinstance(value, Instance) and not depth):
+    if isinstance(value, Function) or is_distinct(value):
         return value
     if isinstance(value, Seq) and depth:
-        distinct = {outline(each, depth - 1): each for each in value.items}
+        distinct = {outline(each, depth - 1): each for item in value.items for each in alternatives(item)}
         return Seq(site, [generalise(each, placeholder, depth - 1) for each in distinct.values()], exact=False)
     if isinstance(value, Instance):
+        if not depth or (is_field and (not value.tainted or is_service(value))):
+            return value
         named = {
-            name: each if _is_kept(each) else generalise(each, _member(placeholder, name), depth - 1)
+            name: generalise(each, _member(placeholder, name, each), depth - 1, is_field=True)
             for name, each in value.attributes.items()
         }
         return Instance(site, value.cls, named, value.base)
     if isinstance(value, Map) and depth:
         live = {key: each for key, each in value.entries.items() if _is_live(each) or (depth > 1 and type(each) is Seq)}
-        named = {key: generalise(each, _member(placeholder, key), depth - 1) for key, each in live.items()}
+        named = {key: generalise(each, _member(placeholder, key, each), depth - 1) for key, each in live.items()}
         named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}
         others = {(bool(key), outline(e, 0)): e for key, each in value.rest for e in alternatives(each)}
         rest = [
@@ -170,10 +172,5 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH) -> V
     return placeholder
 
 
-def _member(placeholder: Data | None, name: Hashable) -> Data | None:
-    return placeholder and extend(placeholder, Step("member", name), placeholder.site)
-
-
-def _is_kept(field: Value) -> bool:
-    """Whether a field of an object is another object, which its stand-in can share."""
-    return isinstance(field, Instance) and (not field.tainted or is_service(field))
+def _member(placeholder: Data | None, name: Hashable, value: Value) -> Data | None:
+    return extend(placeholder, Step("member", name), placeholder.site) if placeholder and value.tainted else None
