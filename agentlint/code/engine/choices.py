@@ -1,7 +1,7 @@
 """Joining values, and finding the untrusted data inside them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeGuard, TypeVar, cast
 
@@ -39,6 +39,7 @@ _MAX_ALIKE = 4
 _MAX_RECORDS = 8
 _MAX_VISITS = 4
 _MAX_INPUTS = 3
+_MAX_PICKS = 6
 _MAX_SEARCHED = 16
 _SMALL = 8
 _NAMED = (Function, Class, Instance, Map, External, Const)
@@ -185,7 +186,15 @@ def _is_library_member(value: Value) -> TypeGuard[External]:
 @lru_cache(1 << 12)
 def _either(givens: frozenset[Known]) -> Known:
     picks = NOTHING_KNOWN.union(*map(picks_in, givens))
-    return either(given - picks for given in givens) | picks if picks else either(givens)
+    return either(given - picks for given in givens) | plainest(picks) if picks else either(givens)
+
+
+def plainest(picks: Collection[Any]) -> Known:
+    """A value that goes round a conversation gathers picks with each turn. It keeps those by the least changed data."""
+    if len(picks) <= _MAX_PICKS:
+        return frozenset(picks)
+    ranked = sorted(picks, key=lambda each: (is_mixed(each.by), each.listed, len(each.by.path), order(each.by)))
+    return frozenset([*{(each.by.key, each.listed): each for each in ranked}.values()][:_MAX_PICKS])
 
 
 @lru_cache(1 << 12)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import cast
 
-from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in
+from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in, plainest
 from agentlint.code.engine.conditions import Either, Is, Known, both, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
@@ -81,9 +81,10 @@ class Substitution:
 
     def _with_own_picks(self, known: Known) -> Known:
         """What a placeholder picked, the caller's own data has picked, if it passes any."""
-        picks = sorted((e for e in picks_in(known) if self._is_placeholder(e.by.key)), key=lambda e: order(e.by))
-        own = [Picked(data, each.listed) for each in picks for data in direct(self._actual(each.by))]
-        return known.difference(picks).union(own) if picks else known
+        picks = picks_in(known)
+        given = sorted((each for each in picks if self._is_placeholder(each.by.key)), key=lambda each: order(each.by))
+        own = [Picked(data, each.listed) for each in given for data in direct(self._actual(each.by))]
+        return (known - picks) | plainest(picks.difference(given).union(own)) if given else known
 
     def __call__(self, value: Value) -> Value:
         if self._pairs and isinstance(value, Choice) and any(given for _, given in value.options):
