@@ -677,5 +677,6 @@ def test_a_path_that_is_built_once_and_used_twice_has_no_related_location(tmp_pa
     ],
 )
 def test_a_method_that_is_found_by_its_name_does_not_find_itself_again(tmp_path, member):
-    source = f"{HEADER}\nclass Relay:\n    {member}\n@server.tool()\ndef look_up(x: str):\n    elsewhere.pass_along(x)\n    exec(x)\n"
+    tool = "@server.tool()\ndef look_up(x: str):\n    elsewhere.pass_along(x)\n    exec(x)\n"
+    source = f"{HEADER}\nclass Relay:\n    {member}\n{tool}"
     assert [each.rule for each in check(tmp_path, {"server.py": source})] == ["unsandboxed-execution"]
