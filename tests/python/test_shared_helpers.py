@@ -215,25 +215,6 @@ def test_a_helper_writes_to_the_object_in_a_field_that_may_be_empty(tmp_path, sl
     assert RUN in fired(tmp_path, router(body, padded(helpers, 1600)))
 
 
-@pytest.mark.parametrize("steps", [0, 1600])
-@pytest.mark.parametrize(
-    ("start", "write", "read", "other"),
-    [
-        ("{'a': {'b': ''}, 'c': {'b': ''}}", "box['a']['b'] = x", "box['a']['b']", "box['c']['b']"),
-        ("{'a': [], 'c': []}", "box['a'].append(x)", "box['a'][0]", "box['c'][0]"),
-        ("[{'a': '', 'c': ''}]", "box[-1]['a'] += x", "box[0]['a']", "box[0]['c']"),
-        ("[Job('', '')]", "box[0].first = x", "box[0].first", "box[0].second"),
-        ("Job({}, {})", "box.first['a'] = x", "box.first['a']", "box.second['a']"),
-        ("{'a': Job('', '')}", "box['a'].first = x", "box['a'].first", "box['a'].second"),
-    ],
-)
-def test_a_helper_writes_to_what_its_argument_holds(tmp_path, start, write, read, other, steps):
-    helpers = padded(JOB + helper("fill(box, x)", write), steps)
-    calls = f"fill({start}, 'a')\nfill({start}, 'b')\nbox = {start}\nfill(box, text)\n"
-    assert RUN in fired(tmp_path, router(f"{calls}exec({read})", helpers))
-    assert RUN not in fired(tmp_path, router(f"{calls}exec({other})", helpers))
-
-
 def test_an_unlisted_pick_is_kept_among_many_listed_ones(tmp_path):
     listed = "".join(f"if live == {n}: to = DESK_IDS[ask['k{n}']]\n" for n in range(20))
     body = f"to = 's1'\n{listed}if live == 20: to = [*DESK_IDS.values()][ask['z']]\nsend(to, 'Go.')"

@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 from agentlint.code import ir
 from agentlint.code.engine import containers
-from agentlint.code.engine.changes import Change, StandIn, write_back
+from agentlint.code.engine.changes import added_to, write_back
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, one_of
 from agentlint.code.engine.observations import Staleness, Summary
 from agentlint.code.engine.outlines import PLAIN, behaviour, callables, generalise, is_distinct, outline
@@ -60,7 +60,10 @@ class Formal:
         self._sanitizers: frozenset[Step] = frozenset()
         self._samples: dict[Hashable, Value] = {}
         self._takes_any_data = False
-        self._made: dict[Value, StandIn] = {}
+        self._made: dict[Value, tuple[Value, object]] = {}
+        """The stand-in of each object, with the version that it was made from."""
+        self.given: set[Value] = set()
+        """What its stand-ins held before the summary changed them."""
 
     def cover(self, value: Value, effort: Effort, code: set[Hashable], language: Language) -> Effort | None:
         """Grow to stand for this value too. If it did grow, give the last effort at which that is worth a run."""
@@ -144,18 +147,18 @@ class Formal:
         """An object's serves every run until the object changes, so that runs do not fill the heap with copies."""
         if not isinstance(sample, Mutable) or is_distinct(sample):
             return generalise(sample, self.placeholder)
-        if sample not in self._made or self._made[sample].version is not sample.version:
-            self._made[sample] = StandIn(sample, self.placeholder)
-        return self._made[sample].value
+        if sample not in self._made or self._made[sample][1] is not sample.version:
+            self._made[sample] = generalise(sample, self.placeholder), sample.version
+            self.given.update(parts(self._made[sample][0]))
+        return self._made[sample][0]
 
-    def changes(self) -> dict[Value, list[Change]]:
+    def changes(self) -> list[Value]:
         """What runs have put in its objects. Only one with methods keeps its taint for the next, as state would."""
-        found = {sample: changes for sample, made in self._made.items() if (changes := made.changes())}
-        for sample, changes in found.items():
-            is_state = isinstance(sample, Instance) and sample.cls.has_methods
-            if not is_state and any(each.added.tainted for each in changes):
+        found = {sample: added for sample, (made, _) in self._made.items() if (added := added_to(made, self.given))}
+        for sample, added in found.items():
+            if added.tainted and not (isinstance(sample, Instance) and sample.cls.has_methods):
                 del self._made[sample]
-        return found
+        return list(found.values())
 
 
 @dataclass(eq=False, slots=True)
@@ -170,8 +173,8 @@ class General:
     """The code, wherever it is given."""
     _effort: Effort = Effort.FULL
     _runs: int = 0
-    _changed: list[tuple[int, Value, list[Change]]] = field(default_factory=list)
-    """What it put in the stand-in of each sample, with the position of its argument."""
+    _changed: list[tuple[int, Value]] = field(default_factory=list)
+    """What it put in each of its stand-ins, with the position of its argument."""
     _targets: set[Value] = field(default_factory=set)
     """The callers' objects that have been given that. One that is large is given only once."""
     _template: Template = field(default_factory=Template)
@@ -238,21 +241,16 @@ class General:
         """Do to a caller's objects what the summary did to their stand-ins, and give the caller's substitution."""
         values = arguments.values
         substitute = Substitution(self.summary.placeholders, values, self._template)
-        for at, sample, changes in self._changed:
+        for at, changed in self._changed:
             for target in alternatives(values[at]):
-                if _is_alike(target, sample) and not (self._template.is_large and target in self._targets):
+                if not (self._template.is_large and target in self._targets):
                     self._targets.add(target)
-                    for change in changes:
-                        write_back(state, change, target, substitute)
+                    write_back(state, changed, target, substitute, self.formals[at].given)
         return substitute
 
     def finish(self) -> None:
         """Note what the summary added to its stand-ins."""
-        self._changed = [(at, *each) for at, formal in enumerate(self.formals) for each in formal.changes().items()]
-
-
-def _is_alike(first: Value, second: Value) -> bool:
-    return type(first) is type(second) and getattr(first, "cls", None) is getattr(second, "cls", None)
+        self._changed = [(at, each) for at, formal in enumerate(self.formals) for each in formal.changes()]
 
 
 def essential(state: State, function: Function, arguments: Arguments, *, as_table: bool) -> Arguments:

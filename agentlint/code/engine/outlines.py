@@ -18,7 +18,6 @@ from agentlint.code.engine.values import (
     Instance,
     Map,
     Module,
-    Mutable,
     Opaque,
     Seq,
     Text,
@@ -154,11 +153,8 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH, *, i
         }
         return Instance(site, value.cls, named, value.base)
     if isinstance(value, Map) and depth:
-        named = {
-            key: generalise(each, _member(placeholder, key, each), depth - 1)
-            for key, each in value.entries.items()
-            if _is_live(each) or (depth > 1 and isinstance(each, Mutable) and not is_service(each))
-        }
+        live = {key: each for key, each in value.entries.items() if _is_live(each) or (depth > 1 and type(each) is Seq)}
+        named = {key: generalise(each, _member(placeholder, key, each), depth - 1) for key, each in live.items()}
         named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}
         others = {(bool(key), outline(e, 0)): e for key, each in value.rest for e in alternatives(each)}
         rest = [
