@@ -145,6 +145,7 @@ def test_tokens(tmp_path, step, permissions, expected):
         (script("bash ci/ask.sh"), {"ci/ask.sh": 'gemini --yolo -p "$BODY"'}, OPEN),
         (script('$CLI --yolo -p "$BODY"', CLI="gemini"), {}, OPEN),
         (script("bash ci/ask.sh", CLI="gemini"), {"ci/ask.sh": '"${CLI}" --yolo -p "$BODY"'}, OPEN),
+        (script("bash ci/all.sh"), {"ci/all.sh": "bash ci/ask.sh", "ci/ask.sh": 'gemini --yolo -p "$BODY"'}, OPEN),
         (script('npx @google/gemini-cli@1 --yolo -p "$BODY"'), {}, OPEN),
     ],
 )

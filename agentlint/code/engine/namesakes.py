@@ -8,7 +8,6 @@ from functools import cached_property
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.interpreter import Interpreter
-from agentlint.code.engine.members import bind
 from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Class, Function, Instance, Opaque, Unknown, Value
 from agentlint.code.engine.views import is_a
@@ -38,14 +37,13 @@ class Namesakes:
         owners = [
             cls
             for cls in state.observed.classes
-            if cls.closure.module in modules and cls is not running and _is_method(cls.attributes.get(name))
+            if cls.closure.module in modules and cls is not running and isinstance(cls.attributes.get(name), Function)
         ]
         if not 0 < len(owners) <= _MOST_NAMESAKES:
             return None
-        methods = [bind(state, cls.attributes[name], self._instance(cls), callee.site) for cls in owners]
-        was_known = state.known & {GUESSED}
+        receivers, was_known = one_of(callee.site, map(self._instance, owners)), state.known & {GUESSED}
         state.known |= {GUESSED}
-        result = state.call(one_of(callee.site, methods), arguments)
+        result = state.call_method(receivers, name, arguments)
         state.known = state.known - {GUESSED} | was_known
         return result
 
@@ -62,7 +60,3 @@ class Namesakes:
             for name in dict.fromkeys(names):
                 found[name.decode()].append(path)
         return dict(found)
-
-
-def _is_method(member: Value | None) -> bool:
-    return isinstance(member, Function) and member.code.kind != "getter"

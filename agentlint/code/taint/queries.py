@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, holds_no_data, is_service, leaves
+from agentlint.code.engine.choices import data_in, is_service, leaves
 from agentlint.code.engine.observations import Comparison
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Value
@@ -65,7 +65,7 @@ def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[Tenan
     site, column, value, where, known = comparison
     if not any(map(is_argument, data_in(value))):
         return
-    for data, given, _ in leaves(value, skip=holds_no_data):
+    for data, given, _ in leaves(value, skip=is_service):
         if isinstance(data, Const) and (written := _CONDITION.search(str(data.value)[-80:])):
             column = written[1]
         if not isinstance(data, Data) or not (_is_tenant(name := field_name(data)) or (name and _is_tenant(column))):

@@ -21,12 +21,12 @@ _MAX_NESTING = 3
 _MAX_WORDS = 2_000
 
 
-def _names_client(script: str, variable: Callable[[str], Node | None]) -> bool:
-    """Whether it or a variable that it uses names a client or its package, as `.claude/` and `claude-x` do not."""
+def _may_start_client(script: str, variable: Callable[[str], Node | None]) -> bool:
+    """Whether it or a variable of it names a script, a client or its package. `.claude/` and `claude-x` do not."""
     values = filter(None, map(variable, set(re.findall(r"\$\{?(\w+)", script))))
     text, clients = "\n".join([script, *(each.text for each in values)]), load("github_actions")["clients"]
     names = (name for client, known in clients.items() for name in (client, *known["packages"]))
-    return any(name in text and re.search(rf"{re.escape(name)}(?![\w/-])", text) for name in names)
+    return any(name in text and re.search(rf"{re.escape(name)}(?![\w/-])", text) for name in (".sh", *names))
 
 
 @lru_cache(maxsize=32)
@@ -55,7 +55,7 @@ def workspace_run_at(agent: JobStep) -> Span | None:
 
 def started_clients(step: JobStep, open_script: Callable[[str], Node | None]) -> Iterator[tuple[Invocation, Command]]:
     """Each client with the step's command that leads to it, through `sh -c` and the repository's shell scripts."""
-    if re.search(r"\.sh\b", step.code) or _names_client(step.code, step.variable):
+    if _may_start_client(step.code, step.variable):
         variables = {name: written(value) for name, value in step.env.items()}
         opened: set[str] = set()
         for call in calls(step):
@@ -87,7 +87,7 @@ def _started(
     if not inner and path.endswith(".sh") and path not in opened:
         opened.add(path)
         inner = open_script(re.sub(rf"^(\$\{{?GITHUB_WORKSPACE\}}?|{UNKNOWN})/", "", path))
-    if inner and depth < _MAX_NESTING and _names_client(inner.text, variables.get):
+    if inner and depth < _MAX_NESTING and _may_start_client(inner.text, variables.get):
         for command in parse_shell(inner).commands:
             yield from _started(step, unwrap(command), variables, open_script, opened, depth + 1)
 

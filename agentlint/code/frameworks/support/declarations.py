@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.values import Class, External, Function, Instance, Map, Opaque, Value
-from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text
+from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text, wording
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
-from agentlint.code.frameworks.support.runs import ToolRun, from_harness, properties_of, takes_one_table
+from agentlint.code.frameworks.support.runs import ToolRun, takes_one_table
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)
@@ -26,16 +26,15 @@ class Declared(NamedTuple):
     is_own: bool = True
     """The framework is the program's own."""
     packed: bool = False
-    """Its one parameter holds all the arguments."""
-    skip: frozenset[str] = frozenset()
-    """The parameters that the harness fills in."""
+    """Its first parameter holds all the arguments."""
+
     fields_of: Class | None = None
     """The model whose fields are the arguments, and whose method it is."""
 
     def run(self, program: Program) -> ToolRun:
         if self.fields_of:
             return program.run_on_fields(self.function, self.name, self.fields_of)
-        return program.run_tool(self.function, self.name, packed=self.packed, skip=self.skip)
+        return program.run_tool(self.function, self.name, packed=self.packed)
 
 
 def declared_tools(program: Program) -> Iterator[Declared]:
@@ -95,14 +94,15 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     tables = [
         table for name in dict.fromkeys(members) if _SCHEMA.search(name) for table in _tables(program, instance, name)
     ]
-    properties = {key for table in tables for key in properties_of(table)}
+    properties = {key for table in tables for key in _properties(table)}
     if not (is_named or (properties and is_described) or any(map(_is_definition, tables))):
         return
     takers = [each.name for each in _methods(cls) if properties and properties <= _parameters(each)]
     for name in (_bodies(cls) or takers or _overrides(cls))[:1]:
         if function := program.function(program.attribute(instance, name)):
             label = text(program.attribute(instance, "name")) or next(filter(None, map(_label, tables)), cls.name)
-            yield _with_schema(label, function, program.attribute(instance, "description"), properties)
+            packed = takes_one_table(function, properties)
+            yield Declared(label, function, program.attribute(instance, "description"), packed=packed)
 
 
 def _in_records(program: Program) -> Iterator[Declared]:
@@ -115,14 +115,11 @@ def _in_records(program: Program) -> Iterator[Declared]:
         if is_named or (any(each.startswith("desc") for each in names) and any(map(_SCHEMA.search, names))):
             functions = [each for each in held.values() if isinstance(each, Function | Opaque)]
             for function in [each for each in map(program.function, functions) if each][:1]:
-                properties = {key for each in held.values() for key in properties_of(each)}
+                properties = {key for each in held.values() for key in _properties(each)}
                 name = text(option(record, "name")) or function.declared.name
-                yield _with_schema(name, function, option(record, "description"), properties)
-
-
-def _with_schema(name: str, function: Function, description: Value | None, properties: set[str]) -> Declared:
-    packed, skip = takes_one_table(function, properties), from_harness(function, properties)
-    return Declared(name, function, description, packed=packed, skip=skip)
+                yield Declared(
+                    name, function, option(record, "description"), packed=takes_one_table(function, properties)
+                )
 
 
 def _of_functions(program: Program) -> Iterator[Declared]:
@@ -202,3 +199,13 @@ def _is_definition(table: Value) -> bool:
     inner = _inner(table)
     keys = inner.entries if isinstance(inner, Map) else inner.kwargs if isinstance(inner, External) else {}
     return "name" in keys and not keys.keys().isdisjoint(("parameters", "input_schema", "inputSchema"))
+
+
+def _properties(table: Value) -> list[Any]:
+    """The names of the arguments in a JSON Schema, a tool's definition or a model."""
+    if isinstance(table, Class) and table.is_a("models"):
+        return list(table.annotations)
+    inner = _inner(table)
+    schema = option(inner, "parameters") or option(inner, "input_schema") or option(inner, "inputSchema") or inner
+    found = option(schema, "properties") if wording(option(schema, "type")) == "object" else None
+    return list(found.entries) if isinstance(found, Map) else []

@@ -26,16 +26,7 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, elements, text
-from agentlint.code.frameworks.support.reading import option
-from agentlint.code.frameworks.support.runs import (
-    ToolRun,
-    from_harness,
-    is_receipt,
-    properties_of,
-    takes_one_table,
-    tool_arguments,
-    unanswered,
-)
+from agentlint.code.frameworks.support.runs import ToolRun, is_receipt, takes_one_table, tool_arguments, unanswered
 from agentlint.code.taint import queries
 from agentlint.code.taint.callgraph import CallGraph
 from agentlint.code.taint.capabilities import Effect, effect_of
@@ -269,9 +260,7 @@ class Program:
         assert isinstance(method, Function)
         owner = method.bound[0]
         name = text(self.attribute(owner, "name")) or (owner.cls.name if isinstance(owner, Instance) else "")
-        schemas = (each for member in vocabulary("schema_members") for each in alternatives(option(owner, member)))
-        skip = from_harness(method, [key for each in schemas for key in properties_of(each)])
-        return name, self.run_tool(method, name, packed=takes_one_table(method, ()), skip=skip)
+        return name, self.run_tool(method, name, packed=takes_one_table(method, ()))
 
     @cached_property
     def blanket_confirmations(self) -> list[AutoApproval]:

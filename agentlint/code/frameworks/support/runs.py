@@ -6,9 +6,16 @@ from typing import Any, NamedTuple
 from agentlint.code import ir
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Class, Const, Data, Function, Map, Opaque, Origin, Seq, Value
-from agentlint.code.engine.views import alternatives, elements, text, type_name, wording
-from agentlint.code.frameworks.support.reading import option
+from agentlint.code.engine.values import (
+    Class,
+    Const,
+    Data,
+    Function,
+    Opaque,
+    Origin,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, type_name
 from agentlint.code.taint.capabilities import Effect
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.schemas import Reader
@@ -65,27 +72,6 @@ def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
     """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
     own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
     return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
-
-
-def from_harness(function: Function, properties: Collection[Any]) -> frozenset[str]:
-    """The parameters after one that holds all of a tool's arguments, if the schema has these and names none of them."""
-    own = [each for each in function.declared.code.parameters if each.name not in vocabulary("context_parameters")]
-    if not own or own[0].kind != "plain" or own[0].name not in vocabulary("packed_parameters"):
-        return frozenset()
-    names = frozenset(each.name for each in own)
-    return names - {own[0].name} if properties and names.isdisjoint(properties) else frozenset()
-
-
-def properties_of(table: Value) -> list[Any]:
-    """The names of the arguments in a JSON Schema, a tool's definition, a model or a list of typed entries."""
-    if isinstance(table, Class) and table.is_a("models"):
-        return list(table.annotations)
-    if isinstance(table, Seq):
-        return [name for each in elements(table) if option(each, "type") and (name := text(option(each, "name")))]
-    inner = option(table, "function") or table
-    schema = option(inner, "parameters") or option(inner, "input_schema") or option(inner, "inputSchema") or inner
-    found = option(schema, "properties") if wording(option(schema, "type")) == "object" else None
-    return list(found.entries) if isinstance(found, Map) else []
 
 
 def is_receipt(result: Value) -> bool:
