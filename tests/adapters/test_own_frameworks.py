@@ -224,10 +224,11 @@ def test_many_tools_behind_the_same_wrappers_stay_apart(tmp_path):
 @pytest.mark.parametrize(
     ("parameter", "used", "is_models"),
     [
-        ("shell=None", "params['host']", True),
-        ("shell=None", "shell", False),
-        ("**kwargs", "kwargs['shell']", False),
-        ("host=None", "host", True),
+        ("params, shell=None", "params['host']", True),
+        ("params, shell=None", "shell", False),
+        ("params, **kwargs", "kwargs['shell']", False),
+        ("params=None, **kwargs", "kwargs['host']", True),
+        ("params, host=None", "host", True),
     ],
 )
 def test_the_harness_fills_in_what_follows_a_table_of_arguments(tmp_path, schema, answer, parameter, used, is_models):
@@ -236,7 +237,7 @@ def test_the_harness_fills_in_what_follows_a_table_of_arguments(tmp_path, schema
         class BaseTool: ...
         class Probe(BaseTool):
             name, description, parameters = "probe", "Probe a host.", {schema}
-            def call(self, params, {parameter}): os.system("nc " + {used})
+            def call(self, {parameter}): os.system("nc " + {used})
         def answer(name, arguments): {answer}
     """
     loop = "import net\n" + LOOP.replace("registry.answer", "net.answer")

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.values import Class, External, Function, Instance, Map, Opaque, Value
-from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text, wording
+from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
-from agentlint.code.frameworks.support.runs import ToolRun, takes_one_table
+from agentlint.code.frameworks.support.runs import ToolRun, properties_of, takes_one_table
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)
@@ -94,7 +94,7 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     tables = [
         table for name in dict.fromkeys(members) if _SCHEMA.search(name) for table in _tables(program, instance, name)
     ]
-    properties = {key for table in tables for key in _properties(table)}
+    properties = {key for table in tables for key in properties_of(table)}
     if not (is_named or (properties and is_described) or any(map(_is_definition, tables))):
         return
     takers = [each.name for each in _methods(cls) if properties and properties <= _parameters(each)]
@@ -115,7 +115,7 @@ def _in_records(program: Program) -> Iterator[Declared]:
         if is_named or (any(each.startswith("desc") for each in names) and any(map(_SCHEMA.search, names))):
             functions = [each for each in held.values() if isinstance(each, Function | Opaque)]
             for function in [each for each in map(program.function, functions) if each][:1]:
-                properties = {key for each in held.values() for key in _properties(each)}
+                properties = {key for each in held.values() for key in properties_of(each)}
                 name = text(option(record, "name")) or function.declared.name
                 yield Declared(
                     name, function, option(record, "description"), packed=takes_one_table(function, properties)
@@ -199,13 +199,3 @@ def _is_definition(table: Value) -> bool:
     inner = _inner(table)
     keys = inner.entries if isinstance(inner, Map) else inner.kwargs if isinstance(inner, External) else {}
     return "name" in keys and not keys.keys().isdisjoint(("parameters", "input_schema", "inputSchema"))
-
-
-def _properties(table: Value) -> list[Any]:
-    """The names of the arguments in a JSON Schema, a tool's definition or a model."""
-    if isinstance(table, Class) and table.is_a("models"):
-        return list(table.annotations)
-    inner = _inner(table)
-    schema = option(inner, "parameters") or option(inner, "input_schema") or option(inner, "inputSchema") or inner
-    found = option(schema, "properties") if wording(option(schema, "type")) == "object" else None
-    return list(found.entries) if isinstance(found, Map) else []

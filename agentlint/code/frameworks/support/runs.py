@@ -6,16 +6,9 @@ from typing import Any, NamedTuple
 from agentlint.code import ir
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import (
-    Class,
-    Const,
-    Data,
-    Function,
-    Opaque,
-    Origin,
-    Value,
-)
-from agentlint.code.engine.views import alternatives, type_name
+from agentlint.code.engine.values import Class, Const, Data, Function, Map, Opaque, Origin, Value
+from agentlint.code.engine.views import alternatives, elements, text, type_name, wording
+from agentlint.code.frameworks.support.reading import option
 from agentlint.code.taint.capabilities import Effect
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.schemas import Reader
@@ -50,7 +43,7 @@ def tool_arguments(
     state: State, function: Function, origin: Origin, packed: bool, skip: Collection[str]
 ) -> dict[str, Value]:
     """Untrusted data for each parameter that the model fills in. Their types become the origin's schema."""
-    declared = {}
+    declared, skip = {}, {*skip, *from_harness(function)}
     given: dict[str, Value] = {}
     with state.root(function.declared.closure):
         for each in function.declared.code.parameters[len(function.bound) :]:
@@ -72,6 +65,33 @@ def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
     """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
     own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
     return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
+
+
+def from_harness(method: Function) -> set[str]:
+    """The parameters after one that takes all of a tool's arguments, if its object's schema names none of them."""
+    own = [each for each in method.declared.code.parameters if each.name not in vocabulary("context_parameters")]
+    if not own or own[0].kind != "plain" or own[0].default or own[0].name not in vocabulary("packed_parameters"):
+        return set()
+    schemas = [option(owner, member) for owner in method.bound[:1] for member in vocabulary("schema_members")]
+    properties = {name for schema in schemas for each in elements(schema) for name in _argument_names(each)}
+    names = {each.name for each in own}
+    return names - {own[0].name} if properties and names.isdisjoint(properties) else set()
+
+
+def _argument_names(schema: Value) -> list[Any]:
+    """Those of a whole schema, or of one entry of a list of typed arguments."""
+    name = text(option(schema, "name")) if option(schema, "type") else ""
+    return properties_of(schema) or [name] * bool(name)
+
+
+def properties_of(table: Value) -> list[Any]:
+    """The names of the arguments in a JSON Schema, a tool's definition or a model."""
+    if isinstance(table, Class) and table.is_a("models"):
+        return list(table.annotations)
+    inner = option(table, "function") or table
+    schema = option(inner, "parameters") or option(inner, "input_schema") or option(inner, "inputSchema") or inner
+    found = option(schema, "properties") if wording(option(schema, "type")) == "object" else None
+    return list(found.entries) if isinstance(found, Map) else []
 
 
 def is_receipt(result: Value) -> bool:
