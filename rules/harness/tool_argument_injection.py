@@ -62,8 +62,10 @@ def check(graph: Graph) -> Iterator[Finding]:
 
 def _other_places(arguments: list[list[Injection]]) -> tuple[Annotation, ...]:
     """A fix at the place that is reported leaves these open."""
-    places = {each.placed: each.argument for ways in arguments for each in ways}
-    places.pop(arguments[0][0].placed)
+    first = arguments[0][0].placed
+    places = {
+        e.placed: e.argument for ways in arguments for e in ways if not (e.placed.holds(first) or first.holds(e.placed))
+    }
     return tuple(Annotation(at, f"`{name}` escapes here too" if name else "and here") for at, name in places.items())
 
 

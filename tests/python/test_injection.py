@@ -665,7 +665,7 @@ def test_each_further_statement_that_an_argument_escapes_into_is_a_related_locat
 
 
 def test_a_path_that_is_built_once_and_used_twice_has_no_related_location(tmp_path):
-    (finding,) = findings(tmp_path, "path = ROOT / x\npath.read_text()\npath.unlink()")
+    (finding,) = findings(tmp_path, "x: str, y: str =>\npath = ROOT / x / y\npath.read_text()\npath.unlink()")
     assert finding.related == ()
 
 

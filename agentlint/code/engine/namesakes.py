@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from agentlint.code.engine.choices import one_of
@@ -21,6 +21,8 @@ _MOST_NAMESAKES = 4
 class Namesakes:
     def __init__(self, state: Interpreter, instance: Callable[[Class], Instance]) -> None:
         self.state, self._instance = state, instance
+        self._under_way: set[Hashable] = set()
+        """The calls that are being followed. A property or a field of that name can lead back to the same one."""
 
     def call(self, callee: Opaque, arguments: Arguments) -> Value | None:
         """None when the program has no such method, or too many."""
@@ -39,11 +41,13 @@ class Namesakes:
             for cls in state.observed.classes
             if cls.closure.module in modules and cls is not running and isinstance(cls.attributes.get(name), Function)
         ]
-        if not 0 < len(owners) <= _MOST_NAMESAKES:
+        if not 0 < len(owners) <= _MOST_NAMESAKES or (key := (state.summary, arguments.site)) in self._under_way:
             return None
         receivers, was_known = one_of(callee.site, map(self._instance, owners)), state.known & {GUESSED}
         state.known |= {GUESSED}
+        self._under_way.add(key)
         result = state.call_method(receivers, name, arguments)
+        self._under_way.remove(key)
         state.known = state.known - {GUESSED} | was_known
         return result
 

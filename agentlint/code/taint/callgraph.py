@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import is_service, leaves
+from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible
 from agentlint.code.engine.observations import Application, Event, Observations, Summary
 from agentlint.code.engine.substitution import renamed
@@ -125,7 +125,7 @@ class Visit:
         """The untrusted data in some of the call's arguments."""
         if not self.event.inputs:
             return []
-        found = list(leaves(*values, given=given, skip=is_service))
+        found = list(leaves(*values, given=given))
         texts = [str(each.value) if isinstance(each, Const) else GAP for each, _, _ in found]
         whole, offset, flows, known_with = "".join(texts), 0, [], cache(self.known)
         for (value, more, certain), written in zip(found, texts, strict=True):

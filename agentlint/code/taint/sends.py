@@ -142,9 +142,13 @@ def _is_forced(visit: Visit) -> bool:
 
 
 def _is_with_tools(setting: Value) -> bool:
-    """Whether it is written inside a table that has the tools, and so is spread into a call whenever they are."""
+    """Whether it is written inside a table that offers one tool, and so is spread into a call whenever that is."""
     tables = (each for each, _ in setting.holders if isinstance(each, Map)) if isinstance(setting, Map) else ()
-    return any("tools" in each.entries and each.at.holds(setting.at) for each in tables)
+    return any(_is_one_tool(each.entries.get("tools")) and each.at.holds(setting.at) for each in tables)
+
+
+def _is_one_tool(tools: Value | None) -> bool:
+    return isinstance(tools, Seq) and tools.exact and len(tools.items) == 1
 
 
 def _is_models_choice(name: Value) -> bool:
