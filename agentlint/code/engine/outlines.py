@@ -142,7 +142,7 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH, *, i
     if isinstance(value, Function) or is_distinct(value):
         return value
     if isinstance(value, Seq) and depth:
-        distinct = {outline(each, depth - 1): each for item in value.items for each in alternatives(item)}
+        distinct = {outline(each, depth - 1): each for each in value.items}
         return Seq(site, [generalise(each, placeholder, depth - 1) for each in distinct.values()], exact=False)
     if isinstance(value, Instance):
         if not depth or (is_field and (not value.tainted or is_service(value))):
