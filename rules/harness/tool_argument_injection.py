@@ -56,17 +56,19 @@ def check(graph: Graph) -> Iterator[Finding]:
         first = by_level[level := max(by_level)][0]
         together[level, first.defined.path, first.tool, first.sink, first.at].append(by_level[level])
     for (level, _, tool, *_), arguments in together.items():
-        finding = _finding(level, [each[0] for each in arguments], described.get(tool, ""))
-        yield finding._replace(related=_other_places(arguments)) if level > Level.NOTE else finding
+        others = _other_places(arguments) if level > Level.NOTE else ()
+        yield _finding(level, [each[0] for each in arguments], described.get(tool, ""), others)
 
 
 def _other_places(arguments: list[list[Injection]]) -> tuple[Annotation, ...]:
     """A fix at the place that is reported leaves these open."""
-    first = arguments[0][0].placed
-    places = {
-        e.placed: e.argument for ways in arguments for e in ways if not (e.placed.holds(first) or first.holds(e.placed))
-    }
-    return tuple(Annotation(at, f"`{name}` escapes here too" if name else "and here") for at, name in places.items())
+    first = arguments[0][0]
+    places = {each.placed: each.argument for ways in arguments for each in ways}
+    return tuple(
+        Annotation(at, f"`{name}` escapes here too" if name else "and here")
+        for at, name in places.items()
+        if not (at == first.at or at.holds(first.placed) or first.placed.holds(at))
+    )
 
 
 def _level(found: Injection, description: str, others_guard: bool) -> Level:
@@ -102,7 +104,7 @@ def _side_job(found: Injection, description: str) -> str:
     return "upload" if re.search(_UPLOADS, _said(found, description)) or found.argument == "attachments" else ""
 
 
-def _finding(level: Level, group: list[Injection], description: str) -> Finding:
+def _finding(level: Level, group: list[Injection], description: str, others: tuple[Annotation, ...]) -> Finding:
     first = group[0]
     arguments = joined([f"`{each.argument}`" for each in group if each.argument] or ["its arguments"])
     is_statement = first.sink is Sink.QUERY and not first.confined and level > Level.NOTE
@@ -116,6 +118,7 @@ def _finding(level: Level, group: list[Injection], description: str) -> Finding:
         message = f"{said.message.partition('. ')[0]}, if the long way there through shared helpers can be taken."
     elif level is Level.NOTE:
         message = f"Tool `{first.tool}` {said.extra['job']}. That is its declared job."
+    places = sorted({first.at, *(each.at for each in others)})
     is_doubtful = first.distant or not first.certain
     return Finding(
         level=level,
@@ -124,8 +127,9 @@ def _finding(level: Level, group: list[Injection], description: str) -> Finding:
         label=said.extra["label"],
         fix=said.extra.get(f"fix.{first.language}", said.fix),
         identity=(first.tool, first.sink, first.argument),
+        related=others,
         flow=first.flow,
-        cause=f"{level} {first.sink} from {first.flow[-2].at} at {first.at}" if first.flow[1:] else "",
+        cause=f"{level} {first.sink} from {first.flow[-2].at} at {places}" if first.flow[1:] else "",
         confidence=Confidence.LOW if is_doubtful else Confidence.MEDIUM if first.guessed else Confidence.HIGH,
         assumptions=(_GUESS,) * first.guessed,
     )

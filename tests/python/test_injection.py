@@ -680,3 +680,18 @@ def test_a_method_that_is_found_by_its_name_does_not_find_itself_again(tmp_path,
     tool = "@server.tool()\ndef look_up(x: str):\n    elsewhere.pass_along(x)\n    exec(x)\n"
     source = f"{HEADER}\nclass Relay:\n    {member}\n{tool}"
     assert [each.rule for each in check(tmp_path, {"server.py": source})] == ["unsandboxed-execution"]
+
+
+def test_a_tool_with_a_statement_of_its_own_is_not_folded_into_those_that_share_another(tmp_path):
+    outside = """
+def ask(name, sql):
+    db.execute(f"USE {name}")
+    db.execute(sql)
+@server.tool()
+def first(x: str): ask(x, "SELECT 1")
+@server.tool()
+def second(x: str): ask(x, "SELECT 2")
+"""
+    found = findings(tmp_path, f"ask(x, f'DESCRIBE {{x}}')\n---\n{outside}")
+    assert len(found) == 2
+    assert "f'DESCRIBE {x}'" in [text_at(tmp_path, each.at) for finding in found for each in finding.related]
