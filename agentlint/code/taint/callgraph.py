@@ -73,7 +73,7 @@ class CallGraph:
             for case in self._calls(summary):
                 cases.append(case)
                 if len(cases).bit_count() == 1 and not either(cases):
-                    break  # More cases cannot make more known.
+                    break  # More cases cannot make more known. That is only looked at as their number doubles.
             self._entries[summary] = either(cases)
         return self._entries[summary]
 
