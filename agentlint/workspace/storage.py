@@ -11,8 +11,6 @@ from agentlint.syntax.limits import MAX_FILE_BYTES
 from agentlint.syntax.source import LimitError, Span
 from agentlint.workspace.ignore import Ignored
 
-_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-
 
 class EntryType(Enum):
     FILE = auto()
@@ -87,24 +85,13 @@ class Disk:
             require_readable(path, is_link=stat.S_ISLNK(status.st_mode), size=status.st_size)
             if not stat.S_ISREG(status.st_mode):
                 raise LimitError(Span(path), "it is not a regular file")
-            return _read(location, status.st_size if size < 0 else min(size, status.st_size))
+            with open(location, "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read(size)
         except OSError as error:
             raise LimitError(Span(path), f"it cannot be opened: {error.strerror}") from None
 
     def ignored(self) -> Ignored:
         return Ignored(self.root) if self._gitignore else Ignored(None, needs_files=False)
-
-
-def _read(location: str, size: int) -> bytes:
-    """A file object would make twice as many system calls."""
-    file = os.open(location, _READ_BYTES)
-    try:
-        data = b""
-        while len(data) < size and (more := os.read(file, size - len(data))):
-            data += more
-        return data
-    finally:
-        os.close(file)
 
 
 class Overlay:
