@@ -9,7 +9,7 @@ from agentlint.code.engine.values import Class, External, Function, Instance, Ma
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
-from agentlint.code.frameworks.support.runs import ToolRun, properties_of, takes_one_table
+from agentlint.code.frameworks.support.runs import ToolRun, properties_of, takes_one_table, unwrapped
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)
@@ -186,16 +186,12 @@ def _tables(program: Program, instance: Instance, name: str) -> list[Value]:
     return alternatives(member)
 
 
-def _inner(table: Value) -> Value:
-    return option(table, "function") or table
-
-
 def _label(table: Value) -> str:
-    return text(option(_inner(table), "name"))
+    return text(option(unwrapped(table), "name"))
 
 
 def _is_definition(table: Value) -> bool:
     """Whether it is a tool as a model's API takes one."""
-    inner = _inner(table)
+    inner = unwrapped(table)
     keys = inner.entries if isinstance(inner, Map) else inner.kwargs if isinstance(inner, External) else {}
     return "name" in keys and not keys.keys().isdisjoint(("parameters", "input_schema", "inputSchema"))

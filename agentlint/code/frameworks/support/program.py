@@ -26,7 +26,14 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, elements, text
-from agentlint.code.frameworks.support.runs import ToolRun, is_receipt, takes_one_table, tool_arguments, unanswered
+from agentlint.code.frameworks.support.runs import (
+    ToolRun,
+    is_receipt,
+    own_parameters,
+    takes_one_table,
+    tool_arguments,
+    unanswered,
+)
 from agentlint.code.taint import queries
 from agentlint.code.taint.callgraph import CallGraph
 from agentlint.code.taint.capabilities import Effect, effect_of
@@ -153,7 +160,7 @@ class Program:
         if not (function := self.function(value)):
             return ToolRun([], [])
         function = self._entries.bound(function)
-        own = [each for each in function.declared.code.parameters if each.name not in vocabulary("context_parameters")]
+        own = own_parameters(function)
         fixed: dict[str, Value] = {
             each.name: Const(each.site, name) if name else Unknown(each.site, "?name") for each in own[:1]
         }

@@ -61,15 +61,20 @@ def tool_arguments(
     return given
 
 
+def own_parameters(function: Function) -> list[ir.Parameter]:
+    """Without its receiver and a framework's context."""
+    return [each for each in function.declared.code.parameters if each.name not in vocabulary("context_parameters")]
+
+
 def takes_one_table(function: Function, properties: Collection[Any]) -> bool:
     """Whether its one parameter holds all of a tool's arguments, which may be known to be these."""
-    own = {each.name for each in function.declared.code.parameters} - vocabulary("context_parameters")
+    own = {each.name for each in own_parameters(function)}
     return len(own) == 1 and (bool(properties) or own <= vocabulary("packed_parameters")) and own.isdisjoint(properties)
 
 
 def from_harness(method: Function) -> set[str]:
     """The parameters after one that takes all of a tool's arguments, if its object's schema names none of them."""
-    own = [each for each in method.declared.code.parameters if each.name not in vocabulary("context_parameters")]
+    own = own_parameters(method)
     if not own or own[0].kind != "plain" or own[0].default or own[0].name not in vocabulary("packed_parameters"):
         return set()
     schemas = [option(owner, member) for owner in method.bound[:1] for member in vocabulary("schema_members")]
@@ -84,11 +89,16 @@ def _argument_names(schema: Value) -> list[Any]:
     return properties_of(schema) or [name] * bool(name)
 
 
+def unwrapped(definition: Value) -> Value:
+    """A tool's definition, without the table that OpenAI's API puts around it."""
+    return option(definition, "function") or definition
+
+
 def properties_of(table: Value) -> list[Any]:
     """The names of the arguments in a JSON Schema, a tool's definition or a model."""
     if isinstance(table, Class) and table.is_a("models"):
         return list(table.annotations)
-    inner = option(table, "function") or table
+    inner = unwrapped(table)
     schema = option(inner, "parameters") or option(inner, "input_schema") or option(inner, "inputSchema") or inner
     found = option(schema, "properties") if wording(option(schema, "type")) == "object" else None
     return list(found.entries) if isinstance(found, Map) else []
