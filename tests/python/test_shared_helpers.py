@@ -216,8 +216,8 @@ def test_a_helper_writes_to_the_object_in_a_field_that_may_be_empty(tmp_path, sl
 
 
 def test_an_unlisted_pick_is_kept_among_many_listed_ones(tmp_path):
-    listed = "".join(f"if live == {n}: to = DESK_IDS[ask['k{n}']]\n" for n in range(20))
-    body = f"to = 's1'\n{listed}if live == 20: to = [*DESK_IDS.values()][ask['z']]\nsend(to, 'Go.')"
+    listed = "".join(f"if live == {n}: to = DESK_IDS[ask['k{n}']]\n" for n in range(40))
+    body = f"to = 's1'\n{listed}if live == 40: to = [*DESK_IDS.values()][ask['z']]\nsend(to, 'Go.')"
     table = "DESK_IDS = {'legal': 's1', 'sales': 's2'}"
     assert UNLISTED in fired(tmp_path, router(body, table))
     assert UNLISTED not in fired(tmp_path, router(body.replace("[*DESK_IDS.values()]", "DESK_IDS"), table))
