@@ -26,7 +26,7 @@ from agentlint.code.engine.values import (
 )
 from agentlint.code.engine.views import alternatives, constant, is_a, options
 from agentlint.code.ir import Op
-from agentlint.code.taint.data import EACH, direct
+from agentlint.code.taint.data import EACH, Step, direct
 from agentlint.code.taint.shapes import Fits, Tested, simplest
 from agentlint.knowledge.code import builds_agents
 from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
@@ -80,27 +80,30 @@ def _for_each_option(state: State, node: ir.Loop, subject: Value) -> int:
 
 
 def _for(state: State, node: ir.Loop, subject: Value) -> int:
-    items, exact = containers.items_of(state, subject, node.subject.site)
-    if len(items) > 1 and not _unrolls(state, node, items, exact=exact):
-        items, exact = [one_of(node.site, items)], False
-    elif not items and not (isinstance(subject, Seq) and subject.frozen):
-        items, exact = [Unknown(node.site, "?[*]")], False
+    items, exact = _rounds(state, node, subject, EACH)
     state.frame.exact &= exact
     state.repeats *= max(len(items), 1)
     if exact:
         for item in items:
             _round(state, node, item)
         return tick()
-    streams = any(not each.path for each in direct(subject))
 
-    def rounds(number: int) -> None:
-        later = (
-            number and direct(subject) and containers.items_of(state, subject, node.site, EACH._replace(detail=number))
-        )
-        for item in later[0] if later else items:
+    def one_pass(number: int) -> None:
+        is_new = number and direct(subject)  # A later item of untrusted data is other data than the first.
+        for item in _rounds(state, node, subject, EACH._replace(detail=number))[0] if is_new else items:
             _optional_round(state, node, item)
 
-    return _repeat(state, node, rounds, streams=streams)
+    return _repeat(state, node, one_pass, streams=any(not each.path for each in direct(subject)))
+
+
+def _rounds(state: State, node: ir.Loop, subject: Value, step: Step) -> tuple[list[Value], bool]:
+    """What the loop's variable holds in each round, and whether that is one round for each element."""
+    items, exact = containers.items_of(state, subject, node.subject.site, step)
+    if len(items) > 1 and not _unrolls(state, node, items, exact=exact):
+        return [one_of(node.site, items)], False
+    if not items and not (isinstance(subject, Seq) and subject.frozen):
+        return [Unknown(node.site, "?[*]")], False
+    return items, exact
 
 
 def _unrolls(state: State, node: ir.Loop, items: list[Value], *, exact: bool) -> bool:
