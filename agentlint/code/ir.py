@@ -198,6 +198,11 @@ class Function(Expr):
     returns: Expr | None = None
     """The type that its result is declared to have."""
 
+    @property
+    def written_name(self) -> str:
+        """Its name in the source, which for a method that the language calls by itself is not `name`."""
+        return self.site.text if self.name.startswith("<") else self.name
+
 
 @dataclass(eq=False, slots=True, repr=False)
 class Class(Expr):

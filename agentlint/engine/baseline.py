@@ -101,8 +101,9 @@ class Baseline:
     def upgraded(self, findings: Iterable[Finding], mask: Masker) -> "Baseline":
         """The baseline with each entry that an earlier release wrote for some of these findings in today's form."""
         renamed = defaultdict(list)
-        for finding in (finding for finding in findings if finding.former_identity) if self.entries else ():
-            renamed[fingerprint(finding._replace(identity=finding.former_identity))].append(finding)
+        for finding in findings if self.entries else ():
+            if former := finding.former_identity or _with_bracketed_methods(finding.identity):
+                renamed[fingerprint(finding._replace(identity=former))].append(finding)
         entries = []
         for entry in self.entries:
             successors = [] if entry.reviewed else renamed[entry.fingerprint]
@@ -143,6 +144,12 @@ class Baseline:
             else:
                 stale.append(entry)
         return _Pairing(pairs, stale, list(current.values()))
+
+
+def _with_bracketed_methods(identity: tuple[str, ...]) -> tuple[str, ...]:
+    """Some baselines have `<call>` for Python's `__call__`, and so on. Empty if the identity has no such method."""
+    former = tuple(re.sub(r"^__a?(init|post_init|call|enter)__$", r"<\1>", each) for each in identity)
+    return former if former != identity else ()
 
 
 def _entry(fields: Any) -> Entry:

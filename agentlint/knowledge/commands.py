@@ -102,6 +102,20 @@ def program_name(word: str) -> str:
     return re.sub(r"^(python|pypy|pip|php|ruby|perl|lua)[\d.]+$", r"\1", name)
 
 
+def wrappers_in(words: Sequence[str]) -> tuple[tuple[str, ...], int]:
+    """The programs at the start of a command that only start another, and the position of that one."""
+    table, found, at = load("commands")["wrappers"], list[str](), 0
+    while at < len(words) and (known := table.get(program := program_name(words[at]))) is not None:
+        if any(word in known.get("queries", ()) for word in words[at + 1 : at + 2]):
+            break
+        found.append(program)
+        at += 1
+        while at < len(words) and re.match(r"-|\w+=", words[at]):
+            at += 1 + (words[at] in known.get("values", ()))
+        at += known.get("operands", 0)
+    return tuple(found), at
+
+
 @cache
 def phrases(group: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(phrase.lower().split()) for phrase in load("commands")[group])

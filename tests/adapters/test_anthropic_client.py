@@ -48,6 +48,28 @@ def test_a_forced_tool_is_a_typed_reply(app):
     assert built.agent("app").schema is not None
 
 
+@pytest.mark.parametrize(
+    ("answer", "later", "tools"),
+    [
+        ("return block.input", "jot(found['name'], '')", {}),
+        ("jot(block.input['name'], '')", "pass", {"record": "write"}),
+    ],
+)
+def test_what_a_caller_does_with_a_typed_reply_is_not_the_tools(app, answer, later, tools):
+    built = app(f"""
+        def extract(thinks):
+            choice = {{"type": "auto"}} if thinks else {{"type": "tool", "name": "record"}}
+            tool = {{"name": "record", "input_schema": {{"type": "object"}}}}
+            for block in client.messages.create(model="m", tools=[tool], tool_choice=choice).content:
+                if block.name == "record":
+                    {answer}
+        def main(thinks):
+            found = extract(thinks)
+            {later}
+    """)
+    assert built.tools("extract") == tools
+
+
 def test_a_call_without_tools_is_no_agent(app):
     assert app("client.messages.create(messages=[])").names == []
 

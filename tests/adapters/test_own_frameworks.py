@@ -242,3 +242,65 @@ def test_the_harness_fills_in_what_follows_a_table_of_arguments(tmp_path, schema
     """
     loop = "import net\n" + LOOP.replace("registry.answer", "net.answer")
     assert bool(runs(tmp_path, {"loop.py": loop, "net.py": tool})) == is_models
+
+
+def test_a_record_with_several_functions_is_judged_by_the_one_that_does_the_work(tmp_path):
+    tool = """
+        import os
+        class ToolSpec:
+            def __init__(self, name, usage, execute): self.name, self.usage, self.execute = name, usage, execute
+        def usage(style): return "nc HOST"
+        def probe(host): os.system(f"nc {host}")
+        PROBE = ToolSpec("probe", usage, probe)
+    """
+    assert runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tool})
+
+
+IN_WORDS = "import openai\nopenai.OpenAI().chat.completions.create(model='m', messages=['Name a tool in JSON.'])\n"
+
+
+@pytest.mark.parametrize(
+    ("loop", "base", "body", "is_found"),
+    [
+        (IN_WORDS, "Tool", "def execute(self, host): os.system(host)", True),
+        (IN_WORDS, "Tool", "def execute(self, **_): os.system(self.args['host'])", True),
+        (IN_WORDS, "Tool", "def execute(self, host): os.system(self.args.shell)", False),
+        (IN_WORDS, "Job", "def execute(self, host): os.system(host)", False),
+        ("import openai\n", "Tool", "def execute(self, host): os.system(host)", False),
+    ],
+)
+def test_tools_that_only_a_prompt_offers(tmp_path, loop, base, body, is_found):
+    tool = f"""
+        import os, loop
+        class {base}:
+            def __init__(self, args): self.args = args
+            def execute(self, **kwargs): raise NotImplementedError
+        class Probe({base}):
+            {body}
+    """
+    assert bool(runs(tmp_path, {"loop.py": loop, "net.py": tool})) == is_found
+
+
+def test_a_base_that_has_no_name_is_no_tool(tmp_path):
+    tools = """
+        import os
+        class BaseTool:
+            name, description = "", ""
+        class WithShell(BaseTool):
+            def call(self, host): os.system(host)
+        class Probe(WithShell):
+            name = "probe"
+            def call(self, host): super().call("uptime")
+    """
+    assert not runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tools})
+
+
+def test_a_member_is_picked_by_either_form_of_a_tools_name(tmp_path):
+    desk = """
+        import os
+        class Desk:
+            def probe(self, host): os.system(host)
+        def answer(name, arguments):
+            getattr(Desk(), name.split("__")[1] if "__" in name else name)(**arguments)
+    """
+    assert runs(tmp_path, {"loop.py": "import net\n" + LOOP.replace("registry.answer", "net.answer"), "net.py": desk})

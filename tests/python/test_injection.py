@@ -201,6 +201,17 @@ WARNED = {
     "pattern with a dash": "if re.fullmatch(r'[\\w./=-]+', x):\n    subprocess.run(['git', 'log', x])",
 }
 SAFE = {
+    "under the root, or a listed file": """
+        file = (ROOT / x).resolve()
+        if file.is_relative_to(ROOT) or any(os.fspath(each) == os.fspath(file) for each in [Path(BASE)]):
+            file.read_text()""",
+    "a listed file, by another form of its path": """
+        plain = Path(os.path.abspath(ROOT / x))
+        if os.path.normcase(plain) == BASE:
+            (ROOT / x).resolve().read_text()""",
+    "slash after a client's base": """
+        httpx.Client(base_url="https://example.com").get(x if x.startswith("/") else f"/{x}")""",
+    "cell for a kernel": "import jupyter_client\njupyter_client.BlockingKernelClient().execute(f'import math; {x}')",
     "resolved path, which is no URL": "requests.get(os.path.realpath(x))",
     "words for something that executes": "unseen.backend.execute(['aws', x, 'help'])",
     "single dots": "if re.fullmatch(r'\\w+(/\\w+)*(\\.\\w+)?', x):\n    (ROOT / x).read_text()",
@@ -457,6 +468,11 @@ def test_the_name_tells_a_job_from_a_promise(tmp_path, name, argument, body, sai
     [found] = findings(tmp_path, f"pass\n---\n@server.tool()\ndef {name}({argument}: str):\n    {body}")
     assert said in found.message
     assert str(found.level) == ("note" if said == "declared job" else "warning")
+
+
+@pytest.mark.parametrize("read", ["file.read_text()", "open(file)"])
+def test_a_tool_that_takes_absolute_paths_has_no_folder_to_leave(tmp_path, read):
+    assert levels(tmp_path, f"file = Path(x)\nif not file.is_absolute():\n    file = ROOT / file\n{read}") == ["note"]
 
 
 def test_a_guard_in_a_neighbour_is_a_promise(tmp_path):

@@ -200,3 +200,27 @@ def test_work_past_the_limit_for_hostile_files_is_said_aloud(tmp_path, monkeypat
 
 def test_a_helper_whose_failure_the_caller_only_logs_enforces_no_schema(tmp_path):
     assert not graph_of(tmp_path, {"a.py": HARNESSES["failure only logged"].source}).facts(ReplyCheck)
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        "importlib.import_module('kit.llm').ask",
+        "getattr(importlib.import_module((parts := 'kit.llm.ask'.rsplit('.', 1))[0]), parts[1])",
+        "importlib.import_module({'a': 'kit.llm', 'b': 'json'}[input()]).ask",
+    ],
+)
+def test_a_module_is_imported_by_a_constant_name(tmp_path, load):
+    files = {"kit/__init__.py": "", "kit/llm.py": ASK, "run.py": f"import importlib, openai\nexec({load}())\n"}
+    assert fired(tmp_path, files) == {"unsandboxed-execution"}
+
+
+@pytest.mark.parametrize(("name", "is_detail"), [("input()", True), ("ask()", False)])
+def test_a_module_that_is_named_at_run_time_is_said_aloud(tmp_path, name, is_detail):
+    graph = graph_of(tmp_path, {"run.py": f"{ASK}import importlib\nimportlib.import_module('tools.' + {name})\n"})
+    assert [each[1:] for each in graph.facts(Unresolved)] == [("a module that is only named at run time", is_detail)]
+
+
+def test_a_src_folder_is_a_root_even_with_an_init_file(tmp_path):
+    files = {"a/src/__init__.py": "", "a/src/kit/__init__.py": ASK, "b/run.py": "import kit\nexec(kit.ask())\n"}
+    assert fired(tmp_path, files) == {"unsandboxed-execution"}

@@ -4,6 +4,8 @@ from textwrap import dedent
 
 import pytest
 
+from agentlint.engine.baseline import Baseline, Entry
+from agentlint.knowledge.masking import Masker
 from agentlint.model.findings import Level
 from agentlint.model.schemas import ReplyCheck
 from tests.python.harnesses import fired
@@ -24,6 +26,7 @@ def work(path, live):
 """
 RUN, SECRET, CELL, LOOP = "unsandboxed-execution", "credential-in-sandbox", "formula-injection", "unbounded-loop"
 BOX = "docker.from_env().containers.run('python', ['python', '-c', said], environment={})"
+TERMINAL = "ours, theirs = os.openpty()\nsubprocess.Popen(['{}'], stdin=theirs)\nos.write({}, said.encode())"
 SHEET = "csv.writer(open(path, 'w')).writerow([{}])"
 
 
@@ -43,6 +46,29 @@ def harness(body):
         ("subprocess.run([sys.executable], input=said)", [RUN]),
         ("with tempfile.NamedTemporaryFile() as f:\n  f.write(said)\n  subprocess.run(['python3', f.name])", [RUN]),
         ("with open('a.py', 'w') as f:\n  f.write(said)\nsubprocess.run(['python3', 'a.py'])", [RUN]),
+        ("subprocess.run([os.environ.get('SHELL', '/bin/sh'), '-c', said])", [RUN]),
+        ("subprocess.run([os.environ['SHELL']], input=said)", [RUN]),
+        ("import shutil\nsubprocess.run([shutil.which('bash'), '-c', said])", [RUN]),
+        ("subprocess.run([os.path.join(path, 'bin', 'python3.12'), '-c', said])", [RUN]),
+        ("subprocess.run([live.shell, '-NoProfile', '-Command', said])", [RUN]),
+        ("subprocess.run([live.git, '-c', said, 'status'])", []),
+        ("subprocess.run(['env', '-u', 'A', 'B=1', 'timeout', '5', 'bash', '-c', said])", [RUN]),
+        ("subprocess.run(['timeout', '5', said])", [RUN]),
+        ("subprocess.run(['timeout', said, 'grep', said])", []),
+        ("subprocess.run(['sudo', 'docker', 'run', 'python', 'python', '-c', said])", []),
+        ("subprocess.run(['tmux', 'send-keys', '-t', 'work', said, 'Enter'])", [RUN]),
+        ("subprocess.run(['tmux', 'send-keys', '-t', said, 'C-c'])", []),
+        (TERMINAL.format("bash", "ours"), [RUN]),
+        (TERMINAL.format("cat", "ours"), []),
+        (TERMINAL.format("bash", "path"), []),
+        ("from IPython.core import interactiveshell as i\ni.InteractiveShell().run_cell(said)", [RUN]),
+        ("import jupyter_client as j\nj.KernelManager().client().execute(said)", [RUN]),
+        ("import jupyter_client as j\nj.BlockingKernelClient(connection_file=path).execute(said)", []),
+        ("exec(json.loads(json.dumps({'a': said, 'b': 'pass'}))['a'])", [RUN]),
+        ("exec(json.loads(json.dumps({'a': said, 'b': 'pass'}))['b'])", []),
+        ("exec(json.loads(json.dumps({'a': 'pass'}) if live else said)['a'])", [RUN]),
+        ("exec(live.replace(said, ''))", []),
+        ("exec(live.replace('...', said))", [RUN]),
         ("subprocess.run(['grep', said, 'notes'])", []),
         ("subprocess.run(['python', 'report.py', said])", []),
         ("os.system('grep ' + shlex.quote(said))", []),
@@ -89,6 +115,8 @@ def harness(body):
         ("while True:\n  try: ask(path)\n  except OSError: asyncio.sleep(60)", [LOOP]),
         ("csv.writer(tempfile.TemporaryFile('w')).writerow([said])", []),
         ("while True: ask(live.get())", []),
+        ("jobs = asyncio.Queue()\njobs.put(path)\nwhile True: ask(jobs.get())", []),
+        ("jobs = asyncio.Queue()\njobs.put(said)\nwhile True: jobs.put(ask(jobs.get()))", [LOOP]),
     ],
 )
 def test_warnings(tmp_path, body, rules):
@@ -117,6 +145,44 @@ def test_notes(tmp_path, body, rule, fires):
     source = harness(body)
     assert not fired(tmp_path, source)
     assert (rule in fired(tmp_path, source, Level.NOTE)) == fires
+
+
+@pytest.mark.parametrize(
+    ("written", "run", "fires"),
+    [
+        ("os.path.join(path, 'a.py')", "subprocess.run([sys.executable, script])", True),
+        ("Path(folder) / 'a.py'", "subprocess.run(['python', '-u', str(Path(folder) / 'a.py')])", True),
+        ("Path(folder) / 'a.py'", "subprocess.run(['python', 'a.py'], cwd=folder)", True),
+        ("f'{folder}/a.sh'", "os.system(f'cd /tmp && bash {script}')", True),
+        ("tempfile.mkstemp()[1]", "subprocess.run([script])", True),
+        ("'a.py'", "launch('./a.py')", True),
+        ("os.path.join(folder, 'a.py')", "launch(script)", True),
+        ("'a.py'", "import runpy; runpy.run_path(script)", True),
+        ("os.path.join(folder, 'a.py')", "launch(os.path.join(folder, 'b.py'))", False),
+        ("os.path.join(folder, 'a.py')", "launch(os.path.join(path, 'a.py'))", False),
+        ("'a.py'", "subprocess.run(['python', 'lint.py', script])", False),
+        ("'a.py'", "subprocess.run(['ruff', script])", False),
+        ("'a.py'", "subprocess.run(['docker', 'run', 'python', 'python', script])", False),
+    ],
+)
+def test_a_file_that_is_written_and_then_run(tmp_path, written, run, fires):
+    body = f"folder = tempfile.mkdtemp()\nscript = {written}\nwith open(script, 'w') as f: f.write(said)\n{run}"
+    launch = "from pathlib import Path\ndef launch(script): subprocess.run(['python', script])\nlaunch('./a.py')\n"
+    assert fired(tmp_path, harness(body).replace("def work", f"{launch}def work")) == ({RUN} if fires else set())
+
+
+def test_a_constant_name_means_another_file_in_another_program(tmp_path):
+    writes = harness("open('a.py', 'w').write(said)")
+    assert not fired(tmp_path, {"a/one.py": writes, "b/two.py": harness("subprocess.run(['python', 'a.py'])")})
+
+
+def test_a_method_that_the_language_calls_goes_by_its_own_name(tmp_path):
+    source = harness("Step()(said)") + "class Step:\n    def __call__(self, code): exec(code)\n"
+    [found] = check(tmp_path, {"harness.py": source})
+    assert found.message.startswith("`__call__` passes")
+    assert "it is passed to `__call__`" in [each.label for each in found.flow]
+    written_earlier = Baseline([Entry.of(found._replace(identity=("<call>", "exec")), Masker())])
+    assert written_earlier.upgraded([found], Masker()).entries == [Entry.of(found, Masker())]
 
 
 UNGATED = {"handoff-no-allowlist", "handoff-no-schema", "handoff-free-text", "handoff-no-audit"}

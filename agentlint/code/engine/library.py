@@ -7,7 +7,7 @@ from agentlint.code.engine.choices import MANY, data_in, data_near, inputs_of, i
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, last_name
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, direct, is_argument, is_tool_argument, transform_by
 from agentlint.knowledge.code import builds_agents, has_role, vocabulary
@@ -137,12 +137,12 @@ def describes_itself(cls: Class) -> bool:
 def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
     owner, method = callee.parent, callee.name.rpartition(".")[2]
     if owner and owner.held and method in vocabulary("queue_takes"):
+        if not owner.held.tainted and any("waits" in each for each in state.language.entries(callee.name)):
+            state.note(Trait.WAITS)  # Work that a model adds itself never has to be waited for.
         return owner.held
     call = record_call(state, callee, arguments)
     if owner and arguments.args and (method in vocabulary("file_writes") or method in vocabulary("queue_puts")):
         owner.inputs = call.inputs
-        if call.inputs and owner.args and (name := wording(owner.args[0])):
-            state.observed.files[state.where, name] = arguments.args[0]
         if method in vocabulary("queue_puts"):
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item

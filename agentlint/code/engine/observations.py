@@ -78,6 +78,8 @@ class Event:
     inputs: tuple[Value, ...]
     """The untrusted data in its arguments and its receiver, at the time."""
     time: int = field(default_factory=tick)
+    scripts: tuple[Value, ...] = ()
+    """The untrusted data that has been written to the files which it runs."""
     later_logs: set[Known] = field(default_factory=set)
     """For a send: what is known at each log call that can follow it."""
 
@@ -209,8 +211,6 @@ class Observations:
     """Calls and tables with a `depends_on`."""
     plan_lists: dict[Value, None] = field(default_factory=dict)
     """The lists and tables that hold them."""
-    files: dict[tuple[str, str], Value] = field(default_factory=dict)
-    """The untrusted data that each function wrote to a file, by the file's name."""
     described_tables: list[Map] = field(default_factory=list)
     """The tables that were written with a `description` and a function, as a tool's record may be."""
     handed: dict[tuple[ir.Function, Class], Function] = field(default_factory=dict)

@@ -69,7 +69,7 @@ def bind(state: State, function: Function, arguments: Arguments) -> None:
             value = containers.keywords(state, Arguments(arguments.site, (), kwargs))
         else:
             value = kwargs.pop(parameter.name) if parameter.name in kwargs else names[parameter.name]
-        names[parameter.name] = passed(value, parameter.site, function.name) if isinstance(value, Data) else value
+        names[parameter.name] = passed(value, parameter.site, function.code) if isinstance(value, Data) else value
 
 
 def exact_key(value: Value) -> Hashable:

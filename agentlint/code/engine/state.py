@@ -60,6 +60,8 @@ class State(ABC):
         self.language = language(front.language)
         self.observed = Observations()
         self.nowhere = Namespace({}, Module(ir.NOWHERE, ""))
+        self.files = Namespace({}, self.nowhere.module)
+        """The untrusted data that was last written to each file."""
         self.frame = Frame(self.nowhere)
         self.summary = Summary()
         """The one being computed. `known` and `seen` start afresh with it."""
@@ -138,7 +140,9 @@ class State(ABC):
     @property
     def function_name(self) -> str:
         function = self.frame.function
-        return self.frame.namespace.function if self.language.runs_callbacks else function.name if function else ""
+        if self.language.runs_callbacks:
+            return self.frame.namespace.function
+        return function.code.written_name if function else ""
 
     @property
     def context(self) -> Known:

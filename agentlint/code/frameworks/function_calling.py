@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from agentlint.code.engine.values import External, Map, Opaque, Value
 from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text, wording
-from agentlint.code.frameworks.messages import handled, is_selection
+from agentlint.code.frameworks.messages import handled, is_selection, is_typed_reply
 from agentlint.code.frameworks.support.builder import Builder
 from agentlint.code.frameworks.support.reading import listed, methods, option, shape
 from agentlint.code.frameworks.support.runs import ToolRun
@@ -85,14 +85,11 @@ def _equip(tools: Tools, agent: Agent, calls: list[Opaque]) -> None:
     tools.builder.describe(
         agent, [option(call, "instructions"), option(option(call, "config"), "system_instruction"), *system]
     )
-    choice = option(call, "tool_choice") or option(call, "function_call")
-    forced = text(option(option(choice, "function") or choice, "name"))
     for container in _offered(call):
         for tool in elements(container):
             at = program.place(container, tool)
             for each in _declarations(tool):
-                # A function that is forced, and that nothing answers, is a way to get a typed reply.
-                if not forced or forced in runs or text(option(each, "name")) != forced:
+                if not ((name := text(option(each, "name"))) and is_typed_reply(program, call, name, runs)):
                     tools.give(agent, tools.offered(container, tool, _tool(tools, each, at, runs)))
 
 

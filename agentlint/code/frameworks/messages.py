@@ -6,8 +6,9 @@ from agentlint.code.engine.values import External, Function, Map, Opaque, Seq, U
 from agentlint.code.engine.views import alternatives, constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder
 from agentlint.code.frameworks.support.functions import asks_first, by_name_alone, class_body, delegations
+from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import items, listed, option, shape, strings
-from agentlint.code.frameworks.support.runs import ToolRun
+from agentlint.code.frameworks.support.runs import ToolRun, unwrapped
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held, Tools, gated
 from agentlint.knowledge.mcp import class_tool
@@ -59,6 +60,20 @@ def handled(tools: Tools, name: str, at: Span, runs: dict[str, ToolRun]) -> list
     return [tools.grant(name, by_name_alone(name, ToolKind.FUNCTION, assumed), at)]
 
 
+def is_typed_reply(program: Program, call: Opaque, name: str, runs: dict[str, ToolRun]) -> bool:
+    """Whether the call may force this tool, and no code answers it.
+
+    What is done after the function that made the call has returned is no answer to the only tool on offer.
+    """
+    choices = alternatives(option(call, "tool_choice") or option(call, "function_call"))
+    if name not in (text(option(unwrapped(each), "name")) for each in choices):
+        return False
+    if name not in runs:
+        return True
+    is_only = len([*items(call, "tools"), *items(call, "functions")]) == 1
+    return is_only and program.beside(call).isdisjoint(each.call for each in runs[name].effects if each.capabilities)
+
+
 def _is_passed_on(tool: Value) -> bool:
     if isinstance(tool, Map):
         return not text(option(tool, "name")) and text(option(tool, "type")) in ("", "custom")
@@ -77,12 +92,11 @@ def _equip(builder: Builder, tools: Tools, agent: Agent, call: Opaque, runs: dic
     prompts = [option(each, "text") or each for each in items(call, "system")]
     reply = option(call, "output_format") or option(option(call, "output_config"), "format")
     builder.describe(agent, prompts, option(reply, "schema") or reply)
-    forced = text(option(option(call, "tool_choice"), "name"))
     # A script that never sends a result back offers its tools only to shape the reply.
     one_shot = not (runs or call.function) and "tool_result" not in call.site.source.text
     for value, at in builder.placed(call, "tools"):
         name = text(option(value, "name")) if option(value, "input_schema") else ""
-        if name and name not in runs and (name == forced or (one_shot and class_tool("", name).assumed)):
+        if name and (is_typed_reply(builder.program, call, name, runs) or (one_shot and class_tool("", name).assumed)):
             # Nothing runs: the tool is a way to get a typed reply.
             schema = option(value, "input_schema")
             agent.schema = builder.program.reply_schema(schema, enforced=False) if schema else None

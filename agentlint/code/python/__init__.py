@@ -164,7 +164,7 @@ class Python(FrontEnd):
         roots = defaultdict(list)
         for path in self.workspace.called("__init__.py"):
             root, name = posixpath.split(posixpath.dirname(path))
-            if not self._is_package_folder(root):
+            if not self._is_package_folder(root) or posixpath.basename(root) == "src":
                 roots[name].append(root)
         return roots
 

@@ -3,11 +3,8 @@
 import re
 from typing import NamedTuple
 
-from agentlint.knowledge import load
-from agentlint.knowledge.commands import is_one_of, options, program_name
+from agentlint.knowledge.commands import is_one_of, options, program_name, wrappers_in
 from agentlint.syntax.shell import Command, Token
-
-MAX_NESTING = 8
 
 
 class Call(NamedTuple):
@@ -84,16 +81,6 @@ class Call(NamedTuple):
 
 
 def unwrap(command: Command) -> Call:
-    words = command.words
-    wrappers: list[str] = []
-    table = load("commands")["wrappers"]
-    while words and len(wrappers) < MAX_NESTING:
-        program = program_name(words[0].text)
-        if program not in table or any(word.text in table[program].get("queries", ()) for word in words[1:2]):
-            return Call(program, words, command, tuple(wrappers))
-        wrappers.append(program)
-        index = 1
-        while index < len(words) and re.match(r"-|\w+=", words[index].text):
-            index += 1 + (words[index].text in table[program].get("values", ()))
-        words = words[index + table[program].get("operands", 0) :]
-    return Call("", [], command, tuple(wrappers))
+    wrappers, start = wrappers_in([word.text for word in command.words])
+    words = command.words[start:]
+    return Call(program_name(words[0].text) if words else "", words, command, wrappers)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from agentlint.code.shell.calls import MAX_NESTING, Call, unwrap
+from agentlint.code.shell.calls import Call, unwrap
 from agentlint.code.shell.command_line import CommandLine, Foreign
 from agentlint.code.shell.scripts import POWERSHELL, decoded, language_of, pipeline, script_suffixes, starts
 from agentlint.code.shell.tasks import Task
@@ -21,6 +21,7 @@ from agentlint.syntax.powershell import parse_powershell
 from agentlint.syntax.shell import Command, Token, parse_shell
 from agentlint.syntax.source import ReadError, Source
 
+_MAX_NESTING = 8
 _MAX_READINGS = 32
 _DATA_BYTES = 10_000
 _MAX_FUNCTION_CALLS = 8
@@ -99,7 +100,7 @@ class _Follower:
 
     def _call_function(self, name: str, arguments: list[Values], frame: _Frame) -> None:
         self._entered[name] += 1
-        if self._entered[name] <= _MAX_FUNCTION_CALLS and frame.depth < MAX_NESTING:
+        if self._entered[name] <= _MAX_FUNCTION_CALLS and frame.depth < _MAX_NESTING:
             earlier = frame.shell.bind(None, arguments)
             for call in list(self._functions[name]):
                 self._follow(call, frame.deeper())
@@ -115,8 +116,8 @@ class _Follower:
                 self._open_files(call, word, frame.shell.paths(word, call.command), frame)
         if first.text in self._functions:
             self._call_function(first.text, [frame.shell.expand(word) for word in call.arguments[:9]], frame)
-        elif frame.depth >= MAX_NESTING * 2:
-            self._give_up(first.node, f"a command nested more than {MAX_NESTING * 2} levels deep")
+        elif frame.depth >= _MAX_NESTING * 2:
+            self._give_up(first.node, f"a command nested more than {_MAX_NESTING * 2} levels deep")
         elif code := call.code or call.typed_in:
             self._open_code(call, code, frame)
         elif (call.interprets and call.program not in ("bun", "cmd")) or (call.program == "bun" and "." in call.line):

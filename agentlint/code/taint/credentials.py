@@ -7,7 +7,7 @@ from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.values import Const, Map, Opaque, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, wording
 from agentlint.code.taint.paths import variable_name
-from agentlint.code.taint.places import program_name
+from agentlint.code.taint.programs import program_name
 from agentlint.knowledge.code import vocabulary
 from agentlint.knowledge.secrets import names_a_secret
 from agentlint.model.code import SandboxCredential

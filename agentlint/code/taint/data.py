@@ -57,9 +57,10 @@ def extend(data: Data, step: Any, site: ir.Site, note: str = "") -> Data:
     return Data(site, data.origin, path, _noted(data, site, note))
 
 
-def passed(data: Data, site: ir.Site, function: str) -> Data:
+def passed(data: Data, site: ir.Site, function: ir.Function) -> Data:
     """The same data, with a function's parameter on its trail."""
-    return Data(data.site, data.origin, data.path, _noted(data, site, f"it is passed to `{function}`"), data.model)
+    trail = _noted(data, site, f"it is passed to `{function.written_name}`")
+    return Data(data.site, data.origin, data.path, trail, data.model)
 
 
 def _noted(data: Data, site: ir.Site, note: str) -> tuple[tuple[ir.Site, str], ...]:

@@ -1,21 +1,21 @@
 """Untrusted data that runs as code: in an interpreter, a shell or a sandbox."""
 
 import shlex
-from collections.abc import Iterator
-from itertools import filterfalse
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, pairwise, takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, leaves
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
-from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Seq, Value
-from agentlint.code.engine.views import alternatives, options, text, wording
+from agentlint.code.engine.values import Const, Data, Opaque, Seq, Value
+from agentlint.code.engine.views import alternatives, is_a, options, text, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import Flow, Visit
 from agentlint.code.taint.credentials import credentials
 from agentlint.code.taint.data import KEYS, QUOTED, extend, flow
 from agentlint.code.taint.guards import Guards, open_quote
-from agentlint.code.taint.places import program_name
+from agentlint.code.taint.programs import command_of, program_name, without_wrappers
 from agentlint.knowledge import load
 from agentlint.knowledge.code import vocabulary
 from agentlint.model.code import Execution, SandboxCredential
@@ -31,23 +31,11 @@ class Run(NamedTuple):
     interprets: bool
 
 
-def command_of(call: Opaque) -> tuple[Value | None, str]:
-    """What the call runs, and whether as `code`, through a `shell` or as a `process`."""
-    style = (call.entry or {})["runs"]
-    command = call.args[0] if call.args else next(filter(None, map(call.kwargs.get, ("args", "cmd", "command"))), None)
-    if call.args and "body_last" in (call.entry or {}):
-        command = call.args[-1]
-    if style == "process" and len(call.args) > 1:
-        words = (each for each in call.args if not isinstance(each, Map | Function))
-        command = Seq(call.site, [word for each in words for word in (each.items if isinstance(each, Seq) else [each])])
-    has_shell = any(not isinstance(each, Const) or each.value for each in alternatives(call.kwargs.get("shell")))
-    return command, "shell" if style == "process" and has_shell else style
-
-
 def run_of(visit: Visit) -> Run:
     call, (command, style) = visit.call, command_of(visit.call)
     code, isolated, interprets = [], False, False
-    for each, given in options(command) if command else ():
+    for whole, given in options(command) if command else ():
+        each = without_wrappers(whole)
         program = program_name(each) if style != "code" else ""
         if program in vocabulary("isolators") and (style == "process" or not _in_shell(visit, each, given)):
             isolated = True
@@ -57,6 +45,7 @@ def run_of(visit: Visit) -> Run:
             found = [flow for flow in found if not shapes.is_arithmetic(flow.data, flow.known)]
         elif "input" in call.kwargs and _reads_code(each):
             found += _unchecked(visit, call.kwargs["input"], given)
+        found += _as_code(visit, program, visit.event.scripts, given)
         interprets |= style != "code" and bool(found)
         code += found
     return Run(code, isolated, interprets)
@@ -87,10 +76,21 @@ def _fed(visit: Visit) -> Iterator[Execution]:
 
 
 def fed_code(visit: Visit) -> list[Flow]:
-    starts = [command_of(each)[0] for each in visit.call.chain() if "runs" in (each.entry or ())]
-    if not any(_reads_code(each) for start in starts for each in alternatives(start)):
+    starts = [command_of(each)[0] for each in _readers(visit) if "runs" in (each.entry or ())]
+    if not any(_reads_code(without_wrappers(each)) for start in starts for each in alternatives(start)):
         return []
     return [each for value in visit.call.values for each in _in_shell(visit, value, NOTHING_KNOWN)]
+
+
+def _readers(visit: Visit) -> Iterator[Opaque]:
+    """The calls that may have started the process: those it is called on, or given the other end of its terminal."""
+    yield from visit.call.chain()
+    if terminals := _terminals(visit.call.argument("fd", 0)):
+        yield from (each for each in visit.graph.observed.calls if terminals & _terminals(each.kwargs.get("stdin")))
+
+
+def _terminals(end: Value | None) -> set[Opaque | None]:
+    return {each.parent for each in alternatives(end) if is_a(each, "terminal_ends")}
 
 
 def only_sums(visit: Visit) -> bool:
@@ -121,12 +121,25 @@ def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
         return [] if is_listed else _unchecked(visit, command, given)
     if not isinstance(command, Seq):
         return _unchecked(visit, command, given) if program_name(command) in ("{}", "") else []
-    code, files = command.items[:1], visit.graph.observed.files
-    if program_name(command) in vocabulary("interpreters"):
-        code = [each for each in command.items[1:] if not wording(each).startswith(("-", "/c"))][:1]
-        code += [files[name] for each in code if (name := (visit.where, wording(each))) in files]
-    found = [flow for each in code for flow in _unchecked(visit, each, given)]
-    return found if program_name(command) in load("commands")["shells"] else [*filterfalse(_stays_in_string, found)]
+    program = program_name(command)
+    return _as_code(visit, program, _code_words(program, command), given)
+
+
+def _code_words(program: str, command: Seq) -> list[Value]:
+    words = command.items
+    flags = list(takewhile(lambda each: each.startswith(("-", "/c")), map(wording, words[1:])))
+    if program in vocabulary("interpreters"):
+        return words[1 + len(flags) :][:1]
+    if program == "{}" and len(words) == len(flags) + 2 and vocabulary("code_flags").intersection(flags[-1:]):
+        return [words[0], words[-1]]
+    if f"{program} {wording(words[1]) if words[1:] else ''}" in vocabulary("typing_commands"):
+        return [word for before, word in pairwise(words) if wording(before) != "-t"]
+    return words[:1]
+
+
+def _as_code(visit: Visit, program: str, code: Iterable[Value], given: Known) -> list[Flow]:
+    flows = [flow for each in code for flow in _unchecked(visit, each, given)]
+    return flows if program in load("commands")["shells"] else [*filterfalse(_stays_in_string, flows)]
 
 
 def _stays_in_string(flow: Flow) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,10 +16,11 @@ from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
 from agentlint.code.taint.capabilities import opens_read_only
 from agentlint.code.taint.data import Step, field_name, flow, is_argument
 from agentlint.code.taint.dispatch import dispatched_names
-from agentlint.code.taint.execution import command_of, run_of
+from agentlint.code.taint.execution import run_of
 from agentlint.code.taint.guards import Guards, argument_of, open_quote, steps_of
 from agentlint.code.taint.placements import JOIN, WORD, Placement, Placements
 from agentlint.code.taint.places import ingredients
+from agentlint.code.taint.programs import command_of
 from agentlint.code.taint.sources import mode_of, named_arguments
 from agentlint.knowledge.code import Language, has_role, vocabulary
 from agentlint.model.code import Injection, Sink
@@ -50,10 +51,12 @@ class Injections:
         judged: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         reported: set[Hashable] = set()
         exposed: set[Hashable] = set()  # The routes of which a way is reported that is not in doubt.
-        for visit in self._visits:
-            reached = [each for each in self._reached(visit) if _is_chosen(each.place.data)]
-            whole = {argument_of(each.place.data.key) for each in reached if not _is_confined(visit, each)}
-            for each in reached:
+        for visits in self._by_call():
+            reached = [
+                (visit, each) for visit in visits for each in self._reached(visit) if _is_chosen(each.place.data)
+            ]
+            whole = {argument_of(each.place.data.key) for visit, each in reached if not _is_confined(visit, each)}
+            for visit, each in reached:
                 data, known = each.place.data, each.place.known
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
                 cases = judged[route]
@@ -95,6 +98,13 @@ class Injections:
                     distant=is_distant,
                 )
 
+    def _by_call(self) -> Iterable[list[Visit]]:
+        """A method's call is made once for each thing that its receiver may be. Those are judged together."""
+        found = defaultdict(list)
+        for visit in self._visits:
+            found[visit.summary, visit.call.site].append(visit)
+        return found.values()
+
     def _reached(self, visit: Visit) -> Iterator[Reached]:
         call, entry, known = visit.call, visit.entry, visit.event.known | {visit.summary}
         named = [(sink, [entry[key]]) for key, sink in _ENTRY_KEYS.items() if key in entry]
@@ -107,6 +117,8 @@ class Injections:
                 named.append((Sink.URL, row["named_url"]))
             if "options" in row:
                 commands.append((Seq(call.site, [e for each in call.args for e in _spread(each)]), row["options"]))
+        if "runs" in entry or "sandbox" in entry:  # Its `execute` is no database's.
+            named = [(sink, names) for sink, names in named if sink is not Sink.QUERY]
         values = [(sink, value) for sink, names in named for value in _arguments(call, names)]
         if not values and "runs" not in entry and has_role(call.callee, "query_calls"):
             values = [(Sink.QUERY, each) for each in _operands(call) if self._reads_as_query(each)]
@@ -243,7 +255,8 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
             is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
             return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            follows_host = bool(before) and not before.endswith((JOIN, "/"))
+            has_base = any("base_url" in each.kwargs for each in visit.call.chain() if is_a(each, "base_keepers"))
+            follows_host = not before.endswith((JOIN, "/")) if before else has_base
             is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
             return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)
         case Sink.OPTIONS:

@@ -11,6 +11,7 @@ from agentlint.code.taint.guards import argument_of
 from agentlint.code.taint.placements import WORD, Placement, Placements
 from agentlint.knowledge import load
 from agentlint.knowledge.code import vocabulary
+from agentlint.knowledge.commands import program_name
 
 _SEPARATORS = re.compile(r"\|\|?|&&|;|\n")
 
@@ -41,7 +42,7 @@ def in_line(placements: Placements, line: Value, known: Known) -> Iterator[tuple
 
 def _program(words: list[str]) -> str:
     """Empty when it is not constant."""
-    names = (each.rpartition("/")[2].removesuffix(".exe") for each in words)
+    names = map(program_name, words)
     found = next((each for each in names if each not in load("command_options")["wrappers"]), "")
     return "" if GAP in found else found
 

@@ -1,7 +1,7 @@
 """Paths, URLs and command words that code puts together, as they read when nothing overrides their defaults."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from agentlint.code.engine.values import Choice, Const, Opaque, Text, Value
 from agentlint.code.engine.views import alternatives, is_a, is_none, last_name, text
@@ -12,9 +12,9 @@ UNSET = "${...}"
 _MOST_PARTS = 200
 
 
-def default_text(value: Value | None) -> str:
-    """A variable of the environment that has no default reads `${NAME}`, and anything else unknown `${...}`."""
-    return _text(value, iter(range(_MOST_PARTS)))
+def default_text(value: Value | None, unknown: Callable[[Value], str] = lambda _: UNSET) -> str:
+    """A variable of the environment that has no default reads `${NAME}`, and anything else as `unknown` says."""
+    return _Reader(unknown).text(value)
 
 
 def variable_name(value: Value) -> str:
@@ -24,33 +24,36 @@ def variable_name(value: Value) -> str:
     return text(value.argument("key", 0)) if value.name.endswith(("()", "[]")) else last_name(value)
 
 
-def _text(value: Value | None, parts: Iterator[int]) -> str:
-    if value is None or is_none(value) or next(parts, None) is None:
-        return UNSET
-    if isinstance(value, Const):
-        return str(value.value)
-    if isinstance(value, Text):
-        return "".join(_text(part, parts) for part in value.parts)
-    if isinstance(value, Choice):
-        found = [_text(each, parts) for each in alternatives(value) if not is_none(each)]
-        return min(found, key=lambda each: (not each, each.replace(ROOT, "").count("${")), default=UNSET)
-    if is_a(value, "environment_variables"):
-        default = value.argument("default", 1)
-        return (
-            _text(default, parts) if default and not is_none(default) else ""
-        ) or f"${{{variable_name(value) or '...'}}}"
-    return _computed(value, parts) if isinstance(value, Opaque) else UNSET
+class _Reader:
+    def __init__(self, unknown: Callable[[Value], str]) -> None:
+        self._unknown, self._parts = unknown, 0
 
+    def text(self, value: Value | None) -> str:
+        self._parts += 1
+        if value is None or is_none(value) or self._parts > _MOST_PARTS:
+            return UNSET
+        if isinstance(value, Const):
+            return str(value.value)
+        if isinstance(value, Text):
+            return "".join(map(self.text, value.parts))
+        if isinstance(value, Choice):
+            found = [self.text(each) for each in alternatives(value) if not is_none(each)]
+            return min(found, key=lambda each: (not each, each.replace(ROOT, "").count("${")), default=UNSET)
+        if is_a(value, "environment_variables"):
+            default = value.argument("default", 1)
+            given = self.text(default) if default and not is_none(default) else ""
+            return given or f"${{{variable_name(value) or '...'}}}"
+        step = next((each for each in _STEPS if is_a(value, each)), "")
+        return self._computed(value, step) if isinstance(value, Opaque) and step else self._unknown(value)
 
-def _computed(value: Opaque, parts: Iterator[int]) -> str:
-    step = next((each for each in _STEPS if is_a(value, each)), "")
-    operands = [_text(each, parts) for each in value.args] if step else []
-    if step.startswith("method_"):
-        owner = value.parent
-        if owner and owner.name == value.name.removesuffix("()").removesuffix("[]") != value.name:
-            owner = owner.parent  # The method or the list, as opposed to what has it.
-        operands.insert(0, _text(owner, parts))
-    return _STEPS[step](value, *operands or [UNSET]) if step else UNSET
+    def _computed(self, value: Opaque, step: str) -> str:
+        operands = [*map(self.text, value.args)]
+        if step.startswith("method_"):
+            owner = value.parent
+            if owner and owner.name == value.name.removesuffix("()").removesuffix("[]") != value.name:
+                owner = owner.parent  # The method or the list, as opposed to what has it.
+            operands.insert(0, self.text(owner))
+        return _STEPS[step](value, *operands or [UNSET])
 
 
 def _joined(*parts: str) -> str:

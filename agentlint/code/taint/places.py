@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from agentlint.code.engine.choices import data_in, leaves
-from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import Const, Data, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options, wording
 from agentlint.code.taint import shapes
 from agentlint.code.taint.callgraph import Visit
 from agentlint.code.taint.data import NUMBER, TOKEN
-from agentlint.code.taint.paths import default_text
 from agentlint.knowledge.code import Language, vocabulary
 from agentlint.knowledge.servers import words
 
@@ -45,13 +44,6 @@ def _unwrapped(url: Value) -> Value:
     if is_a(url, "url_joins"):
         return url.argument("url", 1) or url  # An absolute one replaces the base.
     return url
-
-
-def program_name(command: Value) -> str:
-    """The program that a command line or a list of words starts, with `{}` where that is not constant."""
-    first = command.items[0] if isinstance(command, Seq) and command.items else command
-    found = (default_text(first) if is_a(first, "own_interpreters") else wording(first)).split()
-    return re.sub(r"(?<=python3)\.\d+$", "", found[0].rpartition("/")[2]) if found else ""
 
 
 @lru_cache(1 << 4)

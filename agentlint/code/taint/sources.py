@@ -9,7 +9,7 @@ from agentlint.code.engine.observations import Event, Nearness, Trait
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Data, Map, Opaque, Origin, Value
 from agentlint.code.engine.views import alternatives, elements, last_name, wording
-from agentlint.code.taint import audit, gates
+from agentlint.code.taint import audit, files, gates
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.schemas import shape_of
 from agentlint.knowledge import load
@@ -33,6 +33,8 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
     if (entry and not _SINKS_IN_TOOLS.isdisjoint(entry)) or state.language.sinks(call.callee):
         kinds = entry or {}
         state.nears(Nearness.RUNS if "runs" in kinds else Nearness.SENDS if "sends" in kinds else Nearness.USES)
+    if call.inputs and last_name(call) in vocabulary("file_writes"):
+        _note_write(state, call)
     if (entry and "logs" in entry) or _appends(call):
         audit.log(state, call.values)
     elif not call.callee.endswith(("Error", "Exception")):
@@ -62,9 +64,9 @@ def observe(state: State, call: Opaque, node: ir.Call | None) -> Value:
 
 def _follow(state: State, event: Event, entry: Entry) -> None:
     call = event.call
-    if "runs" in entry and (files := state.observed.files):
-        names = ((state.where, wording(word)) for each in call.args for word in elements(each))
-        event.inputs += inputs_of(*(files[name] for name in names if name in files))
+    if "runs" in entry:
+        event.scripts = files.scripts(state, call)
+        event.inputs += inputs_of(*event.scripts)
     if "shows" in entry:
         audit.display(state, call.values)
     if "waits" in entry:
@@ -82,6 +84,14 @@ def _follow(state: State, event: Event, entry: Entry) -> None:
         if call.inputs:
             state.observed.sends.append(event)
             state.seen |= {event}
+
+
+def _note_write(state: State, call: Opaque) -> None:
+    """The file is named in the call, or in the one that opened it."""
+    named = (named_arguments(link, [file]) for link in call.chain() if (file := (link.entry or {}).get("file")))
+    for path in next(named, ()):
+        if data := [each for each in call.args if each.tainted and each is not path]:
+            files.write(state, path, data)
 
 
 def named_arguments(call: Opaque, names: Iterable[str]) -> list[Value]:

@@ -39,7 +39,7 @@ weak query:
 path:
   - {tests: [is_relative_to, relative_to], after: &resolved '\b(resolve|realpath|realpathSync|abspath|normpath|normalize)\b'}
   - {tests: [startswith], operands: '.+[/\\]$', after: *resolved}
-  - {tests: [equals], after: '\b(resolve|realpath|realpathSync|abspath|normpath|normalize)( \1)?( commonpath| parent| dirname|$)'}
+  - {tests: [equals], after: '\b(resolve|realpath|realpathSync|abspath|normpath|normalize)( \1| Path)?( commonpath| parent| dirname|$)'}
   - {tests: [equals], after: '\b(resolve|realpath|abspath|normpath)\b.* commonpath'}
   - {tests: [contains], operands: '\{\}', after: '\bresolve\b.* parents'}
   - {tests: [startswith], outcome: false, operands: '\.\.', after: '\b(relpath|relative)\b'}

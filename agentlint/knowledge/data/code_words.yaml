@@ -43,8 +43,11 @@ private_entries: [agents.*.LocalDir(), agents.*.LocalFile(), agents.*Mount(), ag
 environments: [agents.*.Environment()]
 
 # Programs that run the code they are given, and programs that run it somewhere else.
-interpreters: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh, python, python3, node, deno, ruby, perl, php, Rscript, osascript]
+interpreters: [sh, bash, zsh, dash, cmd, powershell, pwsh, python, node, deno, ruby, perl, php, rscript, osascript]
 isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runsc, kubectl, srt]
+# Flags after which a program that is chosen at run time takes its last word as code, and commands that type into a shell.
+code_flags: [-c, -lc, -ic, -lic, /c, -Command]
+typing_commands: [tmux send-keys, tmux send]
 
 # Files and folders that hold credentials.
 credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]

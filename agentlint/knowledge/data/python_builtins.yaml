@@ -15,7 +15,7 @@ functions:
     [asyncio.run, asyncio.create_task, asyncio.ensure_future, asyncio.wait_for, asyncio.shield, asyncio.as_completed,
      concurrent.futures.as_completed, types.MappingProxyType, copy.deepcopy, copy.copy, builtins.iter, builtins.aiter,
      textwrap.dedent, inspect.cleandoc, builtins.staticmethod, tqdm.tqdm, contextlib.closing, contextlib.aclosing,
-     contextlib.nullcontext]
+     contextlib.nullcontext, os.fspath, os.path.normcase]
   last: [typing.cast, unicodedata.normalize]
   measure: [builtins.hash, builtins.id, builtins.type, builtins.callable, builtins.sum, builtins.abs, builtins.range]
   exit: [sys.exit, builtins.exit, builtins.quit, os._exit]
@@ -43,6 +43,7 @@ functions:
   map function first: [builtins.map]
   filter function first: [builtins.filter]
   get_member: [builtins.getattr]
+  import: [importlib.import_module]
   has_member: [builtins.hasattr]
   all_members: [inspect.getmembers]
   all_members names: [builtins.dir]
@@ -89,6 +90,7 @@ library_methods:
   test endswith: ["*.endswith"]
   is_word: ["*.isalnum", "*.isalpha", "*.isdigit", "*.isdecimal", "*.isnumeric", "*.isidentifier"]
   search: ["*.find", "*.index", "*.count"]
+  replace_unseen: ["?*.replace", "*().replace"]
   call: ["*.submit", "*.start_soon"]
   call third: ["*.run_in_executor"]
   call_with_handle: ["*.execute_write", "*.write_transaction"]

@@ -99,11 +99,14 @@
 # Running code
 - {calls: [sympy.sympify, "sympy*.parse_expr"], runs: code}
 - {of: ["subprocess.Popen()", "asyncio*.create_subprocess_*()", "anyio.open_process()", "pexpect.spawn()"], calls: [communicate, stdin.write, stdin.send, send, sendline], feeds: true, does: []}
+- {calls: [os.write], feeds: true, does: []}
 - {of: [builtins], calls: [eval, exec], runs: code}
 - {of: [runpy], calls: [run_path], runs: code}
 - {of: ["code.Interactive*()"], calls: [runsource, runcode, push], runs: code}
 - {of: ["*.PythonREPL()"], calls: [run], runs: code}
-- {of: ["*get_ipython()"], calls: [run_cell, system], runs: code}
+- {of: ["*get_ipython()", "IPython.*InteractiveShell*()"], calls: [run_cell, run_cell_async, system], runs: code}
+- {of: ["jupyter_client*KernelManager().*", "jupyter_client*.start_new_*", "jupyter_client*.run_kernel()"], calls: [execute, execute_interactive], runs: code}
+- {of: ["jupyter_client*"], calls: [execute, execute_interactive], sandbox: shared, does: [exec]}
 - {calls: [os.system, os.popen, subprocess.getoutput, subprocess.getstatusoutput, "asyncio*.create_subprocess_shell", pexpect.run, pexpect.spawn], runs: shell}
 - {of: [subprocess], calls: [run, call, check_call, check_output, Popen], runs: process}
 - {calls: ["asyncio*.create_subprocess_exec", anyio.run_process, anyio.open_process, os.execv, os.execvp], runs: process}

@@ -74,6 +74,9 @@ method_definitions: '\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b'
 tool_bodies: [execute, aexecute, _execute, run, arun, _run, _arun, run_async, run_tool, forward, call, _call, invoke, _invoke, ainvoke, apply, handle]
 schema_members: [parameters, input_schema, args_schema, schema, inputs, params, parameters_schema]
 packed_parameters: [arguments, args, params, parameters, tool_input, tool_parameters, input_data, inputs, payload, request]
+# The fields of a tool's object that hold its function, besides those bodies, and those that hold its arguments.
+function_fields: [func, fn, function, handler, callback, coroutine]
+argument_fields: [args, arguments, tool_args]
 
 # The last names of bases and decorators that make a class one of these kinds.
 enums: [Enum, StrEnum, IntEnum]
@@ -88,7 +91,7 @@ toolkits: [Toolkit]
 # The last names of exceptions, and of methods.
 base_errors: [Exception, BaseException]
 abstract_errors: [NotImplementedError]
-file_writes: [write, write_text, writelines]
+file_writes: [write, write_text, write_bytes, writelines]
 log_writes: [write, writelines, print, dump, writerow]
 queue_puts: [put, put_nowait]
 queue_takes: [get, get_nowait]
@@ -133,15 +136,17 @@ whole_environment: [os.environ, os.environ.copy(), os.environ.items(), "os.envir
 # Requests, queries and files.
 requests: ["*Request()"]
 url_builders: ["urllib.*._replace()", "*.URL()", "*.URL.build()", "*.copy_with()"]
+base_keepers: ["httpx.*Client()"]  # With a base URL, they stay on its host for any URL that starts with a slash.
 url_joins: [urllib.parse.urljoin()]
 query_builders: [sqlalchemy.*, sqlmodel.*]
 query_texts: ["*.text()", "*.SQL()"]
 single_statements: [sqlite3.*.execute, aiosqlite.*.execute]
-contents: ["*.write()", "*.write_text()", "*.writelines()"]
+contents: ["*.write()", "*.write_text()", "*.write_bytes()", "*.writelines()"]
 text_keepers: ["*.joinpath", "*.resolve", sqlalchemy.*text, sqlmodel.text, "psycopg*.SQL*", yarl.*, "*.with_stem", "*.unicode_string"]
 temporary_files: [tempfile.*]
 buffers: [io.BytesIO(), io.StringIO(), sys.stdout, sys.stderr]
 file_wrappers: [csv.*]
+terminal_ends: ["pty.openpty()[]", "os.openpty()[]"]
 
 # Paths. A `method_` acts on its receiver.
 own_files: ["?__file__"]
@@ -150,7 +155,7 @@ working_folders: [os.getcwd(), pathlib.Path.cwd()]
 folder_changes: [os.chdir(), contextlib.chdir()]
 path_joins: [os.path.join(), pathlib.Path(), pathlib.PurePath()]
 path_parents: [os.path.dirname()]
-same_paths: [os.path.abspath(), os.path.realpath(), os.path.normpath(), os.path.expanduser(), os.fspath(), builtins.int(), shutil.which()]
+same_paths: [os.path.abspath(), os.path.realpath(), os.path.normpath(), os.path.expanduser(), builtins.int(), shutil.which()]
 method_joins: ["*.joinpath()"]
 method_parents: ["*.parent", "*.parents[]"]
 method_siblings: ["*.with_name()"]

@@ -23,7 +23,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, constant, is_a, text, wording
+from agentlint.code.engine.views import alternatives, constant, is_a, is_none, text, wording
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import EXIT, is_tool_name
 from agentlint.model.code import FragileGather
@@ -68,7 +68,7 @@ def get_member(use: Use) -> Value:
         return state.fork(owner, lambda each: get_member(use._replace(first=each)))
     if not (name and isinstance(owner, (Instance, Module)) and (chosen := data_in(name))):
         return Unknown(site, "?getattr()", inputs=picked_by(name) if name else ())
-    prefix = wording(name).partition("{}")[0]
+    prefix = min((wording(each).partition("{}")[0] for each in alternatives(name) if each.tainted), key=len)
     tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
     names = [each for table in tables for each in table if each.startswith(prefix) and not each.startswith(("__", "<"))]
     inherited: dict[str, Value] = {}
@@ -86,6 +86,20 @@ def get_member(use: Use) -> Value:
         chosen[0].origin.picks_member, running = True, state.frame.function and state.frame.function.code
         found = {name: each for name, each in found.items() if getattr(each, "code", ...) is not running}
     return gates.look_up(state, site, Map(site, found, literal=False), chosen[0], None)
+
+
+@operation
+def import_(use: Use) -> Value:
+    """A module by its name. A relative name is taken to start from the package of the code that asks."""
+    state, site = use.state, use.site
+
+    def load(name: Value) -> Value:
+        if text(name):
+            return state.eval(ir.Import(site, text(name)))
+        state.observed.unresolved(site.span, "a module that is only named at run time", detail=not name.tainted)
+        return Unknown(site, "?module", inputs=picked_by(name))
+
+    return state.fork(use.first, lambda each: None if is_none(each) else load(each))
 
 
 @operation

@@ -14,20 +14,23 @@ from agentlint.code.engine.values import (
     Const,
     Data,
     Function,
+    Map,
     Mutable,
     Opaque,
+    Option,
     Seq,
     Text,
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, constant, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, is_a, last_name, options, wording
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import EACH, ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
 
 _QUOTES_IN_QUOTES = ("'\\''", "'\"'\"'")
 _COMPUTED = frozenset({"strip", "lstrip", "rstrip", "lower", "upper", "title", "removeprefix", "removesuffix"})
-_COMPUTED |= {"capitalize", "casefold", "split", "splitlines", "startswith", "endswith"}
+_COMPUTED |= {"capitalize", "casefold", "splitlines", "startswith", "endswith"}
+_COMPUTED |= {"split", "rsplit", "partition", "rpartition"}
 
 
 def computed(use: Use, name: str) -> Value | None:
@@ -38,7 +41,7 @@ def computed(use: Use, name: str) -> Value | None:
             result = getattr(owner.value, name)(*args)
             return (
                 Seq(use.site, [Const(owner.site, each) for each in result])
-                if isinstance(result, list)
+                if isinstance(result, list | tuple)
                 else Const(owner.site, result)
             )
     return None
@@ -145,6 +148,15 @@ def replace(use: Use) -> Value:
 
 
 @operation
+def replace_unseen(use: Use) -> Value | None:
+    """In a text that cannot be seen. What is searched for does not get into it."""
+    match use.rest.args:
+        case [old, new] if old.tainted:
+            return use.state.call_method(use.first, "replace", use.rest._replace(args=[use.unknown, new]))
+    return None
+
+
+@operation
 def format_(use: Use) -> Value | None:
     """Fill a template's braces from the arguments, or with a detail from one table."""
     if isinstance(use.first, Data):
@@ -180,5 +192,22 @@ def parse(use: Use) -> Value | None:
     subject = use.arguments.values[-1] if is_a(use.first, "parsers") else use.first
     if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:
         return subject
-    parsed = validators.parse(use.site, subject)
+    parsed = _parsed(use.site, subject)
     return Seq(use.site, [parsed, use.unknown], frozen=True) if parsed and use.detail == "prefix" else parsed
+
+
+def _parsed(site: ir.Site, subject: Value) -> Value | None:
+    """A list or a table that the program has made a text of is itself again, with each field apart."""
+    whole = [(found, given) for each, given in options(subject) if (found := _serialised(each))]
+    if not whole:
+        return validators.parse(site, subject)
+    rest = merge(site, [each for each in options(subject) if not _serialised(each.value)])
+    others = [Option(validators.parse(site, rest) or Unknown(site, "?"))] if alternatives(rest) else []
+    return merge(site, [*whole, *others])
+
+
+def _serialised(value: Value) -> Value | None:
+    match value:
+        case Text(parts=(Const(value="["), Seq() | Map() as whole)):
+            return whole
+    return None

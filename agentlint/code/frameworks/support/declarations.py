@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.values import Class, External, Function, Instance, Map, Opaque, Value
-from agentlint.code.engine.views import alternatives, elements, is_a, last_name, text
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, text
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
 from agentlint.code.frameworks.support.runs import ToolRun, properties_of, takes_one_table, unwrapped
@@ -42,7 +42,7 @@ def declared_tools(program: Program) -> Iterator[Declared]:
     for cls in list(program.classes):
         if any(is_a(base, "tool_bases") for base in cls.external_bases):
             yield from _of_library_class(program, cls)
-        elif program.offers_tools:
+        elif program.offers_tools or (program.calls_models and _is_named(cls)):
             yield from _of_own_class(program, cls)
     if program.offers_tools:
         yield from _in_records(program)
@@ -75,9 +75,7 @@ def _of_library_class(program: Program, cls: Class) -> Iterator[Declared]:
 def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     """A class that describes itself and its arguments, and has a method that takes them."""
     members = [name for each in cls.lineage for name in (*each.attributes, *each.annotations)]
-    family = [*(each.name for each in cls.lineage[1:]), *map(last_name, (*cls.external_bases, *cls.decorators))]
-    is_named = any(map(_TOOL.search, [*family, *map(_decorator_name, cls.decorators)]))
-    has_schema = any(map(_SCHEMA.search, members))
+    is_named, has_schema = _is_named(cls), any(map(_SCHEMA.search, members))
     is_described = any("description" in name.lower() for name in members)
     if not _methods(cls) or any("abstractmethod" in map(last_name, each.decorators) for each in _methods(cls)):
         return
@@ -88,9 +86,11 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     if is_named and cls.is_a("models") and (bodies := [each for each in _methods(cls) if _takes_nothing(each)]):
         yield Declared(cls.name, bodies[0], fields_of=cls)
         return
-    if not (has_schema or (is_named and is_described)):
+    if not (has_schema or (is_named and (is_described or _inherits_body(cls)))):
         return
     instance = program.instance(cls)
+    if constant(program.attribute(instance, "name")) == "" and any(cls in each.lineage[1:] for each in program.classes):
+        return  # A base that leaves the name to its subclasses.
     tables = [
         table for name in dict.fromkeys(members) if _SCHEMA.search(name) for table in _tables(program, instance, name)
     ]
@@ -105,6 +105,16 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
             yield Declared(label, function, program.attribute(instance, "description"), packed=packed)
 
 
+def _is_named(cls: Class) -> bool:
+    """Whether a base or a decorator calls it a tool."""
+    family = [*(each.name for each in cls.lineage[1:]), *map(last_name, (*cls.external_bases, *cls.decorators))]
+    return any(map(_TOOL.search, [*family, *map(_decorator_name, cls.decorators)]))
+
+
+def _inherits_body(cls: Class) -> bool:
+    return any(name in base.attributes for name in _bodies(cls) for base in cls.lineage[1:])
+
+
 def _in_records(program: Program) -> Iterator[Declared]:
     """A table or an object that holds a function, a description and a schema."""
     records: list[Map | Instance] = [each for cls in program.classes for each in cls.instances]
@@ -113,7 +123,9 @@ def _in_records(program: Program) -> Iterator[Declared]:
         names = [str(each) for each in held]
         is_named = isinstance(record, Instance) and _TOOL.search(record.cls.name)
         if is_named or (any(each.startswith("desc") for each in names) and any(map(_SCHEMA.search, names))):
-            functions = [each for each in held.values() if isinstance(each, Function | Opaque)]
+            bodies = vocabulary("tool_bodies") | vocabulary("function_fields")
+            fields = (held[name] for name in sorted(held, key=lambda name: name not in bodies))
+            functions = [each for each in fields if isinstance(each, Function | Opaque)]
             for function in [each for each in map(program.function, functions) if each][:1]:
                 properties = {key for each in held.values() for key in properties_of(each)}
                 name = text(option(record, "name")) or function.declared.name

@@ -6,7 +6,7 @@ from agentlint.code.frameworks.support.builder import Builder, Link
 from agentlint.code.frameworks.support.reading import is_call, option
 from agentlint.code.frameworks.support.runs import ToolRun
 from agentlint.code.taint.capabilities import Effect
-from agentlint.code.taint.places import program_name
+from agentlint.code.taint.programs import program_name
 from agentlint.knowledge.mcp import class_tool
 from agentlint.knowledge.servers import words
 from agentlint.knowledge.stock_tools import StockTool, stock_tools

@@ -28,6 +28,7 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives, elements, text
 from agentlint.code.frameworks.support.runs import (
     ToolRun,
+    give_to_receiver,
     is_receipt,
     own_parameters,
     takes_one_table,
@@ -100,6 +101,11 @@ class Program:
             or ("sends" in (call.entry or ()) and not {"functions", "**"}.isdisjoint(call.kwargs))
             for call in self.calls
         )
+
+    @cached_property
+    def calls_models(self) -> bool:
+        """If it does, it may offer tools in the words of a prompt."""
+        return any("replies" in (call.entry or ()) for call in self.calls)
 
     def is_dispatched(self, function: Function) -> bool:
         """Whether a tool's arguments have reached it."""
@@ -178,6 +184,7 @@ class Program:
         state = self._state
         origin = Origin(function.declared.site, tool=name)
         given = tool_arguments(state, function, origin, packed, skip) | fixed
+        give_to_receiver(state, function, origin)
         if schema:
             origin.schema = shape_of(state, schema)
         return self._run(function, origin, given, () if packed else tuple(given))
@@ -261,6 +268,11 @@ class Program:
                     label, run = self.run_handed(function)
                     runs[label] = ToolRun([each._replace(asked=asked) for each in run.effects], run.returns)
         return runs
+
+    def beside(self, call: Opaque) -> set[Opaque]:
+        """The library calls of the function that makes this one, at any depth."""
+        own = (each for each in self._graph.summaries if any(event.call.site == call.site for event in each.events))
+        return {each.call for each in CallGraph(self._state.observed, own).visits()}
 
     def run_handed(self, method: Value | None) -> tuple[str, ToolRun]:
         """The name of the object whose method was handed a tool call, and what the method does."""
