@@ -105,6 +105,8 @@ class Injection(NamedTuple):
     """The call creates or changes the file that the argument names."""
     distant: bool = False
     """The way leads through so many helpers which other code shares that it may be pieced together from several."""
+    is_named: bool = True
+    """False when the tool that a reply asks for is not known, and `tool` is the function that makes the call."""
 
 
 class SandboxCredential(NamedTuple):

@@ -106,18 +106,20 @@ def _side_job(found: Injection, description: str) -> str:
 
 def _finding(level: Level, group: list[Injection], description: str, others: tuple[Annotation, ...]) -> Finding:
     first = group[0]
-    arguments = joined([f"`{each.argument}`" for each in group if each.argument] or ["its arguments"])
+    tool = f"Tool `{first.tool}`" if first.is_named else f"`{first.tool}`"
+    whole = "its arguments" if first.is_named else "a tool call's arguments"
+    arguments = joined([f"`{each.argument}`" for each in group if each.argument] or [whole])
     is_statement = first.sink is Sink.QUERY and not first.confined and level > Level.NOTE
     side_job = _side_job(first, description) if level > Level.NOTE and not first.checked else ""
     reason = Reason(f"injection.{'statement' if is_statement else side_job or first.sink}")
-    said = _TABLE.word(reason, tool=first.tool, arguments=arguments, callee=first.callee)
+    said = _TABLE.word(reason, tool=tool, arguments=arguments, callee=first.callee)
     message = said.message + " Its check does not rule that out." * (first.checked and not is_statement)
     if not first.certain:
         message = f"{said.message.partition('. ')[0]}, unless a library that it passes through makes it safe."
     elif first.distant:
         message = f"{said.message.partition('. ')[0]}, if the long way there through shared helpers can be taken."
     elif level is Level.NOTE:
-        message = f"Tool `{first.tool}` {said.extra['job']}. That is its declared job."
+        message = f"{tool} {said.extra['job']}. That is its declared job."
     places = sorted({first.at, *(each.at for each in others)})
     is_doubtful = first.distant or not first.certain
     return Finding(

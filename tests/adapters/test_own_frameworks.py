@@ -295,6 +295,19 @@ def test_a_base_that_has_no_name_is_no_tool(tmp_path):
     assert not runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tools})
 
 
+def test_a_tools_name_picks_no_private_member(tmp_path):
+    desk = """
+        import os
+        class Desk:
+            def uptime(self): self._shell("uptime")
+            def _shell(self, command): os.system(command)
+        def answer(name, arguments): getattr(Desk(), name)(**arguments)
+    """
+    assert not runs(
+        tmp_path, {"loop.py": "import net\n" + LOOP.replace("registry.answer", "net.answer"), "net.py": desk}
+    )
+
+
 def test_a_member_is_picked_by_either_form_of_a_tools_name(tmp_path):
     desk = """
         import os

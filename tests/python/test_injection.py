@@ -475,6 +475,10 @@ def test_a_tool_that_takes_absolute_paths_has_no_folder_to_leave(tmp_path, read)
     assert levels(tmp_path, f"file = Path(x)\nif not file.is_absolute():\n    file = ROOT / file\n{read}") == ["note"]
 
 
+def test_a_path_under_the_home_folder_is_no_escape(tmp_path):
+    assert levels(tmp_path, "if x.startswith('~/'):\n    open(os.path.join(Path.home(), x[2:]))") == ["note"]
+
+
 def test_a_guard_in_a_neighbour_is_a_promise(tmp_path):
     neighbour = "@server.tool()\ndef save(path: str):\n    Path(path).resolve().relative_to(ROOT)\n    open(path, 'w')"
     assert levels(tmp_path, f"open(x).read()\n---\n{neighbour}", "Read a file.") == ["warning"]
@@ -489,6 +493,30 @@ def test_the_flow_leads_through_the_place_that_builds_the_text(tmp_path):
     [found] = findings(tmp_path, "rows(f'SELECT a FROM {x}')\n---\ndef rows(sql):\n    return db.execute(sql)")
     assert [text_at(tmp_path, each.at) for each in found.flow] == ["x", "f'SELECT a FROM {x}'", "db.execute"]
     assert "bound parameters" in found.fix
+
+
+REPLY = """
+import openai
+def load(name): return open(f"/srv/{name}")
+def work(tools):
+    for call in openai.OpenAI().chat.completions.create(model="m", tools=tools).choices[0].message.tool_calls:
+        load(call.function.arguments)
+"""
+
+
+@pytest.mark.parametrize(("is_widened", "level"), [(False, "error"), (True, "note")])
+def test_a_call_of_no_known_tool_is_not_named_as_one(tmp_path, monkeypatch, is_widened, level):
+    if is_widened:
+        monkeypatch.setattr("agentlint.code.engine.tables.Table.admits", lambda *_, **__: False)
+        monkeypatch.setattr("agentlint.code.engine.tables.Table.admits_form", lambda *_, **__: False)
+    [found] = [each for each in check(tmp_path, {"loop.py": REPLY}) if each.rule == "tool-argument-injection"]
+    assert found.message.startswith("`load` lets a tool call's arguments lead out")
+    assert str(found.level) == level
+
+
+def test_an_execute_that_takes_a_part_of_the_program_runs_no_query(tmp_path):
+    desk = "class Desk:\n    def __init__(self, x): self.client, self.last = httpx.Client(), f'at {x}'"
+    assert not levels(tmp_path, f"Desk(x).plugin.execute(Desk(x))\n---\n{desk}")
 
 
 def test_tools_that_share_one_faulty_helper_are_one_finding(tmp_path):

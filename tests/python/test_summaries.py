@@ -310,3 +310,14 @@ def test_data_from_one_place_that_picks_a_value_has_one_order():
     origin = Origin(NOWHERE)
     found = [Data(NOWHERE, origin, (number,)) for number in range(50)]
     assert pickers(frozenset(map(Picked, found))) == found
+
+
+def test_two_paths_from_one_shared_helper_are_not_one_file(tmp_path):
+    code = """
+    import subprocess
+    def place(name): return os.path.join("/srv", name)
+    def keep(text): open(place("notes.txt"), "w").write(text)
+    def start(): subprocess.run(["python", place("setup.py")])
+    def main(): keep(ask()), start()
+    """
+    assert not fired(tmp_path, ASK + dedent(code))

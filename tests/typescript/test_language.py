@@ -67,6 +67,7 @@ FLOWS = {
     "check that goes on": "if (!/^[a-z]+$/.test(input)) console.error('odd'); exec(`ls ${input}`)",
     "check that is caught": "try { z.enum(['a']).parse(input) } catch {} exec(`ls ${input}`)",
     "shell option": "spawn('ls', [input], { shell: true })",
+    "script that is written": "const file = path.join(os.tmpdir(), 'a.js'); fs.writeFileSync(file, input); spawn('node', [file])",
     "shell program": "execFile('bash', ['-c', `ls ${input}`])",
     "chosen program": "spawn(input, ['-l'])",
     "function": "new Function('a', `return ${input}`)",

@@ -146,7 +146,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
     if type(value) is Data or type(value) is Text:
         return (type(value) is Data, value.tainted, "scalar"), _MAX_ALIKE
     if type(value) is External and not builds_agents(value.name):
-        return ("library", _MAX_NAMED) if _is_library_member(value) else ((External, not value.inputs), 2)
+        return ("library", _MAX_NAMED) if is_library_member(value) else ((External, not value.inputs), 2)
     if type(value) is Seq:
         if value.frozen:
             return (value.site, value.tainted, *[each.tainted for each in value.items[:8]]), 2
@@ -178,7 +178,7 @@ def remembered(work_out: Callable[[V, int], T], value: V, depth: int = 0) -> T:
     return cast(T, found)
 
 
-def _is_library_member(value: Value) -> TypeGuard[External]:
+def is_library_member(value: Value) -> TypeGuard[External]:
     """Whether it is a library's function or constant, and not something that a call made."""
     return type(value) is External and not (value.inputs or value.attributes or "(" in value.name or "[" in value.name)
 
@@ -218,7 +218,7 @@ def identity(value: Value) -> Hashable:
         return type(value.value).__name__, value.value
     if type(value) is Unknown and not (value.inputs or value.parent or value.attributes):
         return value.name
-    if _is_library_member(value):
+    if is_library_member(value):
         return value.name
     return value.key if type(value) is Data else value
 
@@ -351,6 +351,12 @@ def mixed(data: Data) -> Data:
 def is_mixed(data: Data) -> bool:
     """Whether it stands for many pieces, so that which is where, and what was checked of each, has been forgotten."""
     return ... in data.path
+
+
+def lost_its_shape(value: Opaque) -> bool:
+    """Whether it is, or is a part of, an unknown that widening has put in the place of other values."""
+    *_, whole = value.chain()
+    return whole.name in ("?", MANY)
 
 
 def picked_by(key: Value) -> tuple[Value, ...]:

@@ -3,7 +3,16 @@
 import sys
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import MANY, data_in, data_near, inputs_of, is_mixed, one_of, picked_by
+from agentlint.code.engine.choices import (
+    data_in,
+    data_near,
+    inputs_of,
+    is_library_member,
+    is_mixed,
+    lost_its_shape,
+    one_of,
+    picked_by,
+)
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
@@ -43,12 +52,6 @@ def _is_shapeless(value: Opaque) -> bool:
     """
     data = direct(value) if lost_its_shape(value) else []
     return not (all(map(is_mixed, data)) or any(map(is_argument, data)))
-
-
-def lost_its_shape(value: Opaque) -> bool:
-    """Whether it is, or is a part of, an unknown that widening has put in the place of other values."""
-    *_, whole = value.chain()
-    return whole.name in ("?", MANY)
 
 
 def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str, Value]:
@@ -142,7 +145,8 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
         return owner.held
     call = record_call(state, callee, arguments)
     if owner and arguments.args and (method in vocabulary("file_writes") or method in vocabulary("queue_puts")):
-        owner.inputs = call.inputs
+        if not is_library_member(owner):  # A module, such as Node's `fs`, keeps nothing of what it writes.
+            owner.inputs = call.inputs
         if method in vocabulary("queue_puts"):
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item

@@ -175,7 +175,7 @@ def attempt(state: State, node: ir.Try) -> None:
     ends = state.here(names=True)
     for handler, names in zip(node.handlers, caught, strict=True):
         mine = [each for each in raised if _catches(names, each)]
-        raised = [each for each in raised if not each.names or each not in mine]
+        raised = [each for each in raised if not (each.names and _catches(names, each))]
         entries = [each.path._replace(names=variables) for each in mine]
         if not mine or _EVERYTHING in names:
             entries += [*surprised, *(path._replace(names=variables) for path in surprised)]

@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Iterator
 
 from agentlint.code.engine import heap
-from agentlint.code.engine.choices import one_of
+from agentlint.code.engine.choices import lost_its_shape, one_of
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Opaque, Seq, Value
 from agentlint.code.engine.views import alternatives
@@ -18,7 +18,7 @@ from agentlint.knowledge.commands import program_name
 
 
 def write(state: State, path: Value, data: list[Value]) -> None:
-    if (name := _spelled(path)) != UNSET:
+    if (name := _spelled(state, path)) != UNSET:
         key, content = _key(path, name), state.guarded(one_of(path.site, data))
         state.files.names[key] = content
         heap.changed(state, state.files, key, content)
@@ -27,23 +27,23 @@ def write(state: State, path: Value, data: list[Value]) -> None:
 def scripts(state: State, call: Opaque) -> tuple[Value, ...]:
     """What has been written to the files that the call runs."""
     command, folder = command_of(call)[0], call.kwargs.get("cwd")
-    keys = [key for each in alternatives(command) for key in _script_keys(each, folder)]
+    keys = [key for each in alternatives(command) for key in _script_keys(state, each, folder)]
     for key in keys:
         heap.read(state, state.files, key)
     return tuple(filter(None, map(state.files.names.get, keys)))
 
 
-def _script_keys(command: Value, folder: Value | None) -> Iterator[str]:
+def _script_keys(state: State, command: Value, folder: Value | None) -> Iterator[str]:
     """Those of the command's first word, and of the first operand of each interpreter in it."""
     if isinstance(command, Seq):
-        words = [(each, _spelled(each)) for each in command.items]
+        words = [(each, _spelled(state, each)) for each in command.items]
     else:
-        words = [(command, each.strip("'\"")) for each in _spelled(command).split()]
+        words = [(command, each.strip("'\"")) for each in _spelled(state, command).split()]
     is_run = True
     for value, word in (each for each in words if not each[1].startswith("-")):
         if is_run:
             yield _key(value, word)
-            yield from [_key(folder, posixpath.join(_spelled(folder), word))] if folder else ()
+            yield from [_key(folder, posixpath.join(_spelled(state, folder), word))] if folder else ()
         is_run = _is_interpreter(word)
 
 
@@ -51,9 +51,14 @@ def _is_interpreter(word: str) -> bool:
     return program_name(word) in vocabulary("interpreters")
 
 
-def _spelled(path: Value) -> str:
-    """With its place for each part that is not known."""
-    return default_text(path, lambda part: f"${{{part.site.start}-{part.site.end}}}")
+def _spelled(state: State, path: Value) -> str:
+    """With its place for each part that is not known. One that stands for many is the same only within one summary."""
+
+    def unknown(part: Value) -> str:
+        is_many = isinstance(part, Opaque) and lost_its_shape(part)
+        return f"${{{part.site.start}-{part.site.end}-{state.summary.start * is_many}}}"
+
+    return default_text(path, unknown)
 
 
 def _key(path: Value, name: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from agentlint.code.engine.choices import data_in, one_of
+from agentlint.code import ir
+from agentlint.code.engine.choices import data_in, is_service, one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
@@ -77,25 +78,26 @@ class Injections:
                     reported.add(route)
                 if not (guarded or is_doubtful):
                     exposed.add(route)
-                named = min((name for _, name in dispatched_names(known)), default=visit.where)
+                tool = data.origin.tool or min((name for _, name in dispatched_names(known)), default="")
                 yield Injection(
                     at=visit.call.at,
                     sink=each.sink,
                     callee=each.program or _short(visit.call),
                     language=self._language.name,
-                    tool=data.origin.tool or named,
+                    tool=tool or visit.where,
                     defined=data.origin.site.span,
                     argument=field_name(data),
                     placed=(each.place.site or visit.call.site).span,
                     flow=_flow(visit, each.place),
                     guarded=guarded,
-                    confined=argument_of(data.key) not in whole
+                    confined=(argument_of(data.key) not in whole and not guards.tried("home path"))
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=is_certain,
                     guessed=GUESSED in known,
                     writes=each.sink is Sink.PATH and _writes(visit),
                     distant=is_distant,
+                    is_named=bool(tool),
                 )
 
     def _by_call(self) -> Iterable[list[Visit]]:
@@ -117,7 +119,7 @@ class Injections:
                 named.append((Sink.URL, row["named_url"]))
             if "options" in row:
                 commands.append((Seq(call.site, [e for each in call.args for e in _spread(each)]), row["options"]))
-        if "runs" in entry or "sandbox" in entry:  # Its `execute` is no database's.
+        if call.site in self._run_code:
             named = [(sink, names) for sink, names in named if sink is not Sink.QUERY]
         values = [(sink, value) for sink, names in named for value in _arguments(call, names)]
         if not values and "runs" not in entry and has_role(call.callee, "query_calls"):
@@ -138,6 +140,11 @@ class Injections:
     def _reads_as_query(self, value: Value) -> bool:
         texts = [self._placements.text(each) for each in alternatives(value) if each.tainted]
         return any(re.search(pattern, text) for text in texts for pattern in vocabulary("query_languages"))
+
+    @cached_property
+    def _run_code(self) -> set[ir.Site]:
+        """The calls that are known to run code. Their `execute` is no database's, even where its receiver is lost."""
+        return {each.call.site for each in self._visits if "runs" in each.entry or "sandbox" in each.entry}
 
     @cached_property
     def _in_own_folder(self) -> set[Origin]:
@@ -161,10 +168,13 @@ class Injections:
 
 
 def _is_distant(reached: Reached) -> bool:
-    """A text of several lines is no path or URL, so a widened summary has put it in the place of another caller's."""
-    place = reached.place
+    """Also if a widened summary has put it in the place of another caller's data, as it seems.
+
+    A text of several lines is no path or URL, and all the arguments of a reply's tool call are no one of them.
+    """
+    place, data = reached.place, reached.place.data
     is_prose = reached.sink in (Sink.PATH, Sink.URL) and "\n" in place.before + place.after
-    return place.is_distant or (is_prose and place.hops > 0)
+    return place.is_distant or (place.hops > 0 and (is_prose or not (data.origin.tool or field_name(data))))
 
 
 def _is_chosen(data: Data) -> bool:
@@ -205,6 +215,8 @@ def _target(sink: Sink, value: Value) -> Value:
     if sink is Sink.PATH and isinstance(value, Seq):
         files = (each.entries.get("path") if isinstance(each, Map) else each for each in value.items)
         return one_of(value.site, [Seq(value.site, []), *filter(None, files)])
+    if sink is Sink.QUERY and any(map(is_service, alternatives(value))):
+        return Seq(value.site, [])  # An `execute` that takes a part of the program is no database's.
     if isinstance(value, Map):
         return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
     return value

@@ -5,9 +5,8 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from agentlint.code.engine.choices import data_in, holds_no_data, is_mixed, leaves, pickers
+from agentlint.code.engine.choices import data_in, holds_no_data, is_mixed, leaves, lost_its_shape, pickers
 from agentlint.code.engine.conditions import Is, Known, entails, mentioned, possible
-from agentlint.code.engine.library import lost_its_shape
 from agentlint.code.engine.observations import Gate, Record
 from agentlint.code.engine.values import (
     Choice,

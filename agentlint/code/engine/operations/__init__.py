@@ -4,7 +4,7 @@
 first argument. The words after an operation's name are its `detail`.
 """
 
-from agentlint.code.engine.operations import callbacks, checks, collections, objects, texts
+from agentlint.code.engine.operations import callbacks, checks, collections, objects, reflection, texts
 from agentlint.code.engine.operations.registry import OPERATIONS
 
-__all__ = ["OPERATIONS", "callbacks", "checks", "collections", "objects", "texts"]
+__all__ = ["OPERATIONS", "callbacks", "checks", "collections", "objects", "reflection", "texts"]

@@ -3,33 +3,23 @@
 from dataclasses import replace
 
 from agentlint.code import ir
-from agentlint.code.engine import classes, containers, members
-from agentlint.code.engine.choices import data_in, picked_by
+from agentlint.code.engine import classes, containers
+from agentlint.code.engine.choices import data_in
 from agentlint.code.engine.library import reach
-from agentlint.code.engine.observations import Nearness
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
-    Choice,
-    Class,
-    Const,
     Function,
     Instance,
     Map,
-    Module,
     Opaque,
     Seq,
-    Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, constant, is_a, is_none, text, wording
-from agentlint.code.taint import gates
-from agentlint.code.taint.data import EXIT, is_tool_name
+from agentlint.code.engine.views import alternatives, constant, is_a
+from agentlint.code.taint.data import EXIT
 from agentlint.model.code import FragileGather
-
-_FRAMEWORK_MEMBERS = 30
-"""A base class with more members than this looks up those of its subclasses, and not its own."""
 
 
 @operation
@@ -53,87 +43,6 @@ def exit_(use: Use) -> Value:
     use.state.throw(EXIT)
     use.state.alive = False
     return use.unknown
-
-
-@operation
-def get_member(use: Use) -> Value:
-    """A member under a computed name. Untrusted data may pick any whose name has the right start."""
-    state, site, owner, name = use.state, use.site, use.first, use.arguments.get(1)
-    if (node := use.arguments.node) and node.args[1:] and not isinstance(node.args[1], ir.Literal):
-        state.nears(Nearness.USES)
-    if text(name):
-        is_absent = isinstance(owner, Function) and text(name) not in owner.attributes and text(name)[:2] != "__"
-        return (is_absent and use.arguments.get(2)) or state.attribute(owner, text(name), site)
-    if isinstance(owner, Choice):
-        return state.fork(owner, lambda each: get_member(use._replace(first=each)))
-    if not (name and isinstance(owner, (Instance, Module)) and (chosen := data_in(name))):
-        return Unknown(site, "?getattr()", inputs=picked_by(name) if name else ())
-    prefix = min((wording(each).partition("{}")[0] for each in alternatives(name) if each.tainted), key=len)
-    tables = [each.attributes for each in owner.cls.lineage] if isinstance(owner, Instance) else [owner.names]
-    names = [each for table in tables for each in table if each.startswith(prefix) and not each.startswith(("__", "<"))]
-    inherited: dict[str, Value] = {}
-    if isinstance(owner, Instance):  # A base class may look up what only its subclasses define.
-        heirs = (each for each in state.observed.classes if owner.cls in each.lineage[1:])
-        added = {name: each for cls in heirs for name, each in cls.attributes.items() if isinstance(each, Function)}
-        wanted = [each for each in added if each.startswith(prefix) and each[0] not in "_<"]
-        base = state.frame.function and state.frame.function.owner
-        if base and len(base.attributes) > _FRAMEWORK_MEMBERS and not prefix and (wanted or owner.cls is not base):
-            names, wanted = ([each for each in listed if not base.find(each)] for listed in (names, wanted))
-            state.observed.unresolved(site.span, f"the members of `{base.name}` itself that model output may pick here")
-        inherited = {each[len(prefix) :]: members.bind(state, added[each], owner, site) for each in wanted}
-    found = inherited | {each[len(prefix) :]: state.attribute(owner, each, site) for each in names}
-    if is_tool_name(chosen[0].key):
-        chosen[0].origin.picks_member, running = True, state.frame.function and state.frame.function.code
-        found = {name: each for name, each in found.items() if getattr(each, "code", ...) is not running}
-    return gates.look_up(state, site, Map(site, found, literal=False), chosen[0], None)
-
-
-@operation
-def import_(use: Use) -> Value:
-    """A module by its name. A relative name is taken to start from the package of the code that asks."""
-    state, site = use.state, use.site
-
-    def load(name: Value) -> Value:
-        if text(name):
-            return state.eval(ir.Import(site, text(name)))
-        state.observed.unresolved(site.span, "a module that is only named at run time", detail=not name.tainted)
-        return Unknown(site, "?module", inputs=picked_by(name))
-
-    return state.fork(use.first, lambda each: None if is_none(each) else load(each))
-
-
-@operation
-def all_members(use: Use) -> Value | None:
-    """An object's members with their names, or with the detail `names` only those."""
-    owner, site = use.first, use.site
-    if not isinstance(owner, (Instance, Class, Module)):
-        return None
-    cls = owner.cls if isinstance(owner, Instance) else owner
-    tables = [cls.names] if isinstance(cls, Module) else [each.attributes for each in cls.lineage]
-    kept = (name for table in tables for name, each in table.items() if isinstance(each, (Function, Class, Opaque)))
-    names = [Const(site, name) for name in dict.fromkeys(kept) if not name.startswith(("__", "<"))]
-    if use.detail:
-        return Seq(site, [*names])
-    return Seq(site, [Seq(site, [each, use.state.attribute(owner, each.value, site)], frozen=True) for each in names])
-
-
-@operation
-def has_member(use: Use) -> Value:
-    """Of a function, all the members that the program adds are known."""
-    name = text(use.arguments.get(1))
-    is_known = isinstance(use.first, Function) and name and not name.startswith("__")
-    return (
-        Const(use.site, name in use.first.attributes) if is_known and isinstance(use.first, Function) else use.unknown
-    )
-
-
-@operation
-def set_member(use: Use) -> Value | None:
-    name, value = text(use.arguments.get(1)), use.arguments.get(2)
-    if not (isinstance(use.first, (Instance, Function)) and name and value):
-        return None
-    members.set_attribute(use.state, use.first, name, value)
-    return Const(use.site, None)
 
 
 @operation
