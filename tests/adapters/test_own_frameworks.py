@@ -197,6 +197,29 @@ def test_a_member_picked_by_a_tools_name_is_no_handoff(tmp_path):
     assert not [each for each in rules if each.startswith("handoff")]
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "return functools.wraps(function)(wrapper)",
+        "return functools.update_wrapper(wrapper, function)",
+        "functools.update_wrapper(wrapper, wrapped=function); return wrapper",
+        "return functools.update_wrapper(functools.update_wrapper(wrapper, wrapper), function)",
+    ],
+)
+def test_a_wrapper_made_by_a_call_is_the_tool_under_its_functions_name(tmp_path, ending):
+    server = f"""
+        import functools, os
+        from fastmcp import FastMCP
+        def running(function):
+            def wrapper(line): return os.system(function(line))
+            {ending}
+        def tidy(line: str): return line.strip()
+        FastMCP("desk").add_tool(running(tidy))
+    """
+    assert [each[1] for each in graph_of(tmp_path, {"server.py": dedent(server)}).facts(ServerTool)] == ["tidy"]
+    assert "unsandboxed-execution" in {each.rule for each in check(tmp_path, {"server.py": server})}
+
+
 def test_many_tools_behind_the_same_wrappers_stay_apart(tmp_path):
     server = """
         from functools import wraps

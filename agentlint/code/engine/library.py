@@ -16,7 +16,7 @@ from agentlint.code.engine.choices import (
 from agentlint.code.engine.observations import Event, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Function, Instance, Map, Opaque, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, last_name
+from agentlint.code.engine.views import alternatives, constant, is_a, last_name
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import Step, direct, is_argument, is_tool_argument, transform_by
 from agentlint.knowledge.code import builds_agents, has_role, vocabulary
@@ -150,7 +150,7 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
         if method in vocabulary("queue_puts"):
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
-    if len(arguments.args) == 1 and isinstance(arguments.args[0], (Function, Class)):
+    if len(arguments.args) == 1 and isinstance(arguments.args[0], (Function, Class)) and not is_a(call, "wrappers"):
         call.wraps = arguments.args[0]
     result = sources.observe(state, call, arguments.node)
     return _call_back(state, call, result) if state.language.runs_callbacks else result

@@ -51,6 +51,7 @@ functions:
   fields: [dataclasses.asdict, builtins.vars]
   copy_record: [dataclasses.replace, attrs.evolve, copy.replace]
   partial: [functools.partial]
+  wrap functools.wraps(): [functools.update_wrapper]
   call anything: [asyncio.to_thread, anyio.to_thread.run_sync, anyio.run, "fastapi.concurrency.run_in_threadpool", starlette.concurrency.run_in_threadpool]
   call_target: [threading.Thread, multiprocessing.Process]
   gather: [asyncio.gather]
@@ -96,6 +97,7 @@ library_methods:
   call_with_handle: ["*.execute_write", "*.write_transaction"]
   call_with_handle read_transaction: ["*.execute_read", "*.read_transaction"]
   call_partial: [functools.partial()]
+  wrap: [functools.wraps()]
   pool_map: ["*.map"]
   task: [asyncio*.create_task, "?*.create_task", "*.run_until_complete", "*.enter_context", "*.enter_async_context"]
 

@@ -10,6 +10,7 @@ from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
+    External,
     Function,
     Instance,
     Map,
@@ -118,6 +119,22 @@ def call_partial(use: Use) -> Value | None:
         return None
     given = Arguments(made.args[0].site, [*made.args[1:], *use.rest.args], made.kwargs | use.arguments.kwargs)
     return use.state.call(made.args[0], given)
+
+
+@operation
+def wrap(use: Use) -> Value | None:
+    """A wrapper that takes on a function's name and parameters, as if by the decorator that is called here.
+
+    A detail names that decorator, for a call whose arguments are the wrapper and the function.
+    """
+    decorator, wrapper = use.first, use.rest.get(0)
+    if use.detail:
+        decorator, wrapper = External(use.site, use.detail, args=tuple(use.arguments.values[1:2])), use.first
+    function = next(iter(decorator.args), None) if isinstance(decorator, Opaque) else None
+    is_new = isinstance(function, Function) and function.declared is not wrapper
+    if is_new and isinstance(wrapper, Function) and wrapper.declared is wrapper:
+        wrapper.decorators += (decorator,)
+    return wrapper
 
 
 @operation
