@@ -16,6 +16,8 @@ from agentlint.model.findings import Finding, Level
 
 VERSION = 1
 LEVELS = {str(level): level for level in Level}
+_METHOD = re.compile(r"(?<![^`])__a?(init|post_init|call|enter|iter|getitem|bool|len)__(?![^`])")
+_BRACKETED = {"iter": "iterate", "getitem": "get_item", "bool": "truth", "len": "length"}
 
 
 class Entry(NamedTuple):
@@ -102,7 +104,10 @@ class Baseline:
         """The baseline with each entry that an earlier release wrote for some of these findings in today's form."""
         renamed = defaultdict(list)
         for finding in findings if self.entries else ():
-            if former := finding.former_identity or _with_bracketed_methods(finding.identity):
+            bracketed = {*map(_with_bracketed_methods, (finding.identity, finding.former_identity))} - {
+                finding.identity
+            }
+            for former in filter(None, {finding.former_identity, *bracketed}):
                 renamed[fingerprint(finding._replace(identity=former))].append(finding)
         entries = []
         for entry in self.entries:
@@ -147,9 +152,8 @@ class Baseline:
 
 
 def _with_bracketed_methods(identity: tuple[str, ...]) -> tuple[str, ...]:
-    """Some baselines have `<call>` for Python's `__call__`, and so on. Empty if the identity has no such method."""
-    former = tuple(re.sub(r"^__a?(init|post_init|call|enter)__$", r"<\1>", each) for each in identity)
-    return former if former != identity else ()
+    """Some baselines have `<call>` for Python's `__call__`, and so on."""
+    return tuple(_METHOD.sub(lambda found: f"<{_BRACKETED.get(found[1], found[1])}>", each) for each in identity)
 
 
 def _entry(fields: Any) -> Entry:

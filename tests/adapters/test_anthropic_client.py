@@ -70,6 +70,23 @@ def test_what_a_caller_does_with_a_typed_reply_is_not_the_tools(app, answer, lat
     assert built.tools("extract") == tools
 
 
+def test_a_forced_tool_whose_result_goes_back_is_a_tool(app):
+    built = app("""
+        def step(messages):
+            tool = {"name": "record", "input_schema": {"type": "object"}}
+            choice = {"type": "tool", "name": "record"}
+            return client.messages.create(tools=[tool], tool_choice=choice, messages=messages)
+        def main():
+            messages = []
+            for _ in range(3):
+                for block in step(messages).content:
+                    if block.name == "record":
+                        done = jot(block.input["name"], "")
+                        messages.append({"role": "user", "content": [{"type": "tool_result", "content": done}]})
+    """)
+    assert built.tools("step") == {"record": "write"}
+
+
 def test_a_call_without_tools_is_no_agent(app):
     assert app("client.messages.create(messages=[])").names == []
 

@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+from agentlint.model.facts import Unresolved
 from agentlint.model.servers import ServerTool
 from tests.adapters.support import App
 from tests.support import check, graph_of
@@ -283,29 +284,30 @@ IN_WORDS = "import openai\nopenai.OpenAI().chat.completions.create(model='m', me
 
 
 @pytest.mark.parametrize(
-    ("loop", "base", "body", "is_found"),
+    ("loop", "base", "takes", "field", "is_found"),
     [
-        (IN_WORDS, "Tool", "def execute(self, host): os.system(host)", True),
-        (IN_WORDS, "Tool", "def execute(self, **_): os.system(self.args['host'])", True),
-        (IN_WORDS, "Tool", "def execute(self, host): os.system(self.args.shell)", False),
-        (IN_WORDS, "Job", "def execute(self, host): os.system(host)", False),
-        ("import openai\n", "Tool", "def execute(self, host): os.system(host)", False),
+        (IN_WORDS, "Tool", "host", "description", True),
+        (IN_WORDS, "Tool", "**kwargs", "colour", True),
+        (IN_WORDS, "Tool", "host", "colour", False),
+        (IN_WORDS, "Job", "**kwargs", "description", False),
+        ("import openai\n", "Tool", "**kwargs", "description", False),
     ],
 )
-def test_tools_that_only_a_prompt_offers(tmp_path, loop, base, body, is_found):
+def test_tools_that_only_a_prompt_offers(tmp_path, loop, base, takes, field, is_found):
     tool = f"""
         import os, loop
         class {base}:
-            def __init__(self, args): self.args = args
-            def execute(self, **kwargs): raise NotImplementedError
+            def execute(self, {takes}): raise NotImplementedError
         class Probe({base}):
-            {body}
+            {field} = "Probe a host."
+            def execute(self, host): os.system(host)
     """
     assert bool(runs(tmp_path, {"loop.py": loop, "net.py": tool})) == is_found
 
 
-def test_a_base_that_has_no_name_is_no_tool(tmp_path):
-    tools = """
+@pytest.mark.parametrize(("body", "is_found"), [("def call(self, host): super().call('uptime')", False), ("", True)])
+def test_a_base_that_has_no_name_is_a_tool_only_if_its_body_is_inherited(tmp_path, body, is_found):
+    tools = f"""
         import os
         class BaseTool:
             name, description = "", ""
@@ -313,22 +315,24 @@ def test_a_base_that_has_no_name_is_no_tool(tmp_path):
             def call(self, host): os.system(host)
         class Probe(WithShell):
             name = "probe"
-            def call(self, host): super().call("uptime")
+            {body}
     """
-    assert not runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tools})
+    assert bool(runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tools})) == is_found
 
 
-def test_a_tools_name_picks_no_private_member(tmp_path):
-    desk = """
+@pytest.mark.parametrize(("test", "is_listed"), [("True", True), ("name in ('uptime',)", False)])
+def test_private_methods_that_a_tools_name_may_pick_are_listed(tmp_path, test, is_listed):
+    desk = f"""
         import os
         class Desk:
             def uptime(self): self._shell("uptime")
             def _shell(self, command): os.system(command)
-        def answer(name, arguments): getattr(Desk(), name)(**arguments)
+        def answer(name, arguments):
+            if {test}: getattr(Desk(), name)(**arguments)
     """
-    assert not runs(
-        tmp_path, {"loop.py": "import net\n" + LOOP.replace("registry.answer", "net.answer"), "net.py": desk}
-    )
+    files = {"loop.py": "import net\n" + LOOP.replace("registry.answer", "net.answer"), "net.py": dedent(desk)}
+    assert not runs(tmp_path, files)
+    assert any("private methods" in each[1] for each in graph_of(tmp_path, files).facts(Unresolved)) == is_listed
 
 
 def test_a_member_is_picked_by_either_form_of_a_tools_name(tmp_path):

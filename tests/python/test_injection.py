@@ -475,8 +475,18 @@ def test_a_tool_that_takes_absolute_paths_has_no_folder_to_leave(tmp_path, read)
     assert levels(tmp_path, f"file = Path(x)\nif not file.is_absolute():\n    file = ROOT / file\n{read}") == ["note"]
 
 
-def test_a_path_under_the_home_folder_is_no_escape(tmp_path):
-    assert levels(tmp_path, "if x.startswith('~/'):\n    open(os.path.join(Path.home(), x[2:]))") == ["note"]
+@pytest.mark.parametrize("home", ["Path.home()", "os.path.expanduser('~')"])
+def test_a_path_under_the_home_folder_is_no_escape(tmp_path, home):
+    assert levels(tmp_path, f"if x.startswith('~/'):\n    open(os.path.join({home}, x[2:]))") == ["note"]
+
+
+def test_refusing_the_home_folder_keeps_no_path_under_its_root(tmp_path):
+    assert levels(tmp_path, "if x.startswith('~'):\n    x = x[1:]\n(ROOT / x).read_text()") == ["error"]
+
+
+@pytest.mark.parametrize(("base", "url"), [("''", "x"), ("'https://example.com'", "x[1:]")])
+def test_a_slash_needs_a_base_and_must_stay(tmp_path, base, url):
+    assert levels(tmp_path, f"if x.startswith('/'):\n    httpx.Client(base_url={base}).get({url})")
 
 
 def test_a_guard_in_a_neighbour_is_a_promise(tmp_path):
@@ -517,6 +527,7 @@ def test_a_call_of_no_known_tool_is_not_named_as_one(tmp_path, monkeypatch, is_w
 def test_an_execute_that_takes_a_part_of_the_program_runs_no_query(tmp_path):
     desk = "class Desk:\n    def __init__(self, x): self.client, self.last = httpx.Client(), f'at {x}'"
     assert not levels(tmp_path, f"Desk(x).plugin.execute(Desk(x))\n---\n{desk}")
+    assert levels(tmp_path, f"unseen.db.execute(Desk(x) if unseen.on else f'DROP TABLE {{x}}')\n---\n{desk}")
 
 
 def test_tools_that_share_one_faulty_helper_are_one_finding(tmp_path):

@@ -52,6 +52,12 @@ def harness(body):
         ("subprocess.run([os.path.join(path, 'bin', 'python3.12'), '-c', said])", [RUN]),
         ("subprocess.run([live.shell, '-NoProfile', '-Command', said])", [RUN]),
         ("subprocess.run([live.git, '-c', said, 'status'])", []),
+        ("subprocess.run([live.nginx, '-c', said])", []),
+        ("subprocess.run([live.login_shell, '-c', said])", [RUN]),
+        ("subprocess.run([os.path.join(said, '.venv/bin/python'), '-m', 'pytest'])", [RUN]),
+        ("subprocess.run([os.path.join(said, 'env'), 'ls'])", [RUN]),
+        ("subprocess.run(['tmux', '-L', 'desk', 'send-keys', said, 'Enter'])", [RUN]),
+        ("subprocess.run(['tmux', 'send-keys', f'-t{said}', 'C-c'])", []),
         ("subprocess.run(['env', '-u', 'A', 'B=1', 'timeout', '5', 'bash', '-c', said])", [RUN]),
         ("subprocess.run(['timeout', '5', said])", [RUN]),
         ("subprocess.run(['timeout', said, 'grep', said])", []),
@@ -67,8 +73,13 @@ def harness(body):
         ("exec(json.loads(json.dumps({'a': said, 'b': 'pass'}))['a'])", [RUN]),
         ("exec(json.loads(json.dumps({'a': said, 'b': 'pass'}))['b'])", []),
         ("exec(json.loads(json.dumps({'a': 'pass'}) if live else said)['a'])", [RUN]),
+        ("job = {'a': ['pass']}\njson.loads(json.dumps(job))['a'].append(said)\nexec(job['a'][-1])", []),
+        ("job = {'a': said}\njson.loads(json.dumps(job))['a'] = 'pass'\nexec(job['a'])", [RUN]),
+        ("exec(json.loads(json.dumps({1: said}))['1'])", [RUN]),
+        ("exec(json.loads(json.dumps({'a': said, 'b': ''}), object_hook=live)['b'])", [RUN]),
         ("exec(live.replace(said, ''))", []),
         ("exec(live.replace('...', said))", [RUN]),
+        ("subprocess.Popen('sort').stdin.write(said)\nsubprocess.run(['sort', '-h'])", []),
         ("subprocess.run(['grep', said, 'notes'])", []),
         ("subprocess.run(['python', 'report.py', said])", []),
         ("os.system('grep ' + shlex.quote(said))", []),
@@ -116,6 +127,8 @@ def harness(body):
         ("csv.writer(tempfile.TemporaryFile('w')).writerow([said])", []),
         ("while True: ask(live.get())", []),
         ("jobs = asyncio.Queue()\njobs.put(path)\nwhile True: ask(jobs.get())", []),
+        ("jobs = asyncio.Queue()\njobs.put(path)\nwhile True:\n  ask(jobs.get())\n  jobs.put(path)", [LOOP]),
+        ("a, b = asyncio.Queue(), asyncio.Queue()\na.put(path)\nwhile True: b.put(ask(a.get()))", []),
         ("jobs = asyncio.Queue()\njobs.put(said)\nwhile True: jobs.put(ask(jobs.get()))", [LOOP]),
     ],
 )
@@ -157,6 +170,11 @@ def test_notes(tmp_path, body, rule, fires):
         ("tempfile.mkstemp()[1]", "subprocess.run([script])", True),
         ("'a.py'", "launch('./a.py')", True),
         ("os.path.join(folder, 'a.py')", "launch(script)", True),
+        ("f'{live.cfg.dir}/a.py'", "launch(f'{live.cfg.dir}/a.py')", True),
+        ("f'{live.dir()}/a.py'", "launch(f'{live.dir()}/a.py')", True),
+        ("f'{tempfile.gettempdir()}/a.py'", "launch(f'{tempfile.gettempdir()}/a.py')", True),
+        ("live.file('a')", "launch(live.file('b'))", False),
+        ("f'{folder}/a.py'", "launch(f'{tempfile.mkdtemp()}/a.py')", False),
         ("'a.py'", "import runpy; runpy.run_path(script)", True),
         ("os.path.join(folder, 'a.py')", "launch(os.path.join(folder, 'b.py'))", False),
         ("os.path.join(folder, 'a.py')", "launch(os.path.join(path, 'a.py'))", False),
@@ -171,6 +189,34 @@ def test_a_file_that_is_written_and_then_run(tmp_path, written, run, fires):
     assert fired(tmp_path, harness(body).replace("def work", f"{launch}def work")) == ({RUN} if fires else set())
 
 
+@pytest.mark.parametrize("write", ["anyio.Path('a.py').write_text(said)", "live.fs.open('a.py', 'w').write(said)"])
+def test_any_library_may_write_the_script(tmp_path, write):
+    assert fired(tmp_path, harness(f"import anyio\n{write}\nos.system('python a.py')")) == {RUN}
+
+
+@pytest.mark.parametrize("script", ["{SCRIPT}", "a.py"])
+def test_a_scripts_name_may_come_from_another_file(tmp_path, script):
+    source = harness(f"from names import SCRIPT\nopen(SCRIPT, 'w').write(said)\nos.system(f'python {script}')")
+    assert fired(tmp_path, {"names.py": "SCRIPT = 'a.py'\n", "harness.py": source}) == {RUN}
+
+
+def test_a_field_that_is_set_elsewhere_names_one_folder(tmp_path):
+    desk = """
+        class Desk:
+            def __init__(self, cfg): self.cfg = cfg
+            def go(self):
+                open(f"{self.cfg.folder}/a.py", "w").write(ask("Code?"))
+                self.start()
+            def start(self): subprocess.run(["python", f"{self.cfg.folder}/a.py"])
+    """
+    assert fired(tmp_path, HEAD + dedent(desk)) == {RUN}
+
+
+def test_unknown_paths_of_two_programs_are_two_files(tmp_path):
+    writes, runs = harness("open(path, 'w').write(said)"), harness("subprocess.run(['python', path])")
+    assert not fired(tmp_path, {"one.py": writes, "two.py": runs})
+
+
 def test_a_constant_name_means_another_file_in_another_program(tmp_path):
     writes = harness("open('a.py', 'w').write(said)")
     assert not fired(tmp_path, {"a/one.py": writes, "b/two.py": harness("subprocess.run(['python', 'a.py'])")})
@@ -183,6 +229,15 @@ def test_a_method_that_the_language_calls_goes_by_its_own_name(tmp_path):
     assert "it is passed to `__call__`" in [each.label for each in found.flow]
     written_earlier = Baseline([Entry.of(found._replace(identity=("<call>", "exec")), Masker())])
     assert written_earlier.upgraded([found], Masker()).entries == [Entry.of(found, Masker())]
+
+
+@pytest.mark.parametrize(("method", "former"), [("__call__", "<call>"), ("__aiter__", "<iterate>")])
+def test_a_baseline_keeps_a_loop_in_such_a_method(tmp_path, method, former):
+    source = f"{HEAD}class Step:\n    def {method}(self):\n        while True: ask('More?')\n"
+    [found] = check(tmp_path, {"harness.py": source})
+    earlier = found._replace(identity=tuple(each.replace(method, former) for each in found.identity))
+    assert earlier.identity != found.identity
+    assert Baseline([Entry.of(earlier, Masker())]).upgraded([found], Masker()).entries == [Entry.of(found, Masker())]
 
 
 UNGATED = {"handoff-no-allowlist", "handoff-no-schema", "handoff-free-text", "handoff-no-audit"}

@@ -141,13 +141,16 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
     owner, method = callee.parent, callee.name.rpartition(".")[2]
     if owner and owner.held and method in vocabulary("queue_takes"):
         if not owner.held.tainted and any("waits" in each for each in state.language.entries(callee.name)):
-            state.note(Trait.WAITS)  # Work that a model adds itself never has to be waited for.
+            state.note(Trait.TAKES)  # Work that a model adds itself never has to be waited for.
+            state.takers.add((owner, state.where))
         return owner.held
     call = record_call(state, callee, arguments)
     if owner and arguments.args and (method in vocabulary("file_writes") or method in vocabulary("queue_puts")):
         if not is_library_member(owner):  # A module, such as Node's `fs`, keeps nothing of what it writes.
             owner.inputs = call.inputs
         if method in vocabulary("queue_puts"):
+            if (owner, state.where) in state.takers:
+                state.note(Trait.REFILLS)
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
     if len(arguments.args) == 1 and isinstance(arguments.args[0], (Function, Class)) and not is_a(call, "wrappers"):

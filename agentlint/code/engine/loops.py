@@ -50,7 +50,7 @@ def loop(state: State, node: ir.Loop) -> None:
     breaks, sleeps = jumps["break"], state.latest.pop(Trait.SLEEPS, 0)
     if slept:
         state.latest[Trait.SLEEPS] = slept
-    if endless and state.happened(Trait.REQUESTS, since) and not state.happened(Trait.WAITS, since):
+    if endless and state.happened(Trait.REQUESTS, since) and not _waits(state, since):
         later = [each for each in state.observed.sends[sends:] if each.time > first_round]
         feeds_back = any(
             since < data.origin.time < first_round for each in later for data in data_in(*each.call.values)
@@ -61,6 +61,11 @@ def loop(state: State, node: ir.Loop) -> None:
     state.run(node.orelse)
     if breaks:
         state.resume(breaks + state.here(names=True))
+
+
+def _waits(state: State, since: int) -> bool:
+    is_worker = state.happened(Trait.TAKES, since) and not state.happened(Trait.REFILLS, since)
+    return is_worker or state.happened(Trait.WAITS, since)
 
 
 def _for_each_option(state: State, node: ir.Loop, subject: Value) -> int:

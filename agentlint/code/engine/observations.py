@@ -25,6 +25,10 @@ class Trait(IntEnum):
     REPLIES = auto()
     """It reads a model's reply."""
     WAITS = auto()
+    TAKES = auto()
+    """It waits for work on a queue."""
+    REFILLS = auto()
+    """It puts work on the queue that it has taken from."""
     SLEEPS = auto()
     FAILS = auto()
     """It may raise something that is not modelled."""

@@ -62,6 +62,8 @@ class State(ABC):
         self.nowhere = Namespace({}, Module(ir.NOWHERE, ""))
         self.files = Namespace({}, self.nowhere.module)
         """The untrusted data that was last written to each file."""
+        self.takers: set[tuple[Value, str]] = set()
+        """The queues that are taken from, each with the function that does it."""
         self.frame = Frame(self.nowhere)
         self.summary = Summary()
         """The one being computed. `known` and `seen` start afresh with it."""

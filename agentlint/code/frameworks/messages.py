@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 
+from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.values import External, Function, Map, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, elements, last_name, text, wording
 from agentlint.code.frameworks.support.builder import Builder
@@ -11,6 +12,7 @@ from agentlint.code.frameworks.support.reading import items, listed, option, sha
 from agentlint.code.frameworks.support.runs import ToolRun, unwrapped
 from agentlint.code.frameworks.support.servers import tool_name
 from agentlint.code.frameworks.support.tools import Held, Tools, gated
+from agentlint.knowledge.code import vocabulary
 from agentlint.knowledge.mcp import class_tool
 from agentlint.model.agents import Agent
 from agentlint.model.code import LoopEnd, LoopKind, UnboundedLoop
@@ -63,13 +65,17 @@ def handled(tools: Tools, name: str, at: Span, runs: dict[str, ToolRun]) -> list
 def is_typed_reply(program: Program, call: Opaque, name: str, runs: dict[str, ToolRun]) -> bool:
     """Whether the call may force this tool, and no code answers it.
 
-    What is done after the function that made the call has returned is no answer to the only tool on offer.
+    What is done after the function that made the call has returned is no answer to the only tool on offer, unless a
+    result goes back to the model.
     """
     choices = alternatives(option(call, "tool_choice") or option(call, "function_call"))
     if name not in (text(option(unwrapped(each), "name")) for each in choices):
         return False
     if name not in runs:
         return True
+    said = leaves(*listed(call, "messages"), *listed(call, "input"))
+    if any(text(each.value) in vocabulary("tool_results") for each in said):
+        return False
     is_only = len([*items(call, "tools"), *items(call, "functions")]) == 1
     return is_only and program.beside(call).isdisjoint(each.call for each in runs[name].effects if each.capabilities)
 

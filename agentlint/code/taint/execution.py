@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse, pairwise, takewhile
+from itertools import dropwhile, filterfalse, pairwise, takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
@@ -15,6 +15,7 @@ from agentlint.code.taint.callgraph import Flow, Visit
 from agentlint.code.taint.credentials import credentials
 from agentlint.code.taint.data import KEYS, QUOTED, extend, flow
 from agentlint.code.taint.guards import Guards, open_quote
+from agentlint.code.taint.places import words_of
 from agentlint.code.taint.programs import command_of, program_name, without_wrappers
 from agentlint.knowledge import load
 from agentlint.knowledge.code import vocabulary
@@ -122,19 +123,19 @@ def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
     if not isinstance(command, Seq):
         return _unchecked(visit, command, given) if program_name(command) in ("{}", "") else []
     program = program_name(command)
-    return _as_code(visit, program, _code_words(program, command), given)
+    return _as_code(visit, program, [*command.items[:1], *_code_words(program, command)], given)
 
 
 def _code_words(program: str, command: Seq) -> list[Value]:
+    """Those after the program that it runs."""
     words = command.items
     flags = list(takewhile(lambda each: each.startswith(("-", "/c")), map(wording, words[1:])))
     if program in vocabulary("interpreters"):
         return words[1 + len(flags) :][:1]
     if program == "{}" and len(words) == len(flags) + 2 and vocabulary("code_flags").intersection(flags[-1:]):
-        return [words[0], words[-1]]
-    if f"{program} {wording(words[1]) if words[1:] else ''}" in vocabulary("typing_commands"):
-        return [word for before, word in pairwise(words) if wording(before) != "-t"]
-    return words[:1]
+        return words[-1:] if flags[-1] != "-c" or vocabulary("interpreter_words") & words_of(words[0]) else []
+    typed = dropwhile(lambda each: f"{program} {wording(each)}" not in vocabulary("typing_commands"), words)
+    return [word for before, word in pairwise(typed) if "-t" not in (wording(before), wording(word)[:2])]
 
 
 def _as_code(visit: Visit, program: str, code: Iterable[Value], given: Known) -> list[Flow]:

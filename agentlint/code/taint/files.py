@@ -4,37 +4,42 @@ A file is known by how its path is put together, so two expressions that build i
 """
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from agentlint.code.engine import heap
 from agentlint.code.engine.choices import lost_its_shape, one_of
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Opaque, Seq, Value
-from agentlint.code.engine.views import alternatives
+from agentlint.code.engine.values import Data, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.views import alternatives, is_a, text
+from agentlint.code.taint.data import field_name
 from agentlint.code.taint.paths import UNSET, default_text
+from agentlint.code.taint.places import ingredients
 from agentlint.code.taint.programs import command_of
 from agentlint.knowledge.code import vocabulary
 from agentlint.knowledge.commands import program_name
 
 
-def write(state: State, path: Value, data: list[Value]) -> None:
+def write(state: State, call: Opaque, path: Value, data: list[Value]) -> None:
     if (name := _spelled(state, path)) != UNSET:
-        key, content = _key(path, name), state.guarded(one_of(path.site, data))
-        state.files.names[key] = content
-        heap.changed(state, state.files, key, content)
+        content = state.guarded(one_of(path.site, data))
+        for key in _keys(call, path, name):
+            state.files.names[key] = content
+            heap.changed(state, state.files, key, content)
 
 
 def scripts(state: State, call: Opaque) -> tuple[Value, ...]:
     """What has been written to the files that the call runs."""
-    command, folder = command_of(call)[0], call.kwargs.get("cwd")
-    keys = [key for each in alternatives(command) for key in _script_keys(state, each, folder)]
+    named = [each for command in alternatives(command_of(call)[0]) for each in _run_words(state, command)]
+    if folder := call.kwargs.get("cwd"):
+        named += [(folder, posixpath.join(_spelled(state, folder), name)) for _, name in named]
+    keys = [key for path, name in named for key in _keys(call, path, name)]
     for key in keys:
         heap.read(state, state.files, key)
-    return tuple(filter(None, map(state.files.names.get, keys)))
+    return tuple(dict.fromkeys(filter(None, map(state.files.names.get, keys))))
 
 
-def _script_keys(state: State, command: Value, folder: Value | None) -> Iterator[str]:
-    """Those of the command's first word, and of the first operand of each interpreter in it."""
+def _run_words(state: State, command: Value) -> Iterator[tuple[Value, str]]:
+    """The command's first word, and the first operand of each interpreter in it."""
     if isinstance(command, Seq):
         words = [(each, _spelled(state, each)) for each in command.items]
     else:
@@ -42,25 +47,31 @@ def _script_keys(state: State, command: Value, folder: Value | None) -> Iterator
     is_run = True
     for value, word in (each for each in words if not each[1].startswith("-")):
         if is_run:
-            yield _key(value, word)
-            yield from [_key(folder, posixpath.join(_spelled(state, folder), word))] if folder else ()
-        is_run = _is_interpreter(word)
-
-
-def _is_interpreter(word: str) -> bool:
-    return program_name(word) in vocabulary("interpreters")
+            yield value, word
+        is_run = program_name(word) in vocabulary("interpreters")
 
 
 def _spelled(state: State, path: Value) -> str:
-    """With its place for each part that is not known. One that stands for many is the same only within one summary."""
-
-    def unknown(part: Value) -> str:
-        is_many = isinstance(part, Opaque) and lost_its_shape(part)
-        return f"${{{part.site.start}-{part.site.end}-{state.summary.start * is_many}}}"
-
-    return default_text(path, unknown)
+    return default_text(path, lambda part: f"${{{hash(_identity(state, part))}}}")
 
 
-def _key(path: Value, name: str) -> str:
-    """A constant name counts only in its own source file, since it says nothing of the working folder."""
-    return posixpath.normpath(name if "${" in name else posixpath.join(path.site.source.path, name))
+def _identity(state: State, part: Value) -> Hashable:
+    """What two unknown parts of paths have in common if they are the same. A program has only so many."""
+    if isinstance(part, Data):
+        return part.origin.site, field_name(part)
+    if not isinstance(part, Opaque):
+        return part.site
+    if lost_its_shape(part):
+        return part.site, state.frame.function and state.frame.function.code
+    *_, root = links = list(part.chain())
+    made = [(each.site, each.stack) for each in links if is_a(each, "new_names")]
+    arguments = [text(argument) or argument.site for each in links for argument in each.values]
+    return part.name, isinstance(root, Unknown) and root.site, *made, *arguments
+
+
+def _keys(call: Opaque, path: Value, name: str) -> list[str]:
+    """A constant name says nothing of the working folder, so it counts only in the files that write or use it."""
+    if "${" in name:
+        return [posixpath.normpath(name)]
+    sources = dict.fromkeys(each.site.source.path for each in (call, path, *ingredients(path)))
+    return [posixpath.normpath(posixpath.join(each, name)) for each in sources]

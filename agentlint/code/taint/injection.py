@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, is_service, one_of
+from agentlint.code.engine import views
+from agentlint.code.engine.choices import data_in, is_service, merge, one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
-from agentlint.code.engine.values import Data, Function, Map, Opaque, Origin, Seq, Text, Value
+from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Origin, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
@@ -90,7 +91,7 @@ class Injections:
                     placed=(each.place.site or visit.call.site).span,
                     flow=_flow(visit, each.place),
                     guarded=guarded,
-                    confined=(argument_of(data.key) not in whole and not guards.tried("home path"))
+                    confined=(argument_of(data.key) not in whole and not _expands_home(each.place, guards))
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=is_certain,
@@ -216,7 +217,8 @@ def _target(sink: Sink, value: Value) -> Value:
         files = (each.entries.get("path") if isinstance(each, Map) else each for each in value.items)
         return one_of(value.site, [Seq(value.site, []), *filter(None, files)])
     if sink is Sink.QUERY and any(map(is_service, alternatives(value))):
-        return Seq(value.site, [])  # An `execute` that takes a part of the program is no database's.
+        # An `execute` that takes a part of the program is no database's.
+        return merge(value.site, [each for each in views.options(value) if not is_service(each.value)])
     if isinstance(value, Map):
         return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
     return value
@@ -248,6 +250,17 @@ def _is_confined(visit: Visit, reached: Reached) -> bool:
     return True
 
 
+def _expands_home(place: Placement, guards: Guards) -> bool:
+    """Whether the tool puts the home folder for a `~`, and so keeps its paths under no folder of its own."""
+    return place.before.startswith("~") and guards.tried("home path")
+
+
+def _keeps_base(call: Opaque) -> bool:
+    bases = (each.kwargs.get("base_url") for each in call.chain() if is_a(each, "base_keepers"))
+    cases = [each for base in bases for each in alternatives(base)]
+    return bool(cases) and all(each.value for each in cases if isinstance(each, Const))
+
+
 def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
     before = reached.place.before
     match reached.sink:
@@ -267,8 +280,8 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
             is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
             return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            has_base = any("base_url" in each.kwargs for each in visit.call.chain() if is_a(each, "base_keepers"))
-            follows_host = not before.endswith((JOIN, "/")) if before else has_base
+            is_as_given = isinstance(guards.data.key[-1], str)
+            follows_host = not before.endswith((JOIN, "/")) if before else is_as_given and _keeps_base(visit.call)
             is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
             return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)
         case Sink.OPTIONS:

@@ -191,6 +191,8 @@ class Placements:
             elif isinstance(value, Choice):
                 cases = (self.text(each) for each in alternatives(value) if not is_none(each))
                 self._texts[value] = min(filter(None, cases), key=lambda each: "://" not in each, default="")
+            elif is_a(value, "home_folders"):
+                self._texts[value] = self.text(value.args[0]) if value.args else "~"
             elif is_a(value, "environment_variables") and (default := value.argument("default", 1)):
                 self._texts[value] = GAP + self.text(default) * isinstance(constant(default), str)
             elif (

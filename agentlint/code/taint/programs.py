@@ -33,7 +33,7 @@ def program_name(command: Value) -> str:
 
 def without_wrappers(command: Value) -> Value:
     """A list of words from the program on that a wrapper such as `env` or `timeout` starts."""
-    if not isinstance(command, Seq):
+    if not isinstance(command, Seq) or any(each.tainted for each in command.items[:1]):
         return command
     wrappers, start = commands.wrappers_in([default_text(each) for each in command.items])
     return Seq(command.site, command.items[start:], exact=command.exact) if wrappers else command

@@ -89,9 +89,12 @@ def _follow(state: State, event: Event, entry: Entry) -> None:
 def _note_write(state: State, call: Opaque) -> None:
     """The file is named in the call, or in the one that opened it."""
     named = (named_arguments(link, [file]) for link in call.chain() if (file := (link.entry or {}).get("file")))
-    for path in next(named, ()):
+    paths, opener = next(named, []), call.receiver
+    if opener and last_name(opener).startswith("open") and (not paths or opener.args[1:]):
+        paths = [*opener.args[:1]]  # As a file system's `open` has it, unlike a path's.
+    for path in paths:
         if data := [each for each in call.args if each.tainted and each is not path]:
-            files.write(state, path, data)
+            files.write(state, call, path, data)
 
 
 def named_arguments(call: Opaque, names: Iterable[str]) -> list[Value]:

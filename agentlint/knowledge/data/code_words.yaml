@@ -46,8 +46,13 @@ environments: [agents.*.Environment()]
 interpreters: [sh, bash, zsh, dash, cmd, powershell, pwsh, python, node, deno, ruby, perl, php, rscript, osascript]
 isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runsc, kubectl, srt]
 # Flags after which a program that is chosen at run time takes its last word as code, and commands that type into a shell.
+# Many programs have a `-c`, so for that one the program's variable must also have one of the `interpreter_words`.
 code_flags: [-c, -lc, -ic, -lic, /c, -Command]
+interpreter_words: [shell, sh, bash, zsh, python, py, interpreter]
 typing_commands: [tmux send-keys, tmux send]
+
+# The types and roles of the messages that give a tool's result to a model.
+tool_results: [tool_result, tool, function_call_output]
 
 # Files and folders that hold credentials.
 credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]

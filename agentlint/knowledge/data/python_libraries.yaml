@@ -74,9 +74,8 @@ method_definitions: '\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b'
 tool_bodies: [execute, aexecute, _execute, run, arun, _run, _arun, run_async, run_tool, forward, call, _call, invoke, _invoke, ainvoke, apply, handle]
 schema_members: [parameters, input_schema, args_schema, schema, inputs, params, parameters_schema]
 packed_parameters: [arguments, args, params, parameters, tool_input, tool_parameters, input_data, inputs, payload, request]
-# The fields of a tool's object that hold its function, besides those bodies, and those that hold its arguments.
+# The fields of a tool's object that hold its function, besides those bodies.
 function_fields: [func, fn, function, handler, callback, coroutine]
-argument_fields: [args, arguments, tool_args]
 
 # The last names of bases and decorators that make a class one of these kinds.
 enums: [Enum, StrEnum, IntEnum]
@@ -151,9 +150,11 @@ terminal_ends: ["pty.openpty()[]", "os.openpty()[]"]
 # Paths. A `method_` acts on its receiver.
 own_files: ["?__file__"]
 own_interpreters: [sys.executable]
+new_names: ["tempfile.mk*()", "tempfile.*Temporary*()", "uuid.*()", "secrets.*()", "random.*()"]  # Each call gives another.
+home_folders: [pathlib.Path.home(), os.path.expanduser()]
 working_folders: [os.getcwd(), pathlib.Path.cwd()]
 folder_changes: [os.chdir(), contextlib.chdir()]
-path_joins: [os.path.join(), pathlib.Path(), pathlib.PurePath()]
+path_joins: [os.path.join(), pathlib.Path(), pathlib.PurePath(), anyio.Path()]
 path_parents: [os.path.dirname()]
 same_paths: [os.path.abspath(), os.path.realpath(), os.path.normpath(), os.path.expanduser(), builtins.int(), shutil.which()]
 method_joins: ["*.joinpath()"]

@@ -1,5 +1,7 @@
 """Operations that take a member or a module by its name."""
 
+import re
+
 from agentlint.code import ir
 from agentlint.code.engine import members
 from agentlint.code.engine.choices import data_in, picked_by
@@ -21,7 +23,7 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, is_none, text, wording
-from agentlint.code.taint import gates
+from agentlint.code.taint import gates, shapes
 from agentlint.code.taint.data import is_tool_name, is_untraceable
 
 _FRAMEWORK_MEMBERS = 30
@@ -66,6 +68,9 @@ def _pickable(state: State, site: ir.Site, owner: Instance | Module, prefix: str
         state.observed.unresolved(site.span, f"the members of `{base.name}` itself that model output may pick here")
         own, added = ({name: each for name, each in table.items() if not base.find(name)} for table in (own, added))
     if not prefix and (is_tool_name(key.key) or is_untraceable(key)):
+        hides = any(re.match("_[^_]", name) and isinstance(each, Function) for name, each in own.items())
+        if hides and not shapes.is_fixed(key, state.context):
+            state.observed.unresolved(site.span, "the private methods that model output may pick here")
         own = {name: each for name, each in own.items() if name[0] != "_" and not isinstance(each, Const)}
     found = {name: members.bind(state, each, owner, site) for name, each in added.items() if name.startswith(prefix)}
     wanted = (name for name in own if name.startswith(prefix) and not name.startswith(("__", "<")))

@@ -192,13 +192,13 @@ def parse(use: Use) -> Value | None:
     subject = use.arguments.values[-1] if is_a(use.first, "parsers") else use.first
     if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:
         return subject
-    parsed = _parsed(use.site, subject)
+    parsed = (validators.parse if use.arguments.kwargs else _parsed)(use.site, subject)  # A hook may make anything.
     return Seq(use.site, [parsed, use.unknown], frozen=True) if parsed and use.detail == "prefix" else parsed
 
 
 def _parsed(site: ir.Site, subject: Value) -> Value | None:
-    """A list or a table that the program has made a text of is itself again, with each field apart."""
-    whole = [(found, given) for each, given in options(subject) if (found := _serialised(each))]
+    """A list or a table that the program has made a text of comes back as a copy, with each field apart."""
+    whole = [(_copied(site, found), given) for each, given in options(subject) if (found := _serialised(each))]
     if not whole:
         return validators.parse(site, subject)
     rest = merge(site, [each for each in options(subject) if not _serialised(each.value)])
@@ -211,3 +211,15 @@ def _serialised(value: Value) -> Value | None:
         case Text(parts=(Const(value="["), Seq() | Map() as whole)):
             return whole
     return None
+
+
+def _copied(site: ir.Site, value: Value, depth: int = 3) -> Value:
+    """As JSON gives it back. What lies deeper is shared with the original."""
+    if depth and isinstance(value, Seq):
+        return Seq(site, [_copied(site, each, depth - 1) for each in value.items], exact=value.exact)
+    if depth and isinstance(value, Map):
+        table = containers.new_map(
+            site, ((str(k), _copied(site, each, depth - 1)) for k, each in value.entries.items())
+        )
+        return Map(site, table.entries, table.keys, list(value.rest), value.literal)
+    return value

@@ -9,7 +9,7 @@ from agentlint.code.engine.values import Class, External, Function, Instance, Ma
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, text
 from agentlint.code.frameworks.support.program import Program
 from agentlint.code.frameworks.support.reading import option, strings
-from agentlint.code.frameworks.support.runs import ToolRun, properties_of, takes_one_table, unwrapped
+from agentlint.code.frameworks.support.runs import ToolRun, own_parameters, properties_of, takes_one_table, unwrapped
 from agentlint.knowledge.code import has_role, vocabulary
 
 _SCHEMA = re.compile(r"schema|param|^inputs$|^args$|arguments|definition|^spec$|tool_spec|declaration", re.IGNORECASE)
@@ -86,11 +86,11 @@ def _of_own_class(program: Program, cls: Class) -> Iterator[Declared]:
     if is_named and cls.is_a("models") and (bodies := [each for each in _methods(cls) if _takes_nothing(each)]):
         yield Declared(cls.name, bodies[0], fields_of=cls)
         return
-    if not (has_schema or (is_named and (is_described or _inherits_body(cls)))):
+    if not (has_schema or (is_named and (is_described or _is_called_by_name(cls)))):
         return
     instance = program.instance(cls)
-    if constant(program.attribute(instance, "name")) == "" and any(cls in each.lineage[1:] for each in program.classes):
-        return  # A base that leaves the name to its subclasses.
+    if constant(program.attribute(instance, "name")) == "" and _is_only_a_base(program, cls):
+        return
     tables = [
         table for name in dict.fromkeys(members) if _SCHEMA.search(name) for table in _tables(program, instance, name)
     ]
@@ -111,8 +111,18 @@ def _is_named(cls: Class) -> bool:
     return any(map(_TOOL.search, [*family, *map(_decorator_name, cls.decorators)]))
 
 
-def _inherits_body(cls: Class) -> bool:
-    return any(name in base.attributes for name in _bodies(cls) for base in cls.lineage[1:])
+def _is_called_by_name(cls: Class) -> bool:
+    """Whether a base leaves it a body that takes any arguments, and only by their names."""
+    inherited = (base.attributes.get(name) for name in _bodies(cls) for base in cls.lineage[1:])
+    return any(
+        [each.kind for each in own_parameters(body)] == ["keywords"] for body in inherited if isinstance(body, Function)
+    )
+
+
+def _is_only_a_base(program: Program, cls: Class) -> bool:
+    """Whether it has subclasses, and each has a body of its own."""
+    heirs = [each for each in program.classes if cls in each.lineage[1:]]
+    return bool(heirs) and all(any(map(_bodies, each.lineage[: each.lineage.index(cls)])) for each in heirs)
 
 
 def _in_records(program: Program) -> Iterator[Declared]:

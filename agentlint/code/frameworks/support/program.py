@@ -28,7 +28,6 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives, elements, text
 from agentlint.code.frameworks.support.runs import (
     ToolRun,
-    give_to_receiver,
     is_receipt,
     own_parameters,
     takes_one_table,
@@ -184,7 +183,6 @@ class Program:
         state = self._state
         origin = Origin(function.declared.site, tool=name)
         given = tool_arguments(state, function, origin, packed, skip) | fixed
-        give_to_receiver(state, function, origin)
         if schema:
             origin.schema = shape_of(state, schema)
         return self._run(function, origin, given, () if packed else tuple(given))

@@ -4,10 +4,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine import heap
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Map, Opaque, Origin, Unknown, Value
+from agentlint.code.engine.values import Class, Const, Data, Function, Map, Opaque, Origin, Value
 from agentlint.code.engine.views import alternatives, elements, text, type_name, wording
 from agentlint.code.frameworks.support.reading import option
 from agentlint.code.taint.capabilities import Effect
@@ -60,18 +59,6 @@ def tool_arguments(
         schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
         origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
     return given
-
-
-def give_to_receiver(state: State, method: Function, origin: Origin) -> None:
-    """A body that names no argument finds them in the field for them, if nothing is seen to fill that."""
-    if any(each.kind != "keywords" for each in own_parameters(method)):
-        return
-    for tool in (each for each in method.bound[:1] if isinstance(each, Instance)):
-        for name in sorted(vocabulary("argument_fields") & tool.attributes.keys()):
-            if isinstance(field := tool.attributes[name], Unknown) and field.name == f"?{name}":
-                data = Data(field.site, origin, (STRUCTURED,), ((field.site, f"the model chooses `{name}`"),))
-                with state.root(method.closure):
-                    heap.store(state, tool, name, data)
 
 
 def own_parameters(function: Function) -> list[ir.Parameter]:
