@@ -218,7 +218,7 @@ def _target(sink: Sink, value: Value) -> Value:
         return one_of(value.site, [Seq(value.site, []), *filter(None, files)])
     if sink is Sink.QUERY and any(map(is_service, alternatives(value))):
         # An `execute` that takes a part of the program is no database's.
-        return merge(value.site, [each for each in views.options(value) if not is_service(each.value)])
+        return merge(value.site, [each for each in views.options(value) if isinstance(each.value, Text)])
     if isinstance(value, Map):
         return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
     return value
