@@ -288,6 +288,7 @@ IN_WORDS = "import openai\nopenai.OpenAI().chat.completions.create(model='m', me
     [
         (IN_WORDS, "Tool", "host", "description", True),
         (IN_WORDS, "Tool", "**kwargs", "colour", True),
+        (IN_WORDS, "Tool", "*args, **kwargs", "colour", True),
         (IN_WORDS, "Tool", "host", "colour", False),
         (IN_WORDS, "Job", "**kwargs", "description", False),
         ("import openai\n", "Tool", "**kwargs", "description", False),
@@ -320,7 +321,9 @@ def test_a_base_that_has_no_name_is_a_tool_only_if_its_body_is_inherited(tmp_pat
     assert bool(runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tools})) == is_found
 
 
-@pytest.mark.parametrize(("test", "is_listed"), [("True", True), ("name in ('uptime',)", False)])
+@pytest.mark.parametrize(
+    ("test", "is_listed"), [("True", True), ("name in ('uptime',)", False), ("not name.startswith('_')", False)]
+)
 def test_private_methods_that_a_tools_name_may_pick_are_listed(tmp_path, test, is_listed):
     desk = f"""
         import os

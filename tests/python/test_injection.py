@@ -211,6 +211,9 @@ SAFE = {
             (ROOT / x).resolve().read_text()""",
     "slash after a client's base": """
         httpx.Client(base_url="https://example.com").get(x if x.startswith("/") else f"/{x}")""",
+    "slash after a client's base, tidied": """
+        if (x := x.strip()).startswith("/"):
+            httpx.Client(base_url="https://example.com").get(x.rstrip("/"))""",
     "cell for a kernel": "import jupyter_client\njupyter_client.BlockingKernelClient().execute(f'import math; {x}')",
     "resolved path, which is no URL": "requests.get(os.path.realpath(x))",
     "words for something that executes": "unseen.backend.execute(['aws', x, 'help'])",
@@ -475,9 +478,11 @@ def test_a_tool_that_takes_absolute_paths_has_no_folder_to_leave(tmp_path, read)
     assert levels(tmp_path, f"file = Path(x)\nif not file.is_absolute():\n    file = ROOT / file\n{read}") == ["note"]
 
 
-@pytest.mark.parametrize("home", ["Path.home()", "os.path.expanduser('~')"])
+@pytest.mark.parametrize("home", ["Path.home()", "os.path.expanduser('~')", "os.environ['HOME']"])
 def test_a_path_under_the_home_folder_is_no_escape(tmp_path, home):
-    assert levels(tmp_path, f"if x.startswith('~/'):\n    open(os.path.join({home}, x[2:]))") == ["note"]
+    body = f"open(os.path.join({home}, x[2:]) if x.startswith('~/') else os.path.join(os.getcwd(), x))"
+    assert levels(tmp_path, body) == ["note"]
+    assert levels(tmp_path, f"open(os.path.join({home}, x))") == ["error"]
 
 
 def test_refusing_the_home_folder_keeps_no_path_under_its_root(tmp_path):

@@ -53,7 +53,7 @@ def harness(body):
         ("subprocess.run([live.shell, '-NoProfile', '-Command', said])", [RUN]),
         ("subprocess.run([live.git, '-c', said, 'status'])", []),
         ("subprocess.run([live.nginx, '-c', said])", []),
-        ("subprocess.run([live.login_shell, '-c', said])", [RUN]),
+        ("subprocess.run([live['exec']['program'], '-c', said])", [RUN]),
         ("subprocess.run([os.path.join(said, '.venv/bin/python'), '-m', 'pytest'])", [RUN]),
         ("subprocess.run([os.path.join(said, 'env'), 'ls'])", [RUN]),
         ("subprocess.run(['tmux', '-L', 'desk', 'send-keys', said, 'Enter'])", [RUN]),
@@ -76,6 +76,8 @@ def harness(body):
         ("job = {'a': ['pass']}\njson.loads(json.dumps(job))['a'].append(said)\nexec(job['a'][-1])", []),
         ("job = {'a': said}\njson.loads(json.dumps(job))['a'] = 'pass'\nexec(job['a'])", [RUN]),
         ("exec(json.loads(json.dumps({1: said}))['1'])", [RUN]),
+        ("exec(yaml.safe_load(yaml.safe_dump({1: said}))[1])", [RUN]),
+        ("exec(json.loads(json.dumps({'a': said, 'b': ''}), strict=False)['b'])", []),
         ("exec(json.loads(json.dumps({'a': said, 'b': ''}), object_hook=live)['b'])", [RUN]),
         ("exec(live.replace(said, ''))", []),
         ("exec(live.replace('...', said))", [RUN]),
@@ -128,6 +130,7 @@ def harness(body):
         ("while True: ask(live.get())", []),
         ("jobs = asyncio.Queue()\njobs.put(path)\nwhile True: ask(jobs.get())", []),
         ("jobs = asyncio.Queue()\njobs.put(path)\nwhile True:\n  ask(jobs.get())\n  jobs.put(path)", [LOOP]),
+        ("q = asyncio.Queue()\nq.put(path)\nwhile True:\n  ask(q.get())\n  if live.retries: q.put(path)", []),
         ("a, b = asyncio.Queue(), asyncio.Queue()\na.put(path)\nwhile True: b.put(ask(a.get()))", []),
         ("jobs = asyncio.Queue()\njobs.put(said)\nwhile True: jobs.put(ask(jobs.get()))", [LOOP]),
     ],
@@ -173,6 +176,7 @@ def test_notes(tmp_path, body, rule, fires):
         ("f'{live.cfg.dir}/a.py'", "launch(f'{live.cfg.dir}/a.py')", True),
         ("f'{live.dir()}/a.py'", "launch(f'{live.dir()}/a.py')", True),
         ("f'{tempfile.gettempdir()}/a.py'", "launch(f'{tempfile.gettempdir()}/a.py')", True),
+        ("f'{docker.Workspace().root}/a.py'", "launch(f'{docker.Workspace().root}/a.py')", False),
         ("live.file('a')", "launch(live.file('b'))", False),
         ("f'{folder}/a.py'", "launch(f'{tempfile.mkdtemp()}/a.py')", False),
         ("'a.py'", "import runpy; runpy.run_path(script)", True),
@@ -189,9 +193,17 @@ def test_a_file_that_is_written_and_then_run(tmp_path, written, run, fires):
     assert fired(tmp_path, harness(body).replace("def work", f"{launch}def work")) == ({RUN} if fires else set())
 
 
-@pytest.mark.parametrize("write", ["anyio.Path('a.py').write_text(said)", "live.fs.open('a.py', 'w').write(said)"])
-def test_any_library_may_write_the_script(tmp_path, write):
-    assert fired(tmp_path, harness(f"import anyio\n{write}\nos.system('python a.py')")) == {RUN}
+@pytest.mark.parametrize(
+    ("write", "rules"),
+    [
+        ("anyio.Path('a.py').write_text(said)", {RUN}),
+        ("anyio.Path('a.py').open('w', 1).write(said)", {RUN}),
+        ("live.fs.open('a.py', 'w').write(said)", {RUN}),
+        ("paramiko.SSHClient().open_sftp().open('a.py', 'w').write(said)", set()),
+    ],
+)
+def test_other_ways_to_write_the_script(tmp_path, write, rules):
+    assert fired(tmp_path, harness(f"import anyio, paramiko\n{write}\nos.system('python a.py')")) == rules
 
 
 @pytest.mark.parametrize("script", ["{SCRIPT}", "a.py"])

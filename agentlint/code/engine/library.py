@@ -149,7 +149,7 @@ def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
         if not is_library_member(owner):  # A module, such as Node's `fs`, keeps nothing of what it writes.
             owner.inputs = call.inputs
         if method in vocabulary("queue_puts"):
-            if (owner, state.where) in state.takers:
+            if (owner, state.where) in state.takers and not state.frame.conditional:
                 state.note(Trait.REFILLS)
             item = state.guarded(arguments.args[0])
             owner.held = one_of(call.site, [owner.held, item]) if owner.held else item

@@ -28,7 +28,7 @@ class Trait(IntEnum):
     TAKES = auto()
     """It waits for work on a queue."""
     REFILLS = auto()
-    """It puts work on the queue that it has taken from."""
+    """It always puts work on the queue that it has taken from."""
     SLEEPS = auto()
     FAILS = auto()
     """It may raise something that is not modelled."""

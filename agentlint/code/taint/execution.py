@@ -133,7 +133,7 @@ def _code_words(program: str, command: Seq) -> list[Value]:
     if program in vocabulary("interpreters"):
         return words[1 + len(flags) :][:1]
     if program == "{}" and len(words) == len(flags) + 2 and vocabulary("code_flags").intersection(flags[-1:]):
-        return words[-1:] if flags[-1] != "-c" or vocabulary("interpreter_words") & words_of(words[0]) else []
+        return [] if vocabulary("plain_programs") & words_of(words[0]) else words[-1:]
     typed = dropwhile(lambda each: f"{program} {wording(each)}" not in vocabulary("typing_commands"), words)
     return [word for before, word in pairwise(typed) if "-t" not in (wording(before), wording(word)[:2])]
 

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from agentlint.code.engine import heap
 from agentlint.code.engine.choices import lost_its_shape, one_of
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Data, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import Data, External, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, text
 from agentlint.code.taint.data import field_name
 from agentlint.code.taint.paths import UNSET, default_text
@@ -64,7 +64,8 @@ def _identity(state: State, part: Value) -> Hashable:
     if lost_its_shape(part):
         return part.site, state.frame.function and state.frame.function.code
     *_, root = links = list(part.chain())
-    made = [(each.site, each.stack) for each in links if is_a(each, "new_names")]
+    calls = (each for each in links if isinstance(each, External) and each.name.endswith("()"))
+    made = [(each.site, each.stack) for each in calls if not is_a(each, "fixed_folders")]
     arguments = [text(argument) or argument.site for each in links for argument in each.values]
     return part.name, isinstance(root, Unknown) and root.site, *made, *arguments
 

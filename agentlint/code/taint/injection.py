@@ -91,7 +91,7 @@ class Injections:
                     placed=(each.place.site or visit.call.site).span,
                     flow=_flow(visit, each.place),
                     guarded=guarded,
-                    confined=(argument_of(data.key) not in whole and not _expands_home(each.place, guards))
+                    confined=argument_of(data.key) not in whole
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=is_certain,
@@ -243,16 +243,22 @@ def _is_confined(visit: Visit, reached: Reached) -> bool:
         return has_base or bool(re.sub(r"^https?://|^\0://", "", before) or after.startswith("."))
     if reached.sink is Sink.PATH:
         is_name = after.startswith(".") and not re.search("(?i)path|file|dir|out", field_name(reached.place.data))
-        return bool(before.strip("/" + JOIN)) or is_name
+        folder = before.strip("/" + JOIN)
+        expands_home = folder == "~" and _loses_start(reached.place.data, "~")
+        return (bool(folder) and not expands_home) or is_name
     if reached.sink is Sink.QUERY:
         wraps = field_name(reached.place.data) in vocabulary("statement_arguments") and not open_quote(before)
         return bool(before.strip() or after.strip(" ;")) and not wraps
     return True
 
 
-def _expands_home(place: Placement, guards: Guards) -> bool:
-    """Whether the tool puts the home folder for a `~`, and so keeps its paths under no folder of its own."""
-    return place.before.startswith("~") and guards.tried("home path")
+def _loses_start(data: Data, mark: str) -> bool:
+    """Whether a step may have taken this first character away."""
+    return any(
+        step.name in ("rest", "removeprefix") or (step.name in ("strip", "lstrip") and mark in str(step.detail))
+        for step in data.path
+        if isinstance(step, Step)
+    )
 
 
 def _keeps_base(call: Opaque) -> bool:
@@ -280,8 +286,8 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
             is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
             return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            is_as_given = isinstance(guards.data.key[-1], str)
-            follows_host = not before.endswith((JOIN, "/")) if before else is_as_given and _keeps_base(visit.call)
+            has_base = _keeps_base(visit.call) and not _loses_start(guards.data, "/")
+            follows_host = not before.endswith((JOIN, "/")) if before else has_base
             is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
             return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)
         case Sink.OPTIONS:

@@ -15,8 +15,9 @@ from agentlint.code.engine.values import Choice, Const, Data, Instance, Map, Opa
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, is_none, last_name, options
 from agentlint.code.taint.callgraph import GAP, CallGraph
 from agentlint.code.taint.data import EACH, KEYS, Step, is_argument, is_structured, is_tool_argument, placeholder_ends
+from agentlint.code.taint.paths import variable_name
 from agentlint.code.taint.shapes import Fits, Tested, checked
-from agentlint.knowledge.code import Language, has_role
+from agentlint.knowledge.code import Language, has_role, vocabulary
 
 JOIN = "\1"
 """Stands between two parts of a path or a URL, of which the second replaces the first if it is absolute."""
@@ -193,6 +194,8 @@ class Placements:
                 self._texts[value] = min(filter(None, cases), key=lambda each: "://" not in each, default="")
             elif is_a(value, "home_folders"):
                 self._texts[value] = self.text(value.args[0]) if value.args else "~"
+            elif is_a(value, "environment_variables") and variable_name(value) in vocabulary("home_variables"):
+                self._texts[value] = "~"
             elif is_a(value, "environment_variables") and (default := value.argument("default", 1)):
                 self._texts[value] = GAP + self.text(default) * isinstance(constant(default), str)
             elif (

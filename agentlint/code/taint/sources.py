@@ -8,7 +8,7 @@ from agentlint.code.engine.choices import inputs_of, picked_by
 from agentlint.code.engine.observations import Event, Nearness, Trait
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Data, Map, Opaque, Origin, Value
-from agentlint.code.engine.views import alternatives, elements, last_name, wording
+from agentlint.code.engine.views import alternatives, elements, last_name, text, wording
 from agentlint.code.taint import audit, files, gates
 from agentlint.code.taint.data import STRUCTURED
 from agentlint.code.taint.schemas import shape_of
@@ -90,7 +90,7 @@ def _note_write(state: State, call: Opaque) -> None:
     """The file is named in the call, or in the one that opened it."""
     named = (named_arguments(link, [file]) for link in call.chain() if (file := (link.entry or {}).get("file")))
     paths, opener = next(named, []), call.receiver
-    if opener and last_name(opener).startswith("open") and (not paths or opener.args[1:]):
+    if opener and "mode" in (opener.entry or ()) and any(map(text, opener.args[1:2])):
         paths = [*opener.args[:1]]  # As a file system's `open` has it, unlike a path's.
     for path in paths:
         if data := [each for each in call.args if each.tainted and each is not path]:

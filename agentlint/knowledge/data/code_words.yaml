@@ -46,13 +46,16 @@ environments: [agents.*.Environment()]
 interpreters: [sh, bash, zsh, dash, cmd, powershell, pwsh, python, node, deno, ruby, perl, php, rscript, osascript]
 isolators: [docker, podman, nerdctl, bwrap, firejail, nsjail, sandbox-exec, runsc, kubectl, srt]
 # Flags after which a program that is chosen at run time takes its last word as code, and commands that type into a shell.
-# Many programs have a `-c`, so for that one the program's variable must also have one of the `interpreter_words`.
+# That is not so for a variable or a setting that is named for one of the `plain_programs`, whose `-c` takes no code.
 code_flags: [-c, -lc, -ic, -lic, /c, -Command]
-interpreter_words: [shell, sh, bash, zsh, python, py, interpreter]
+plain_programs: [grep, rg, ripgrep, wc, head, tail, cut, ping, nginx, pytest, gcc, cc, clang, compiler, gzip, tar, jq, curl, wget, cksum]
 typing_commands: [tmux send-keys, tmux send]
 
 # The types and roles of the messages that give a tool's result to a model.
 tool_results: [tool_result, tool, function_call_output]
+
+# Variables of the environment that name the home folder.
+home_variables: [HOME, USERPROFILE]
 
 # Files and folders that hold credentials.
 credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]

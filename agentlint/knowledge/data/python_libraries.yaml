@@ -150,7 +150,7 @@ terminal_ends: ["pty.openpty()[]", "os.openpty()[]"]
 # Paths. A `method_` acts on its receiver.
 own_files: ["?__file__"]
 own_interpreters: [sys.executable]
-new_names: ["tempfile.mk*()", "tempfile.*Temporary*()", "uuid.*()", "secrets.*()", "random.*()"]  # Each call gives another.
+fixed_folders: [tempfile.gettempdir(), pathlib.Path.home(), "platformdirs.*()"]  # Each call gives the same.
 home_folders: [pathlib.Path.home(), os.path.expanduser()]
 working_folders: [os.getcwd(), pathlib.Path.cwd()]
 folder_changes: [os.chdir(), contextlib.chdir()]

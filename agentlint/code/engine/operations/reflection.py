@@ -23,8 +23,9 @@ from agentlint.code.engine.values import (
     Value,
 )
 from agentlint.code.engine.views import alternatives, is_none, text, wording
-from agentlint.code.taint import gates, shapes
+from agentlint.code.taint import gates
 from agentlint.code.taint.data import is_tool_name, is_untraceable
+from agentlint.code.taint.guards import Guards
 
 _FRAMEWORK_MEMBERS = 30
 """A base class with more members than this looks up those of its subclasses, and not its own."""
@@ -69,7 +70,7 @@ def _pickable(state: State, site: ir.Site, owner: Instance | Module, prefix: str
         own, added = ({name: each for name, each in table.items() if not base.find(name)} for table in (own, added))
     if not prefix and (is_tool_name(key.key) or is_untraceable(key)):
         hides = any(re.match("_[^_]", name) and isinstance(each, Function) for name, each in own.items())
-        if hides and not shapes.is_fixed(key, state.context):
+        if hides and not Guards(key, state.context, ()).exclude_first("_", "constant"):
             state.observed.unresolved(site.span, "the private methods that model output may pick here")
         own = {name: each for name, each in own.items() if name[0] != "_" and not isinstance(each, Const)}
     found = {name: members.bind(state, each, owner, site) for name, each in added.items() if name.startswith(prefix)}

@@ -192,7 +192,8 @@ def parse(use: Use) -> Value | None:
     subject = use.arguments.values[-1] if is_a(use.first, "parsers") else use.first
     if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:
         return subject
-    parsed = (validators.parse if use.arguments.kwargs else _parsed)(use.site, subject)  # A hook may make anything.
+    has_hook = any(each.endswith("hook") for each in use.arguments.kwargs)  # It may make anything of a table.
+    parsed = (validators.parse if has_hook else _parsed)(use.site, subject)
     return Seq(use.site, [parsed, use.unknown], frozen=True) if parsed and use.detail == "prefix" else parsed
 
 
@@ -214,12 +215,11 @@ def _serialised(value: Value) -> Value | None:
 
 
 def _copied(site: ir.Site, value: Value, depth: int = 3) -> Value:
-    """As JSON gives it back. What lies deeper is shared with the original."""
+    """A key is also there as text, as JSON gives it back. What lies deeper is shared with the original."""
     if depth and isinstance(value, Seq):
         return Seq(site, [_copied(site, each, depth - 1) for each in value.items], exact=value.exact)
     if depth and isinstance(value, Map):
-        table = containers.new_map(
-            site, ((str(k), _copied(site, each, depth - 1)) for k, each in value.entries.items())
-        )
+        entries = [(key, _copied(site, each, depth - 1)) for key, each in value.entries.items()]
+        table = containers.new_map(site, [*entries, *((str(key), each) for key, each in entries)])
         return Map(site, table.entries, table.keys, list(value.rest), value.literal)
     return value

@@ -112,11 +112,10 @@ def _is_named(cls: Class) -> bool:
 
 
 def _is_called_by_name(cls: Class) -> bool:
-    """Whether a base leaves it a body that takes any arguments, and only by their names."""
+    """Whether a base leaves it a body that takes any keywords, and names no argument."""
     inherited = (base.attributes.get(name) for name in _bodies(cls) for base in cls.lineage[1:])
-    return any(
-        [each.kind for each in own_parameters(body)] == ["keywords"] for body in inherited if isinstance(body, Function)
-    )
+    kinds = ([each.kind for each in own_parameters(body)] for body in inherited if isinstance(body, Function))
+    return any(each in (["keywords"], ["rest", "keywords"]) for each in kinds)
 
 
 def _is_only_a_base(program: Program, cls: Class) -> bool:
