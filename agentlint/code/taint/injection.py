@@ -58,6 +58,7 @@ class Injections:
                 (visit, each) for visit in visits for each in self._reached(visit) if _is_chosen(each.place.data)
             ]
             whole = {argument_of(each.place.data.key) for visit, each in reached if not _is_confined(visit, each)}
+            at_home = {argument_of(each.place.data.key) for _, each in reached if each.place.before.startswith("~")}
             for visit, each in reached:
                 data, known = each.place.data, each.place.known
                 route = visit.call.site, each.sink, data.origin.site, data.origin.tool, field_name(data)
@@ -79,6 +80,7 @@ class Injections:
                     reported.add(route)
                 if not (guarded or is_doubtful):
                     exposed.add(route)
+                expands_home = argument_of(data.key) in at_home and guards.tried("home path")
                 tool = data.origin.tool or min((name for _, name in dispatched_names(known)), default="")
                 yield Injection(
                     at=visit.call.at,
@@ -91,7 +93,7 @@ class Injections:
                     placed=(each.place.site or visit.call.site).span,
                     flow=_flow(visit, each.place),
                     guarded=guarded,
-                    confined=argument_of(data.key) not in whole
+                    confined=not (argument_of(data.key) in whole or expands_home)
                     or (each.sink is Sink.PATH and data.origin in self._in_own_folder),
                     checked=guards.tried(f"weak {each.sink}"),
                     certain=is_certain,
@@ -243,19 +245,17 @@ def _is_confined(visit: Visit, reached: Reached) -> bool:
         return has_base or bool(re.sub(r"^https?://|^\0://", "", before) or after.startswith("."))
     if reached.sink is Sink.PATH:
         is_name = after.startswith(".") and not re.search("(?i)path|file|dir|out", field_name(reached.place.data))
-        folder = before.strip("/" + JOIN)
-        expands_home = folder == "~" and _loses_start(reached.place.data, "~")
-        return (bool(folder) and not expands_home) or is_name
+        return bool(before.strip("/" + JOIN)) or is_name
     if reached.sink is Sink.QUERY:
         wraps = field_name(reached.place.data) in vocabulary("statement_arguments") and not open_quote(before)
         return bool(before.strip() or after.strip(" ;")) and not wraps
     return True
 
 
-def _loses_start(data: Data, mark: str) -> bool:
-    """Whether a step may have taken this first character away."""
+def _loses_slash(data: Data) -> bool:
+    """Whether a step may have taken a leading slash away."""
     return any(
-        step.name in ("rest", "removeprefix") or (step.name in ("strip", "lstrip") and mark in str(step.detail))
+        step.name in ("rest", "removeprefix") or (step.name in ("strip", "lstrip") and "/" in str(step.detail))
         for step in data.path
         if isinstance(step, Step)
     )
@@ -286,7 +286,7 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
             is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
             return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            has_base = _keeps_base(visit.call) and not _loses_start(guards.data, "/")
+            has_base = _keeps_base(visit.call) and not _loses_slash(guards.data)
             follows_host = not before.endswith((JOIN, "/")) if before else has_base
             is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
             return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)

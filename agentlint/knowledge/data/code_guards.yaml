@@ -48,6 +48,9 @@ path:
 # It starts with a marker that is no folder's name, so it names no file unless `..` is collapsed first.
 marked path:
   - {tests: [startswith], operands: '<\w'}
+# No guard: a path that may start from the home folder is not one that the tool keeps under a folder of its own.
+home path:
+  - {tests: [startswith], operands: '~'}
 relative:
   - {tests: [isabs, is_absolute, isAbsolute], outcome: false}
 no parents:
