@@ -104,10 +104,7 @@ class Baseline:
         """The baseline with each entry that an earlier release wrote for some of these findings in today's form."""
         renamed = defaultdict(list)
         for finding in findings if self.entries else ():
-            bracketed = {*map(_with_bracketed_methods, (finding.identity, finding.former_identity))} - {
-                finding.identity
-            }
-            for former in filter(None, {finding.former_identity, *bracketed}):
+            for former in _former_identities(finding):
                 renamed[fingerprint(finding._replace(identity=former))].append(finding)
         entries = []
         for entry in self.entries:
@@ -149,6 +146,11 @@ class Baseline:
             else:
                 stale.append(entry)
         return _Pairing(pairs, stale, list(current.values()))
+
+
+def _former_identities(finding: Finding) -> set[tuple[str, ...]]:
+    bracketed = {_with_bracketed_methods(each) for each in (finding.identity, finding.former_identity)}
+    return {finding.former_identity, *(bracketed - {finding.identity})} - {()}
 
 
 def _with_bracketed_methods(identity: tuple[str, ...]) -> tuple[str, ...]:

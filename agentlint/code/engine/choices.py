@@ -355,8 +355,7 @@ def is_mixed(data: Data) -> bool:
 
 def lost_its_shape(value: Opaque) -> bool:
     """Whether it is, or is a part of, an unknown that widening has put in the place of other values."""
-    *_, whole = value.chain()
-    return whole.name in ("?", MANY)
+    return value.root.name in ("?", MANY)
 
 
 def picked_by(key: Value) -> tuple[Value, ...]:

@@ -1,6 +1,6 @@
 """Abstract values: what an expression can be, as far as reading the code shows."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from operator import attrgetter
@@ -224,6 +224,10 @@ class Class(Value):
     has_methods: bool = False
     has_constructor: bool = False
 
+    def heirs(self, classes: Iterable["Class"]) -> list["Class"]:
+        """Those of the classes that inherit from it."""
+        return [each for each in classes if self in each.lineage[1:]]
+
     def find(self, name: str) -> Value | None:
         for each in self.lineage:
             if name in each.attributes:
@@ -295,6 +299,12 @@ class Opaque(Value):
         while link and not link.name.endswith("()"):
             link = link.parent
         return link
+
+    @property
+    def root(self) -> "Opaque":
+        """Where the way there starts."""
+        *_, first = self.chain()
+        return first
 
     def holding(self, inputs: tuple[Value, ...]) -> "Opaque":
         """A copy with other untrusted data in it."""

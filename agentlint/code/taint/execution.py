@@ -41,7 +41,7 @@ def run_of(visit: Visit) -> Run:
         if program in vocabulary("isolators") and (style == "process" or not _in_shell(visit, each, given)):
             isolated = True
             continue
-        found = _in_process(visit, each, given) if style == "process" else _in_shell(visit, each, given)
+        found = _in_process(visit, program, each, given) if style == "process" else _in_shell(visit, each, given)
         if style == "code":
             found = [flow for flow in found if not shapes.is_arithmetic(flow.data, flow.known)]
         elif "input" in call.kwargs and _reads_code(each):
@@ -115,14 +115,13 @@ def _in_shell(visit: Visit, command: Value, given: Known) -> list[Flow]:
     return [each for each in found if harmless.isdisjoint(each.data.path)]
 
 
-def _in_process(visit: Visit, command: Value, given: Known) -> list[Flow]:
+def _in_process(visit: Visit, program: str, command: Value, given: Known) -> list[Flow]:
     """Without a shell, only the program and an interpreter's script are code."""
     if isinstance(command, Data):
         is_listed = shapes.is_fixed(extend(command, 0, command.site), visit.known(given))
         return [] if is_listed else _unchecked(visit, command, given)
     if not isinstance(command, Seq):
-        return _unchecked(visit, command, given) if program_name(command) in ("{}", "") else []
-    program = program_name(command)
+        return _unchecked(visit, command, given) if program in ("{}", "") else []
     return _as_code(visit, program, [*command.items[:1], *_code_words(program, command)], given)
 
 

@@ -63,7 +63,7 @@ def _identity(state: State, part: Value) -> Hashable:
         return part.site
     if lost_its_shape(part):
         return part.site, state.frame.function and state.frame.function.code
-    *_, root = links = list(part.chain())
+    links, root = list(part.chain()), part.root
     calls = (each for each in links if isinstance(each, External) and each.name.endswith("()"))
     made = [(each.site, each.stack) for each in calls if not is_a(each, "fixed_folders")]
     arguments = [text(argument) or argument.site for each in links for argument in each.values]

@@ -286,8 +286,10 @@ def _is_guarded(visit: Visit, reached: Reached, guards: Guards) -> bool:
             is_inside = guards.hold("path", *["marked path"] * (not is_lexical))
             return is_inside or guards.exclude("/") or (is_relative and bool(before) and not climbs)
         case Sink.URL:
-            has_base = _keeps_base(visit.call) and not _loses_slash(guards.data)
-            follows_host = not before.endswith((JOIN, "/")) if before else has_base
+            if before:
+                follows_host = not before.endswith((JOIN, "/"))
+            else:
+                follows_host = _keeps_base(visit.call) and not _loses_slash(guards.data)
             is_label = guards.exclude("/") and (guards.exclude("@") or guards.exclude(":"))
             return is_label or guards.hold("url", *["url path"] * follows_host) or _filters_addresses(visit.call)
         case Sink.OPTIONS:

@@ -6,9 +6,9 @@ from agentlint.code.engine.values import Const, Function, Map, Opaque, Seq, Valu
 from agentlint.code.engine.views import alternatives
 from agentlint.code.taint.paths import default_text
 from agentlint.knowledge import commands
+from agentlint.knowledge.code import vocabulary
 
 _COMMAND_KEYWORDS = ("args", "cmd", "command", "code")
-_SHELL_VARIABLES = ("${SHELL}", "${COMSPEC}")
 
 
 def command_of(call: Opaque) -> tuple[Value | None, str]:
@@ -28,7 +28,9 @@ def program_name(command: Value) -> str:
     """The program that a command line or a list of words starts, with `{}` where that is not constant."""
     first = command.items[0] if isinstance(command, Seq) and command.items else command
     word = next(iter(default_text(first).split()), "")
-    return "sh" if word in _SHELL_VARIABLES else commands.program_name(re.sub(r"\$\{[^}]*\}", "{}", word))
+    if word in (f"${{{name}}}" for name in vocabulary("shell_variables")):
+        return "sh"
+    return commands.program_name(re.sub(r"\$\{[^}]*\}", "{}", word))
 
 
 def without_wrappers(command: Value) -> Value:

@@ -54,8 +54,9 @@ typing_commands: [tmux send-keys, tmux send]
 # The types and roles of the messages that give a tool's result to a model.
 tool_results: [tool_result, tool, function_call_output]
 
-# Variables of the environment that name the home folder.
+# Variables of the environment that name the home folder, and the user's shell.
 home_variables: [HOME, USERPROFILE]
+shell_variables: [SHELL, COMSPEC]
 
 # Files and folders that hold credentials.
 credential_paths: [.aws, .ssh, .env, .netrc, .kube, .azure, .npmrc, .pypirc, .git-credentials, gcloud, docker.sock]

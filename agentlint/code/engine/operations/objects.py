@@ -9,15 +9,7 @@ from agentlint.code.engine.library import reach
 from agentlint.code.engine.operations.collections import map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import (
-    External,
-    Function,
-    Instance,
-    Map,
-    Opaque,
-    Seq,
-    Value,
-)
+from agentlint.code.engine.values import External, Function, Instance, Map, Opaque, Seq, Value
 from agentlint.code.engine.views import alternatives, constant, is_a
 from agentlint.code.taint.data import EXIT
 from agentlint.model.code import FragileGather

@@ -80,8 +80,7 @@ def _pickable(state: State, site: ir.Site, owner: Instance | Module, prefix: str
 
 def _added_by_subclasses(state: State, cls: Class) -> dict[str, Value]:
     """A base class may look up the public methods that only its subclasses define."""
-    heirs = (each for each in state.observed.classes if cls in each.lineage[1:])
-    defined = (each for heir in heirs for each in heir.attributes.items())
+    defined = (each for heir in cls.heirs(state.observed.classes) for each in heir.attributes.items())
     return {name: each for name, each in defined if isinstance(each, Function) and name[0] not in "_<"}
 
 

@@ -120,7 +120,7 @@ def _is_called_by_name(cls: Class) -> bool:
 
 def _is_only_a_base(program: Program, cls: Class) -> bool:
     """Whether it has subclasses, and each has a body of its own."""
-    heirs = [each for each in program.classes if cls in each.lineage[1:]]
+    heirs = cls.heirs(program.classes)
     return bool(heirs) and all(any(map(_bodies, each.lineage[: each.lineage.index(cls)])) for each in heirs)
 
 
