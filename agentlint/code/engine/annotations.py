@@ -2,6 +2,7 @@
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import inputs_of, merge
+from agentlint.code.engine.conditions import NOTHING_KNOWN
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import (
     Choice,
@@ -11,7 +12,6 @@ from agentlint.code.engine.values import (
     Map,
     Namespace,
     Opaque,
-    Option,
     Seq,
     Unknown,
     Value,
@@ -39,8 +39,9 @@ def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, val
     ruled_out = [each for each, _ in value.options if types and not _fits(each, types)]
     if not ruled_out:
         return value
-    kept, inputs = [each for each in value.options if each.value not in ruled_out], inputs_of(*ruled_out)
-    return merge(value.site, [*kept, Option(Unknown(value.site, "?", inputs=inputs))] if inputs or not kept else kept)
+    kept, inputs = [each for each in value.options if each[0] not in ruled_out], inputs_of(*ruled_out)
+    unknown = Unknown(value.site, "?", inputs=inputs), NOTHING_KNOWN
+    return merge(value.site, [*kept, unknown] if inputs or not kept else kept)
 
 
 def declared(annotation: Value) -> list[Value]:

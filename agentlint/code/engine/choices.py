@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeGuard, TypeVar, cast
 
 from agentlint.code import ir
@@ -47,8 +47,6 @@ _COMPARED = frozenset({Const, Unknown, External})
 """The types whose values may be the same without being one object."""
 _OBJECTS = frozenset({Instance, External})
 _UNSEEN = frozenset({"unseen"})
-_option: Callable[[tuple[Value, Known]], Option] = partial(tuple.__new__, Option)
-"""Several times faster than the class's own constructor."""
 
 
 class Leaf(NamedTuple):
@@ -58,25 +56,26 @@ class Leaf(NamedTuple):
     """False when it went through code that cannot be seen, and may not have come out."""
 
 
-def merge(site: ir.Site, cases: Iterable[tuple[Value, Known]]) -> Value:
+def merge(site: ir.Site, cases: Iterable[Option]) -> Value:
     """The value that is one of these. With no case at all it is an empty choice."""
     found: dict[Hashable, Option] = {}
     repeated: dict[Hashable, list[Known]] = {}
-    for value, condition in cases:
+    for case in cases:
+        value, condition = case
         if type(value) is not Choice:
-            inner: Iterable[Option] = (_option((value, condition)),)
+            inner: Iterable[Option] = (case,)
         elif condition:
-            inner = [_option((each, both(given, condition))) for each, given in value.options]
+            inner = [(each, both(given, condition)) for each, given in value.options]
         else:
             inner = value.options
         for option in inner:
-            each = option[0]
+            each, given = option
             key = id(each.key) if type(each) is Data else identity(each) if type(each) in _COMPARED else each
             first = found.setdefault(key, option)[1]
-            if first is not option[1]:
-                repeated.setdefault(key, [first]).append(option[1])
+            if first is not given:
+                repeated.setdefault(key, [first]).append(given)
     for key, givens in repeated.items():
-        found[key] = _option((found[key][0], _either(frozenset(givens))))
+        found[key] = (found[key][0], _either(frozenset(givens)))
     merged = tuple(found.values())
     if len(merged) == 1 and not merged[0][1]:
         return merged[0][0]
@@ -97,25 +96,25 @@ def _widened(site: ir.Site, merged: Iterable[Option]) -> list[Option]:
         (kept if count <= limit else others).append(each)
     if len(kept) > _MAX_RECORDS:
         kept = _with_objects_joined(kept)
-    if not others or (len(others) == 1 and type(others[0].value) is Unknown):
+    if not others or (len(others) == 1 and type(others[0][0]) is Unknown):
         return [*kept, *others]
-    scalars = Choice(site, tuple(each for each in others if not isinstance(each.value, Mutable)))
+    scalars = Choice(site, tuple([each for each in others if not isinstance(each[0], Mutable)]))
     if not scalars.tainted:
-        return [*kept, Option(Unknown(site, MANY))]
-    return [*kept, Option(Unknown(site, MANY, inputs=inputs_of(scalars), cases=scalars))]
+        return [*kept, (Unknown(site, MANY), NOTHING_KNOWN)]
+    return [*kept, (Unknown(site, MANY, inputs=inputs_of(scalars), cases=scalars), NOTHING_KNOWN)]
 
 
 def _with_objects_joined(cases: list[Option]) -> list[Option]:
     """Past a few, the tainted records of one class become one, and so do tainted tables."""
     groups: dict[Hashable, list[Option]] = {}
-    for each in cases:
-        if isinstance(each.value, (Instance, Map)) and each.value.tainted:
-            groups.setdefault(getattr(each.value, "cls", None), []).append(each)
+    for each, given in cases:
+        if (type(each) is Instance or type(each) is Map) and each.tainted:
+            groups.setdefault(getattr(each, "cls", None), []).append((each, given))
     for group in (each[_MAX_ALIKE:] for each in groups.values() if len(each) > _MAX_RECORDS):
         records = {each: given for each, given in group if not (is_service(each) or Function in map(type, parts(each)))}
         if len(records) > 1:
-            joined = Option(_joined(records), either(records.values()))
-            cases = [*(each for each in cases if each.value not in records), joined]
+            joined = (_joined(records), either(records.values()))
+            cases = [*(each for each in cases if each[0] not in records), joined]
     return cases
 
 
@@ -129,7 +128,7 @@ def _joined(records: dict[Any, Known]) -> Value:
     for name, values in fields.items():
         cases = sorted(values.items(), key=lambda each: not each[0].tainted)
         rest = [each for each, _ in cases[_MAX_ALIKE:]]
-        unknown = [Option(Unknown(first.site, MANY, inputs=inputs_of(*rest)))] if rest else []
+        unknown = [(Unknown(first.site, MANY, inputs=inputs_of(*rest)), NOTHING_KNOWN)] if rest else []
         joined[name] = merge(first.site, [*cases[:_MAX_ALIKE], *unknown])
     if isinstance(first, Instance):
         return Instance(first.site, first.cls, joined, first.base)
@@ -209,18 +208,18 @@ def one_of(site: ir.Site, values: Iterable[Value]) -> Value:
 def given_that(value: Value, known: Known) -> Value:
     if not known:
         return value
-    return Choice(value.site, tuple([_option((each, both(given, known))) for each, given in options(value)]))
+    if type(value) is not Choice:
+        return Choice(value.site, ((value, known),))
+    return Choice(value.site, tuple([(each, both(given, known)) for each, given in value.options]))
 
 
 def identity(value: Value) -> Hashable:
     """Equal for two values that need not be told apart."""
     if type(value) is Const:
-        return type(value.value).__name__, value.value
-    if type(value) is Unknown and not (value.inputs or value.parent or value.attributes):
-        return value.name
-    if is_library_member(value):
-        return value.name
-    return value.key if type(value) is Data else value
+        return value.value.__class__, value.value
+    if type(value) is Unknown:
+        return value if value.inputs or value.parent or value.attributes else value.name
+    return value.key if type(value) is Data else value.name if is_library_member(value) else value
 
 
 def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value], bool] | None = None) -> Iterator[Leaf]:
@@ -297,9 +296,9 @@ def data_near(*values: Value) -> list[Data]:
     return found
 
 
-def pickers(given: Known) -> list[Data]:
-    found = [fact.by for fact in picks_in(given)]
-    return sorted(found, key=order) if len(found) > 1 else found
+@lru_cache(1 << 12)
+def pickers(given: Known) -> Sequence[Data]:
+    return sorted([fact.by for fact in picks_in(given)], key=order)
 
 
 def inputs_of(*values: Value) -> tuple[Value, ...]:
@@ -320,10 +319,10 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
             rest = data_in(*found.values()) or [each for each, _ in pending if isinstance(each, Data)]
             return (*map(mixed, rest[:1]), *reversed(found.values()))[: _MAX_INPUTS + 1]
         if isinstance(value, Data):
-            if len(found) >= _MAX_INPUTS and value.key not in found:
+            other = found.get(key := id(value.key))
+            if len(found) >= _MAX_INPUTS and not other:
                 return (mixed(value), *reversed(found.values()))
-            other = found.get(value.key)
-            found[value.key] = (
+            found[key] = (
                 merge(value.site, [(value, known), (other, NOTHING_KNOWN)]) if other else given_that(value, known)
             )
         elif seen.get(value, _UNSEEN) <= known or is_service(value):
@@ -333,8 +332,8 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
             for each, given in value.options:
                 if each.tainted:
                     pending.append((each, both(known, given) if given else known))
-                elif given and (chosen := pickers(given)):
-                    found.setdefault((Picked, chosen[0].key), given_that(Const(each.site, ""), known | given))
+                elif given and (chosen := pickers(given)) and (pick := (Picked, id(chosen[0].key))) not in found:
+                    found[pick] = given_that(Const(each.site, ""), both(known, given))
         else:
             seen[value] = known = known & seen.get(value, known)
             pending += [
@@ -361,7 +360,7 @@ def lost_its_shape(value: Opaque) -> bool:
 def picked_by(key: Value) -> tuple[Value, ...]:
     """The inputs of something that was looked up under this key."""
     return tuple(
-        Choice(key.site, (Option(Const(key.site, ""), given | {Picked(value)} if isinstance(value, Data) else given),))
+        Choice(key.site, ((Const(key.site, ""), given | {Picked(value)} if isinstance(value, Data) else given),))
         for each in inputs_of(key)
         for value, given in options(each)
     )

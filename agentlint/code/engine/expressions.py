@@ -3,7 +3,7 @@
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap, members, selections, strings, truth
 from agentlint.code.engine.choices import given_that, inputs_of, merge, one_of
-from agentlint.code.engine.conditions import Is, either
+from agentlint.code.engine.conditions import Is
 from agentlint.code.engine.library import reach
 from agentlint.code.engine.observations import Gate, Path
 from agentlint.code.engine.state import Arguments, Frame, State
@@ -23,7 +23,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, constant, is_none, options
+from agentlint.code.engine.views import alternatives, any_given, constant, is_none, options_where
 from agentlint.code.ir import Op
 from agentlint.code.taint.data import concatenate
 
@@ -101,7 +101,7 @@ def comprehension(state: State, node: ir.Comprehension) -> Value:
 
 def _present_or_empty(result: Seq, item: Choice) -> Value:
     """A list of a validator's errors has an item exactly when the check failed."""
-    failed = either(given for _, given in item.options)
+    failed = any_given(item.options)
     passed = frozenset(
         Is(f.subject, True) for f in failed if isinstance(f, Is) and isinstance(f.subject, Gate) and not f.value
     )
@@ -231,9 +231,9 @@ def _short_circuit(state: State, node: ir.Operation) -> Value:
 
 
 def _coalesce(state: State, node: ir.Operation) -> Value:
-    cases = options(state.eval(node.operands[0]))
-    kept = [each for each in cases if not is_none(each.value)]
-    missing = [each for each in cases if is_none(each.value) or isinstance(each.value, (Opaque, Data))]
+    value = state.eval(node.operands[0])
+    kept = options_where(value, lambda each: not is_none(each))
+    missing = options_where(value, lambda each: is_none(each) or isinstance(each, (Opaque, Data)))
     paths = state.here(merge(node.site, kept)) if kept else []
     return state.result(node.site, paths + _branch(state, missing, node.operands[1], always=not kept))
 
@@ -248,7 +248,7 @@ def _choose(state: State, node: ir.Operation) -> Value:
 
 
 def _branch(state: State, cases: list[Option], node: ir.Expr, *, always: bool) -> list[Path]:
-    state.assume(either(each.given for each in cases))
+    state.assume(any_given(cases))
     if not (cases and state.alive):
         return []
     if always:

@@ -5,7 +5,7 @@ from typing import Any
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import merge, one_of
-from agentlint.code.engine.conditions import Is
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is
 from agentlint.code.engine.observations import Staleness
 from agentlint.code.engine.outlines import PLAIN, callables, labelled_outline
 from agentlint.code.engine.state import State
@@ -15,7 +15,6 @@ from agentlint.code.engine.values import (
     Map,
     Mutable,
     Namespace,
-    Option,
     Seq,
     Text,
     Unknown,
@@ -98,14 +97,14 @@ def joined(state: State, old: Value, new: Value) -> tuple[Value, bool]:
     kinds = [labelled_outline(each) for each, _ in cases]
     is_new = all(isinstance(each, Const) for each, _ in cases)
     for option in options(new):
-        kind = labelled_outline(option.value)
+        kind = labelled_outline(option[0])
         is_new |= kind not in kinds
         if kinds.count(kind) < _MAX_ALIKE:
             cases.append(option)
             kinds.append(kind)
         else:
             last = len(kinds) - 1 - kinds[::-1].index(kind)
-            cases[last] = Option(Unknown(new.site, "?")) if kind == PLAIN else option
+            cases[last] = (Unknown(new.site, "?"), NOTHING_KNOWN) if kind == PLAIN else option
     state.steps += len(cases) if len(cases) > _SHORT else 0
     return merge(new.site, cases), is_new
 

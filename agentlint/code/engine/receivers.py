@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from agentlint.code.engine.choices import MANY
-from agentlint.code.engine.conditions import either
 from agentlint.code.engine.library import describes_itself
 from agentlint.code.engine.values import Choice, Function, Instance, Option, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, is_none
+from agentlint.code.engine.views import alternatives, any_given, constant, is_none
 
 _FEW = 6
 """No more objects than this are called one by one, which keeps each with its own overrides."""
@@ -42,7 +41,7 @@ def grouped(value: Choice, name: str, is_costly: Callable[[Function], bool]) -> 
     """The choice, with one option for the objects that share a costly method. A tool keeps its own."""
     groups: defaultdict[Function, list[Option]] = defaultdict(list)
     for option in value.options if len(value.options) > _FEW else ():
-        if type(each := option.value) is Instance and name not in each.attributes:
+        if type(each := option[0]) is Instance and name not in each.attributes:
             method = each.cls.find(name)
             if type(method) is Function and method.code.kind == "plain" and is_costly(method):
                 groups[method] += [] if describes_itself(each.cls) else [option]
@@ -50,5 +49,5 @@ def grouped(value: Choice, name: str, is_costly: Callable[[Function], bool]) -> 
         if len(group) > _FEW:
             shared = Group(value.site, replace(method, bound=(Choice(value.site, tuple(group)),)))
             others = (each for each in value.options if each not in group)
-            value = Choice(value.site, (*others, Option(shared, either(given for _, given in group))))
+            value = Choice(value.site, (*others, (shared, any_given(group))))
     return value

@@ -12,7 +12,7 @@ from agentlint.code import ir
 from agentlint.code.engine.choices import given_that, merge, picks_in
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible
 from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
-from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Option, Unknown, Value, tick
+from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Unknown, Value, tick
 from agentlint.code.engine.views import is_none
 from agentlint.code.frontend import FrontEnd
 from agentlint.knowledge.code import language
@@ -278,7 +278,7 @@ class State(ABC):
         """A boolean whose two values each carry what they prove."""
         yes, no = Const(site, True), Const(site, False)
         if len(true) == len(false) == 1:
-            return Choice(site, (Option(yes, true[0]), Option(no, false[0])))
+            return Choice(site, ((yes, true[0]), (no, false[0])))
         return merge(site, [(yes, given) for given in true] + [(no, given) for given in false])
 
 

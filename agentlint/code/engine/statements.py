@@ -2,11 +2,10 @@
 
 from agentlint.code import ir
 from agentlint.code.engine import classes, containers, expressions, heap, members, truth
-from agentlint.code.engine.conditions import either
 from agentlint.code.engine.observations import Path, Raised, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Map, Opaque, Seq, Unknown, Value, tick
-from agentlint.code.engine.views import alternatives, elements, is_a, last_name
+from agentlint.code.engine.views import alternatives, any_given, elements, is_a, last_name
 from agentlint.code.taint.data import ERROR, EXIT
 from agentlint.knowledge.code import vocabulary
 
@@ -107,7 +106,7 @@ def condition(state: State, test: ir.Expr) -> tuple[list[Path], list[Path]]:
     known, alive, paths = state.known, state.alive, []
     for outcome, cases in zip((True, False), sides, strict=True):
         state.known, state.alive = known, alive and bool(cases)
-        state.assume(cases[0].given if len(cases) == 1 else either(each.given for each in cases))
+        state.assume(any_given(cases))
         paths.append(found := state.here(names=True))
         if found and found[0].names:
             truth.narrow(state, found[0].names, test, outcome)

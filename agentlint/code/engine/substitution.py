@@ -3,10 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import cast
 
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in, plainest
-from agentlint.code.engine.conditions import Either, Is, Known, both, either
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, both, either
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.values import (
@@ -16,7 +17,6 @@ from agentlint.code.engine.values import (
     Instance,
     Map,
     Opaque,
-    Option,
     Picked,
     Seq,
     Text,
@@ -26,11 +26,12 @@ from agentlint.code.engine.values import (
     order,
     parts,
 )
-from agentlint.code.engine.views import alternatives, options
+from agentlint.code.engine.views import alternatives, options, options_where
 from agentlint.code.taint.data import Step, direct, transform_by
 from agentlint.code.taint.shapes import Fits, Tested, simplest
 
 _MAX_ALTERNATIVES = 4
+_NO_CHANGE: list[tuple[Key, Key]] = [((), ())]
 _DEPTH = 3
 _LARGE = 40
 """A call that copies more values than this makes later ones go less deep."""
@@ -75,8 +76,13 @@ class Substitution:
 
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
-            each_way = [renamed(known, [*self._keys, other]) for other in self._others] or [renamed(known, self._keys)]
-            self._known[known] = self._with_own_picks(simplest(frozenset().union(*each_way)))
+            if self._speaks_of(known):
+                each_way = [renamed(known, [*self._keys, each]) for each in self._others] or [
+                    renamed(known, self._keys)
+                ]
+                self._known[known] = self._with_own_picks(simplest(frozenset().union(*each_way)))
+            else:
+                self._known[known] = _without_outcomes(known) if self._keys or self._others else simplest(known)
         return self._known.get(known, known)
 
     def _with_own_picks(self, known: Known) -> Known:
@@ -104,14 +110,13 @@ class Substitution:
     def _passed(self, stand_in: Value, argument: Value) -> Value:
         """An object that the function only hands on is the caller's own."""
         if not isinstance(stand_in, Instance):
-            alike = [each for each in options(argument) if type(each.value) is type(stand_in)]
+            alike = options_where(argument, lambda each: type(each) is type(stand_in))
             return merge(argument.site, alike) if alike else Unknown(argument.site, "?", inputs=inputs_of(argument))
-        found = [each for each in options(argument) if isinstance(each.value, Instance)]
+        found = [(each, given) for each, given in options(argument) if type(each) is Instance]
         # Any other class with methods has a summary of its own, or is one that the function may have turned away.
-        is_same = found and all(getattr(each.value, "cls", None) is stand_in.cls for each in found)
-        return merge(
-            argument.site, found if is_same else [Option(stand_in), *(each for each in found if _is_plain(each))]
-        )
+        if not found or any(each.cls is not stand_in.cls for each, _ in found):
+            found = [(stand_in, NOTHING_KNOWN), *((each, given) for each, given in found if not each.cls.has_methods)]
+        return merge(argument.site, found)
 
     def finish(self) -> int:
         """How much it has worked out."""
@@ -137,7 +142,7 @@ class Substitution:
         return self._affected[value]
 
     def _is_placeholder(self, key: Key) -> bool:
-        return any(key[: len(each.key)] == each.key for each, _ in self._pairs)
+        return True in [key[: len(each.key)] == each.key for each, _ in self._pairs]
 
     def _speaks_of(self, known: Known) -> bool:
         """Whether a condition is about a placeholder."""
@@ -182,10 +187,10 @@ class Substitution:
     def _cut(self, value: Value) -> Value:
         if value not in self._template.contents:
             self._template.contents[value] = data_in(*inputs_of(value))
-        found = data_in(*map(self._actual, self._template.contents[value]))
-        kept = [each for each in options(value) if not self._is_affected(each.value)]
-        unknown = Unknown(value.site, "?", inputs=tuple(map(mixed, found[:1])))
-        return merge(value.site, [*((each, self.outward(given)) for each, given in kept), Option(unknown)])
+        found = (data for each in self._template.contents[value] for data in data_in(self._actual(each)))
+        unknown = Unknown(value.site, "?", inputs=tuple(map(mixed, islice(found, 1))))
+        kept = [(each, self.outward(given)) for each, given in options(value) if not self._is_affected(each)]
+        return merge(value.site, [*kept, (unknown, NOTHING_KNOWN)])
 
     def _actual(self, data: Data) -> Value:
         for placeholder, actual in self._pairs:
@@ -220,10 +225,6 @@ class Substitution:
         return self._members[placeholder, name]
 
 
-def _is_plain(option: Option) -> bool:
-    return isinstance(option.value, Instance) and not option.value.cls.has_methods
-
-
 def _keys(fact: Hashable) -> list[Key]:
     """The untrusted data that a fact is about."""
     if isinstance(fact, (Fits, Tested)):
@@ -247,7 +248,12 @@ def _starts(fact: Either) -> frozenset[Key]:
 
 @lru_cache(1 << 12)
 def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
-    return either(renamed(case, [*pairs] or [((), ())]) for case in fact.cases)
+    return either(renamed(case, [*pairs] or _NO_CHANGE) for case in fact.cases)
+
+
+@lru_cache(1 << 12)
+def _without_outcomes(known: Known) -> Known:
+    return known if (kept := simplest(renamed(known, _NO_CHANGE))) == known else kept
 
 
 def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import merge
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, both, either, possible
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, Unset, both, possible
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Choice, Const, Data, External, Instance, Map, Opaque, Option, Seq, Text, Value
 from agentlint.code.engine.views import (
     alternatives,
+    any_given,
     constant,
     elements,
     is_a,
@@ -61,19 +62,19 @@ def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
             continue
         if isinstance(each, Instance) and each.cls.find(ir.TRUTH):
             yes, no = split(state, state.call_method(each, ir.TRUTH, Arguments(each.site)))
-            true += [Option(each, given | option.given) for option in yes]
-            false += [Option(each, given | option.given) for option in no]
+            true += [(each, given | more) for _, more in yes]
+            false += [(each, given | more) for _, more in no]
             continue
         verdict = truth(each)
         if verdict is None and given and isinstance(each, Opaque):  # It may have been tested on its way here.
             verdict = next((e for e in (True, False) if NOTHING_KNOWN < gates.library_test(each, e) <= given), None)
         if verdict is not False:
-            true.append(Option(each, given if verdict else both(given, _proved(each, each.site, True))))
+            true.append((each, given if verdict else both(given, _proved(each, each.site, True))))
         if verdict is not True:
             shown = _when_empty(each) | _proved(each, each.site, False)
             shown |= NOTHING_KNOWN if _follows_check(given) else _unset(state, each)
-            false.append(Option(each, both(given, shown) if shown else given))
-    return (true, false) if true or false else ([Option(value)], [Option(value)])
+            false.append((each, both(given, shown) if shown else given))
+    return (true, false) if true or false else ([(value, NOTHING_KNOWN)], [(value, NOTHING_KNOWN)])
 
 
 def _proved(value: Value, site: ir.Site, outcome: bool) -> Known:
@@ -118,7 +119,7 @@ def _none_rejected(collected: Seq) -> Known:
 
 def negate(state: State, site: ir.Site, value: Value) -> Value:
     true, false = split(state, value)
-    return state.boolean(site, [each.given for each in false], [each.given for each in true])
+    return state.boolean(site, [given for _, given in false], [given for _, given in true])
 
 
 def decide(state: State, site: ir.Site, value: Value, test: Test) -> Value:
@@ -233,8 +234,8 @@ def quantify(state: State, site: ir.Site, values: Value, *, every: bool) -> Valu
     if not isinstance(values, Seq):
         return undecided(state, site)
     sides = [split(state, item)[:: 1 if every else -1] for item in values.items]
-    unanimous = NOTHING_KNOWN.union(*(either(each.given for each in agreeing) for agreeing, _ in sides))
-    dissent = [each.given for _, dissenting in sides for each in dissenting]
+    unanimous = NOTHING_KNOWN.union(*(any_given(agreeing) for agreeing, _ in sides))
+    dissent = [given for _, dissenting in sides for _, given in dissenting]
     accord = [] if values.exact and not all(agreeing for agreeing, _ in sides) else [of_every_item(unanimous)]
     return state.boolean(site, accord, dissent) if every else state.boolean(site, dissent, accord)
 
@@ -263,6 +264,6 @@ def narrow(state: State, names: dict[str, Value], test: ir.Expr, outcome: bool) 
         keeps = lambda each: _equal(each, Const(other.site, other.value))  # noqa: E731
     elif operator:
         return
-    kept = [each for each in value.options if keeps(each.value) in (outcome, None)]
+    kept = [each for each in value.options if keeps(each[0]) in (outcome, None)]
     if kept and len(kept) < len(value.options):
         names[subject.name] = merge(value.site, kept)

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from agentlint.code import ir
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Known
+from agentlint.code.engine.conditions import Known
 from agentlint.knowledge.code import Entry, has_role, vocabulary
 from agentlint.syntax.source import Span
 
@@ -397,13 +397,12 @@ class Picked(NamedTuple):
     """It chose among the entries of a literal table."""
 
 
-class Option(NamedTuple):
-    value: Value
-    given: Known = NOTHING_KNOWN
+Option = tuple[Value, Known]
+"""A value, and what is known whenever it is the one. A named tuple is several times slower to make and take apart."""
 
 
 class Choice(Value):
-    """One of several values, each with what is known whenever it is the one. Choices do not nest."""
+    """One of several values. Choices do not nest."""
 
     __slots__ = ("_objects", "_tainted", "options", "outlines")
 

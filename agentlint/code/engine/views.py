@@ -1,19 +1,29 @@
 """Reading abstract values."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeGuard
 
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, either
 from agentlint.code.engine.values import Choice, Const, Opaque, Option, Seq, Text, Value
 from agentlint.knowledge.code import has_role
 
 
 def options(value: Value) -> tuple[Option, ...]:
-    return value.options if isinstance(value, Choice) else (Option(value),)
+    return value.options if type(value) is Choice else ((value, NOTHING_KNOWN),)
+
+
+def options_where(value: Value, keeps: Callable[[Value], object]) -> list[Option]:
+    return [each for each in options(value) if keeps(each[0])]
+
+
+def any_given(cases: Sequence[Option]) -> Known:
+    """What is known when the value is one of these."""
+    return cases[0][1] if len(cases) == 1 else either([given for _, given in cases])
 
 
 def alternatives(value: Value | None) -> list[Value]:
     """Each thing that the value may be."""
-    if isinstance(value, Choice):
+    if type(value) is Choice:
         return [each for each, _ in value.options]
     return [value] if value else []
 
@@ -35,7 +45,7 @@ def is_none(value: Value | None) -> bool:
 def constant(value: Value | None) -> Any:
     """The value of a constant; otherwise None."""
     if isinstance(value, Choice) and len(value.options) == 1:
-        value = value.options[0].value
+        value = value.options[0][0]
     return value.value if isinstance(value, Const) else None
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, inputs_of, is_mixed, merge, one_of
-from agentlint.code.engine.values import Choice, Const, Data, Opaque, Option, Text, Unknown, Value
+from agentlint.code.engine.values import Choice, Const, Data, Opaque, Text, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options
 from agentlint.code.shell.taint import is_event_metadata
 from agentlint.knowledge.code import vocabulary
@@ -133,8 +133,13 @@ def direct(value: Value | None) -> list[Data]:
     """The untrusted data that the value may itself be, or that unseen code has made it from."""
     if not (value and value.tainted):
         return []
-    found = [inner for each in alternatives(value) for inner in (each.inputs if isinstance(each, Opaque) else [each])]
-    return [inner for each in found for inner in alternatives(each) if isinstance(inner, Data)]
+    found = []
+    for each, _ in options(value):
+        if type(each) is Data:
+            found.append(each)
+        elif isinstance(each, Opaque):
+            found += [inner for held in each.inputs for inner, _ in options(held) if type(inner) is Data]
+    return found
 
 
 def transform(value: Value, step: Any, site: ir.Site) -> Value:
@@ -151,7 +156,7 @@ def transform_by(value: Value, steps: tuple[Any, ...], site: ir.Site, done: dict
     if value not in done:
         if isinstance(value, Choice):
             done[value] = Choice(
-                site, tuple(Option(transform_by(each, steps, site, done), given) for each, given in value.options)
+                site, tuple([(transform_by(each, steps, site, done), given) for each, given in value.options])
             )
         elif isinstance(value, Text):
             done[value] = Text(value.site, tuple(transform_by(part, steps, site, done) for part in value.parts))
@@ -166,11 +171,10 @@ def digest(value: Value, step: Step, site: ir.Site, note: str = "") -> Value | N
     found = data_in(value)
     if not found:
         return None
-    if len(options(value)) == 1 and isinstance(options(value)[0].value, Data):
-        return merge(site, [Option(extend(found[0], step, site, note), options(value)[0].given)])
-    if all(isinstance(each, (Data, Const)) for each in alternatives(value)) and all(map(is_structured, found)):
-        cases = [(each, given) for each, given in options(value) if isinstance(each, Data)]
-        return merge(site, [Option(extend(each, step, site, note), given) for each, given in cases])
+    cases = options(value)
+    is_bare = all(isinstance(each, (Data, Const)) for each, _ in cases)
+    if is_bare and (len(cases) == 1 or all(map(is_structured, found))):
+        return merge(site, [(extend(each, step, site, note), given) for each, given in cases if type(each) is Data])
     last = found[-1]
     shared = max(size for size in range(len(last.key) + 1) if all(e.key[:size] == last.key[:size] for e in found))
     mark = ("arguments",) if all(map(is_tool_argument, found)) and not is_structured(last) else ()  # As they stream in.

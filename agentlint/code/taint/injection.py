@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agentlint.code import ir
-from agentlint.code.engine import views
 from agentlint.code.engine.choices import data_in, is_service, merge, one_of
 from agentlint.code.engine.conditions import GUESSED
 from agentlint.code.engine.observations import Key
 from agentlint.code.engine.values import Const, Data, Function, Map, Opaque, Origin, Seq, Text, Value
-from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
+from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, options_where, wording
 from agentlint.code.taint import options
 from agentlint.code.taint.callgraph import GAP, CallGraph, Visit
 from agentlint.code.taint.capabilities import opens_read_only
@@ -220,7 +219,7 @@ def _target(sink: Sink, value: Value) -> Value:
         return one_of(value.site, [Seq(value.site, []), *filter(None, files)])
     if sink is Sink.QUERY and any(map(is_service, alternatives(value))):
         # An `execute` that takes a part of the program is no database's.
-        return merge(value.site, [each for each in views.options(value) if isinstance(each.value, Text)])
+        return merge(value.site, options_where(value, lambda each: type(each) is Text))
     if isinstance(value, Map):
         return next(filter(None, map(value.entries.get, ("url", "text", "sql", "query"))), Seq(value.site, []))
     return value

@@ -29,7 +29,7 @@ def messages(value: Value, given: Known = NOTHING_KNOWN, seen: set[Value] | None
             for item in each.items:
                 yield from messages(item, given | more, seen)
         else:
-            yield Option(each, given | more)
+            yield (each, given | more)
 
 
 def prompt_parts(value: Value, given: Known = NOTHING_KNOWN, depth: int = 0) -> Iterator[Option]:
@@ -44,7 +44,7 @@ def prompt_parts(value: Value, given: Known = NOTHING_KNOWN, depth: int = 0) -> 
             for part in inner:
                 yield from prompt_parts(part, known, depth + 1)
         else:
-            yield Option(each, known)
+            yield (each, known)
 
 
 def is_own_turn(message: Value) -> bool:

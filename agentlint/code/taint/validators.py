@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from agentlint.code import ir
-from agentlint.code.engine.choices import data_in, leaves, merge
+from agentlint.code.engine.choices import data_in, leaves, merge, one_of
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Choice, Class, Const, Data, Function, Map, Opaque, Option, Seq, Unknown, Value
+from agentlint.code.engine.values import Choice, Class, Const, Data, Function, Map, Opaque, Seq, Unknown, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import (
@@ -60,7 +60,7 @@ def validate_with_schema(state: State, site: ir.Site, subject: Value, schema: Va
         if style == "boolean":
             return state.boolean(site, [passed], [failed])
         errors = Seq(site, [Unknown(site, ERROR)], frozen=True)
-        return merge(site, [Option(Seq(site, [], frozen=True), passed), Option(errors, failed)])
+        return merge(site, [(Seq(site, [], frozen=True), passed), (errors, failed)])
 
     return state.fork(_cases(schema), check)
 
@@ -83,7 +83,7 @@ def _cases(schema: Value) -> Value:
         keyed = frozenset(fact for fact in leaf.given if isinstance(fact, Is) and isinstance(fact.subject, tuple))
         if keyed:
             cases[keyed] = None
-    return Choice(schema.site, tuple(Option(schema, case) for case in cases)) if cases else schema
+    return Choice(schema.site, tuple((schema, case) for case in cases)) if cases else schema
 
 
 def _is_output_schema(schema: Value) -> bool:
@@ -125,7 +125,7 @@ def validate_with_type(state: State, site: ir.Site, subject: Value, kind: Value)
     for each in built:
         if model:
             _run_validators(state, site, model, each)
-    return merge(site, map(Option, built))
+    return one_of(site, built)
 
 
 def validate_fields(state: State, site: ir.Site, cls: Class, given: dict[str, Value]) -> None:
@@ -189,9 +189,7 @@ def regex(state: State, site: ir.Site, method: str, pattern: Value, rest: list[V
         passed, failed = (tested(direct(subject), method, [text], outcome) for outcome in (True, False))
     if text and _STARTS_FORMULA.match(text):
         failed |= tested(direct(subject), "startswith", ["="], False)
-    return merge(
-        site, [Option(Unknown(site, MATCH, held=found, inputs=(found,)), passed), Option(Const(site, None), failed)]
-    )
+    return merge(site, [(Unknown(site, MATCH, held=found, inputs=(found,)), passed), (Const(site, None), failed)])
 
 
 def _substitution(pattern: str, replacement: str) -> Step | None:

@@ -3,12 +3,11 @@
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap, truth
 from agentlint.code.engine.choices import one_of
-from agentlint.code.engine.conditions import either
 from agentlint.code.engine.operations.collections import list_, map_
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments, Frame
 from agentlint.code.engine.values import Const, Map, Namespace, Opaque, Seq, Value
-from agentlint.code.engine.views import alternatives, constant, elements, options, text
+from agentlint.code.engine.views import alternatives, any_given, constant, elements, text
 from agentlint.code.taint import sources
 from agentlint.code.taint.data import concatenate
 
@@ -114,8 +113,8 @@ def throw(use: Use) -> Value:
 def require(use: Use) -> Value:
     """An assertion that is always made."""
     true, false = truth.split(use.state, use.first)
-    use.state.throw((), either(each.given for each in false))
-    use.state.assume(either(each.given for each in true))
+    use.state.throw((), any_given(false))
+    use.state.assume(any_given(true))
     return Const(use.site, None)
 
 
@@ -126,7 +125,7 @@ def concatenate_(use: Use) -> Value:
 
 
 def _pieces(value: Value) -> list[Value]:
-    return list(elements(value)) if isinstance(options(value)[0].value, Seq) else [value]
+    return list(elements(value)) if isinstance(alternatives(value)[0], Seq) else [value]
 
 
 @operation

@@ -106,12 +106,10 @@ def convert_with(use: Use) -> Value | None:
         )
     success = validators.validate_with_schema(state, site, subject, use.first, "boolean")
     true, false = truth.split(state, success)
-    data = merge(
-        site, [*((subject, each.given) for each in true), *((Const(site, None), each.given) for each in false)]
-    )
+    null = Const(site, None)
+    data = merge(site, [(subject, given) for _, given in true] + [(null, given) for _, given in false])
     error = merge(
-        site,
-        [*((Unknown(site, ERROR), each.given) for each in false), *((Const(site, None), each.given) for each in true)],
+        site, [(each, given) for each, side in ((Unknown(site, ERROR), false), (null, true)) for _, given in side]
     )
     return containers.new_map(site, [("success", success), ("data", data), ("error", error)])
 

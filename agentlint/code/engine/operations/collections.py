@@ -148,8 +148,8 @@ def filter_(use: Use) -> Value:
     for item in containers.items_of(state, values, use.site)[0]:
         test = item if isinstance(function, Const) else state.call(function, Arguments(use.site, [item]))
         kept += [
-            given_that(selections.named(item, names) if names else item, each.given)
-            for each in truth.split(state, test)[0]
+            given_that(selections.named(item, names) if names else item, given)
+            for _, given in truth.split(state, test)[0]
         ]
     return Seq(use.site, kept, exact=False)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from agentlint.code import ir
 from agentlint.code.engine import containers, strings
 from agentlint.code.engine.choices import data_in, inputs_of, merge
+from agentlint.code.engine.conditions import NOTHING_KNOWN
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
 from agentlint.code.engine.state import Arguments
@@ -17,13 +18,12 @@ from agentlint.code.engine.values import (
     Map,
     Mutable,
     Opaque,
-    Option,
     Seq,
     Text,
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, constant, is_a, last_name, options, wording
+from agentlint.code.engine.views import alternatives, constant, is_a, last_name, options, options_where, wording
 from agentlint.code.taint import gates, validators
 from agentlint.code.taint.data import EACH, ESCAPED, INERT, PARSED, QUOTED, Step, concatenate, digest, direct, transform
 
@@ -202,8 +202,8 @@ def _parsed(site: ir.Site, subject: Value) -> Value | None:
     whole = [(_copied(site, found), given) for each, given in options(subject) if (found := _serialised(each))]
     if not whole:
         return validators.parse(site, subject)
-    rest = merge(site, [each for each in options(subject) if not _serialised(each.value)])
-    others = [Option(validators.parse(site, rest) or Unknown(site, "?"))] if alternatives(rest) else []
+    rest = merge(site, options_where(subject, lambda each: not _serialised(each)))
+    others = [(validators.parse(site, rest) or Unknown(site, "?"), NOTHING_KNOWN)] if alternatives(rest) else []
     return merge(site, [*whole, *others])
 
 
