@@ -13,9 +13,9 @@ _FEW_ITEMS = 6
 def added_to(stand_in: Value, given: set[Value]) -> Value | None:
     """An object of the same sort, with only the parts that are not among those that the summary was `given`."""
     site = stand_in.site
-    if isinstance(stand_in, Seq) and stand_in.written:
+    if type(stand_in) is Seq and stand_in.written:
         return Seq(site, [each for each in stand_in.items if each not in given])
-    if isinstance(stand_in, Map):
+    if type(stand_in) is Map:
         entries = {
             key: each
             for key, each in stand_in.entries.items()
@@ -23,7 +23,7 @@ def added_to(stand_in: Value, given: set[Value]) -> Value | None:
         }
         rest = [(key, each) for key, each in stand_in.rest if each not in given]
         return Map(site, entries, stand_in.keys, rest, literal=False) if entries or rest else None
-    if isinstance(stand_in, Instance) and not is_distinct(stand_in):
+    if type(stand_in) is Instance and not is_distinct(stand_in):
         fields = {
             name: value
             for name, value in stand_in.attributes.items()
@@ -42,21 +42,21 @@ def write_back(state: State, added: Value, actual: Value, substitute: Substituti
 
     def fills(part: Value, own: Value | None) -> bool:
         """Add to the caller's own list, which it may hold under another name too, if the summary added to that."""
-        if not (isinstance(part, Seq) and isinstance(own, Seq) and part in given):
+        if not (type(part) is Seq and type(own) is Seq and part in given):
             return False
         items = sorted(part.items, key=lambda each: each.tainted)[-_FEW_ITEMS:]
         write_back(state, Seq(part.site, items), own, substitute, given)
         return True
 
-    if isinstance(added, Seq) and isinstance(actual, Seq):
+    if type(added) is Seq and type(actual) is Seq:
         for item in added.items:
             heap.append(state, actual, substitute(item))
         actual.exact = False
-    elif isinstance(added, Map) and isinstance(actual, Map):
+    elif type(added) is Map and type(actual) is Map:
         others = {key: each for key, each in added.entries.items() if not fills(each, actual.entries.get(key))}
         added = added if others == added.entries else Map(added.site, others, added.keys, added.rest, literal=False)
         containers.update(state, actual, substitute(added))
-    elif isinstance(added, Instance) and isinstance(actual, Instance) and added.cls is actual.cls:
+    elif type(added) is Instance and type(actual) is Instance and added.cls is actual.cls:
         for name, value in added.attributes.items():
             if not fills(value, actual.attributes.get(name)):
                 heap.store(state, actual, name, substitute(value))

@@ -122,7 +122,7 @@ def _joined(records: dict[Any, Known]) -> Value:
     """Each field keeps a few of its values, the tainted first, with their guards. An unknown stands for the rest."""
     first, fields = next(iter(records)), defaultdict[Any, dict[Value, Known]](dict)
     for record, given in records.items():
-        for name, each in (record.attributes if isinstance(record, Instance) else record.entries).items():
+        for name, each in (record.attributes if type(record) is Instance else record.entries).items():
             fields[name][each] = given if each.tainted and each not in fields[name] else NOTHING_KNOWN
     joined = {}
     for name, values in fields.items():
@@ -130,7 +130,7 @@ def _joined(records: dict[Any, Known]) -> Value:
         rest = [each for each, _ in cases[_MAX_ALIKE:]]
         unknown = [(Unknown(first.site, MANY, inputs=inputs_of(*rest)), NOTHING_KNOWN)] if rest else []
         joined[name] = merge(first.site, [*cases[:_MAX_ALIKE], *unknown])
-    if isinstance(first, Instance):
+    if type(first) is Instance:
         return Instance(first.site, first.cls, joined, first.base)
     keys = {name: key for record in records for name, key in record.keys.items()}
     return Map(first.site, joined, keys, [pair for each in records for pair in each.rest][:_MAX_ALIKE], literal=False)
@@ -157,7 +157,7 @@ def _sort(value: Value) -> tuple[Hashable, int]:
 
 
 def _sort_of_record(value: Instance | Map, _: int) -> tuple[Hashable, int]:
-    kind, fields = value.cls if isinstance(value, Instance) else value.site, fields_of(value)
+    kind, fields = value.cls if type(value) is Instance else value.site, fields_of(value)
     live = [
         each.code if type(each) is Function else key
         for key, each in fields.items()
@@ -236,7 +236,7 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
             continue
         if count == _MAX_VISITS:
             known = given  # This visit stands for all later ones, so it keeps no guard.
-        if isinstance(value, Choice):
+        if type(value) is Choice:
             pending += [(each, both(known, more) if more else known, certain) for each, more in reversed(value.options)]
         elif isinstance(value, Opaque):
             yield Leaf(value, known, certain)
@@ -316,9 +316,9 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
     while pending:
         value, known = pending.pop()
         if len(seen) > _MAX_SEARCHED and found:
-            rest = data_in(*found.values()) or [each for each, _ in pending if isinstance(each, Data)]
+            rest = data_in(*found.values()) or [each for each, _ in pending if type(each) is Data]
             return (*map(mixed, rest[:1]), *reversed(found.values()))[: _MAX_INPUTS + 1]
-        if isinstance(value, Data):
+        if type(value) is Data:
             other = found.get(key := id(value.key))
             if len(found) >= _MAX_INPUTS and not other:
                 return (mixed(value), *reversed(found.values()))
@@ -327,7 +327,7 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
             )
         elif seen.get(value, _UNSEEN) <= known or is_service(value):
             continue
-        elif isinstance(value, Choice):
+        elif type(value) is Choice:
             seen[value] = known = known & seen.get(value, known)
             for each, given in value.options:
                 if each.tainted:
@@ -360,7 +360,7 @@ def lost_its_shape(value: Opaque) -> bool:
 def picked_by(key: Value) -> tuple[Value, ...]:
     """The inputs of something that was looked up under this key."""
     return tuple(
-        Choice(key.site, ((Const(key.site, ""), given | {Picked(value)} if isinstance(value, Data) else given),))
+        Choice(key.site, ((Const(key.site, ""), given | {Picked(value)} if type(value) is Data else given),))
         for each in inputs_of(key)
         for value, given in options(each)
     )

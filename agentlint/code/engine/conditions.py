@@ -66,7 +66,7 @@ def entails(known: Known, wanted: Callable[[Any], bool], assumed: Values | None 
     """Whether every possible path has a fact that is wanted. A path that contradicts itself is not possible."""
     values = _values(known, assumed)
     return values is None or any(
-        all(entails(case, wanted, values) for case in fact.cases) if isinstance(fact, Either) else wanted(fact)
+        all(entails(case, wanted, values) for case in fact.cases) if type(fact) is Either else wanted(fact)
         for fact in known
     )
 

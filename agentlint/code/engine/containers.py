@@ -41,7 +41,7 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
             return [value.attributes.get(name) or Unknown(site, "?") for name in fields(value.cls)], True
         case Instance() if value.cls.find(ir.ITERATE):
             inner = state.call_method(value, ir.ITERATE, Arguments(site))
-            return ([Unknown(site, "?")], False) if isinstance(inner, Instance) else items_of(state, inner, site, step)
+            return ([Unknown(site, "?")], False) if type(inner) is Instance else items_of(state, inner, site, step)
         case Const(value=None):
             return [], False
     # A text is seldom iterated. More often a shared summary has put it in the place of a list.
@@ -85,14 +85,14 @@ def spread(state: State, target: Seq, source: Value) -> None:
         heap.append(state, target, item)
     target.exact &= exact
     for each in alternatives(source):
-        if isinstance(each, Seq):
+        if type(each) is Seq:
             target.places |= each.places
 
 
 def put(state: State, table: Map, key: Value, value: Value) -> None:
     if value in state.observed.plans:
         state.observed.plan_lists[table] = None
-    if isinstance(key, Const):
+    if type(key) is Const:
         heap.store(state, table, key.value, value)
         table.keys.setdefault(key.value, key)
     else:
@@ -101,18 +101,18 @@ def put(state: State, table: Map, key: Value, value: Value) -> None:
 
 def update(state: State, table: Map, source: Value) -> None:
     for each, given in options(source):
-        pairs: list[tuple[Value | None, Value]] = [] if isinstance(each, Const) else [(None, each)]
-        if isinstance(each, Map):
+        pairs: list[tuple[Value | None, Value]] = [] if type(each) is Const else [(None, each)]
+        if type(each) is Map:
             heap.read(state, each)
             pairs = [*((each.keys[key], value) for key, value in each.entries.items()), *each.rest]
             table.literal &= each.literal
-        elif isinstance(each, Module):
+        elif type(each) is Module:
             pairs = [(Const(each.site, name), state.attribute(each, name, each.site)) for name in each.exported]
-        elif isinstance(each, Seq):
+        elif type(each) is Seq:
             pairs = [(first, second) for first, second in (unpack(state, item, 2, item.site) for item in each.items)]
         for key, value in pairs:
             value = given_that(value, given)
-            if isinstance(key, Const) and isinstance(source, Choice) and key.value in table.entries:
+            if type(key) is Const and type(source) is Choice and key.value in table.entries:
                 value = one_of(value.site, [table.entries[key.value], value])
             if key:
                 put(state, table, key, value)
@@ -142,7 +142,7 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
         case Opaque():
             if owner.name == MATCH and owner.held:
                 return transform(owner.held, Step("group", (constant(key),)), site)
-            if isinstance(key, Const) and (stored := owner.attributes.get(f"[{key.value!r}]")):
+            if type(key) is Const and (stored := owner.attributes.get(f"[{key.value!r}]")):
                 return stored
             return reach(owner, "[]", site, (key,), picked_by(key))
         case Map():
@@ -151,7 +151,7 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
         case Choice():
             return state.fork(owner, lambda each: None if is_none(each) else index(state, each, key, site, default))
         case Data():
-            return field(owner, key.value, site) if isinstance(key, Const) else extend(owner, EACH, site)
+            return field(owner, key.value, site) if type(key) is Const else extend(owner, EACH, site)
         case Instance() if owner.cls.find(ir.GET_ITEM):
             return state.call_method(owner, ir.GET_ITEM, Arguments(site, [key]))
         case Seq() | Instance():
@@ -168,7 +168,7 @@ def sliced(owner: Value, bounds: tuple[Any, ...], site: ir.Site) -> Value:
     """`bounds` are the start, the end and the step, with `...` for one that is not constant."""
     if isinstance(owner, Opaque):
         return reach(owner, "[:]", site)
-    if not isinstance(owner, Seq):
+    if type(owner) is not Seq:
         return transform(owner, Step("slice" if bounds[0] in (None, 0) else "rest", bounds), site)
     if owner.exact and all(each is None or isinstance(each, int) for each in bounds) and bounds[2] != 0:
         return Seq(site, owner.items[slice(*bounds)], owner.frozen, places=owner.places)
@@ -177,7 +177,7 @@ def sliced(owner: Value, bounds: tuple[Any, ...], site: ir.Site) -> Value:
 
 def _position(state: State, owner: Value, key: Value, site: ir.Site) -> Value:
     items, exact = items_of(state, owner, site)
-    if exact and isinstance(key, Const) and isinstance(key.value, int) and -len(items) <= key.value < len(items):
+    if exact and type(key) is Const and isinstance(key.value, int) and -len(items) <= key.value < len(items):
         return items[key.value]
     return one_of(site, [*items, *picked_by(key)]) if items else Unknown(site, "?", inputs=picked_by(key))
 
@@ -185,21 +185,21 @@ def _position(state: State, owner: Value, key: Value, site: ir.Site) -> Value:
 def _entry(state: State, table: Map, key: Value, site: ir.Site, default: Value | None) -> Value:
     if direct(key) and (table.entries or table.rest):
         return gates.look_up(state, site, table, key, default)
-    if isinstance(key, Choice):
+    if type(key) is Choice:
         return state.fork(key, lambda each: _entry(state, table, each, site, default))
-    known = isinstance(key, Const) and key.value in table.entries
+    known = type(key) is Const and key.value in table.entries
     found = [
         _under(name, value, key) if name else index(state, value, key, site)
         for name, value in table.rest
         if not (known and name) and value is not table
     ]
-    if isinstance(key, Const) and known:
+    if type(key) is Const and known:
         found = [table.entries[key.value], *(each for each in found if direct(each))]
-    elif not isinstance(key, Const):
+    elif type(key) is not Const:
         found += table.entries.values()
     if not known and sum(len(alternatives(each)) for each in found) > 1:
         state.observed.catalogues.add(site)
-    if not found and not (table.literal and table.entries and default and isinstance(key, Const)):
+    if not found and not (table.literal and table.entries and default and type(key) is Const):
         found.append(Unknown(site, "?[]", inputs=picked_by(key)))
     if default and not (known and table.literal):
         found.append(default)
@@ -208,14 +208,14 @@ def _entry(state: State, table: Map, key: Value, site: ir.Site, default: Value |
 
 def _under(name: Value, value: Value, key: Value) -> Value:
     """In a table built from the keys and values of untrusted data, an entry comes from the field of its name."""
-    if not (isinstance(name, Data) and name.path[-1:] == (KEYS,) and isinstance(key, Const)):
+    if not (type(name) is Data and name.path[-1:] == (KEYS,) and type(key) is Const):
         return value
     every, size = (*name.key[:-1], EACH), len(name.path)
     return one_of(
         value.site,
         [
             replace(each, path=(*each.path[: size - 1], key.value, *each.path[size:]))
-            if isinstance(each, Data) and each.key[: size + 1] == every
+            if type(each) is Data and each.key[: size + 1] == every
             else each
             for each in alternatives(value)
         ],

@@ -55,7 +55,7 @@ def item(state: State, node: ir.Index) -> Value:
 
 
 def spread_operand(node: ir.Expr) -> ir.Expr | None:
-    return node.operands[0] if isinstance(node, ir.Operation) and node.operator is Op.SPREAD else None
+    return node.operands[0] if type(node) is ir.Operation and node.operator is Op.SPREAD else None
 
 
 def sequence(state: State, node: ir.List) -> Value:
@@ -78,7 +78,7 @@ def table(state: State, node: ir.Table) -> Value:
             containers.put(state, result, state.eval(key), state.eval(value))
     if "depends_on" in result.entries:
         state.observed.plans[result] = None
-    if "description" in result.entries and any(isinstance(each, Function) for each in result.entries.values()):
+    if "description" in result.entries and any(type(each) is Function for each in result.entries.values()):
         state.observed.described_tables.append(result)
     return result
 
@@ -91,20 +91,18 @@ def comprehension(state: State, node: ir.Comprehension) -> Value:
     picked = selections.mark(state, frame.namespace, node.loop, frame.yields)
     result = containers.copy_of(state, Seq(node.site, picked, exact=frame.exact), node.site)
     if not node.table:
-        if len(result.items) == 1 and frame.exact and isinstance(only := result.items[0], Choice):
+        if len(result.items) == 1 and frame.exact and type(only := result.items[0]) is Choice:
             return _present_or_empty(result, only)
         return result
     containers.update(state, made := Map(node.site, {}), result)
-    made.literal, made.filtered = frame.exact, isinstance(node.loop.body[0], ir.If)
+    made.literal, made.filtered = frame.exact, type(node.loop.body[0]) is ir.If
     return made
 
 
 def _present_or_empty(result: Seq, item: Choice) -> Value:
     """A list of a validator's errors has an item exactly when the check failed."""
     failed = any_given(item.options)
-    passed = frozenset(
-        Is(f.subject, True) for f in failed if isinstance(f, Is) and isinstance(f.subject, Gate) and not f.value
-    )
+    passed = frozenset(Is(f.subject, True) for f in failed if type(f) is Is and type(f.subject) is Gate and not f.value)
     return merge(result.site, [(result, failed), (Seq(result.site, [], frozen=True), passed)]) if passed else result
 
 
@@ -129,7 +127,7 @@ def parent(state: State, node: ir.Super) -> Value:
 
 def call(state: State, node: ir.Call) -> Value:
     callee = node.callee
-    if isinstance(callee, ir.Member):
+    if type(callee) is ir.Member:
         return state.call_method(state.eval(callee.owner), callee.name, _arguments(state, node))
     return state.call(state.eval(callee), _arguments(state, node))
 
@@ -171,7 +169,7 @@ def operation(state: State, node: ir.Operation) -> Value:
         case Op.INSTANCE:
             return truth.is_instance(state, site, *values)
         case Op.SLICE:
-            bounds = tuple(each.value if isinstance(each, Const) else ... for each in values[1:])
+            bounds = tuple(each.value if type(each) is Const else ... for each in values[1:])
             return state.fork(values[0], lambda each: containers.sliced(each, bounds, site))
         case Op.LAST:
             return values[-1]
@@ -180,14 +178,14 @@ def operation(state: State, node: ir.Operation) -> Value:
 
 def _binary(state: State, site: ir.Site, operator: Op, left: Value, right: Value) -> Value:
     sides = [*alternatives(left), *alternatives(right)]
-    if operator is Op.EXTEND and isinstance(left, Opaque) and isinstance(right, Seq) and left.parent:
+    if operator is Op.EXTEND and isinstance(left, Opaque) and type(right) is Seq and left.parent:
         state.call_method(left, "extend", Arguments(site, [right]))
         return left
-    if operator in (Op.ADD, Op.EXTEND, Op.UNION) and any(isinstance(each, Seq) for each in sides):
-        result = left if operator is Op.EXTEND and isinstance(left, Seq) else containers.copy_of(state, left, site)
+    if operator in (Op.ADD, Op.EXTEND, Op.UNION) and any(type(each) is Seq for each in sides):
+        result = left if operator is Op.EXTEND and type(left) is Seq else containers.copy_of(state, left, site)
         containers.spread(state, result, right)
         return result
-    if operator is Op.UNION and any(isinstance(each, Map) for each in sides):
+    if operator is Op.UNION and any(type(each) is Map for each in sides):
         containers.update(state, joined := Map(site, {}), left)
         containers.update(state, joined, right)
         return joined
@@ -205,7 +203,7 @@ def _binary(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         )
     if operator is Op.DIVIDE and isinstance(left, (Data, Text)) and not isinstance(constant(right), int | float):
         return concatenate(site, [left, Const(site, "/"), right])
-    if operator is Op.REDUCE and isinstance(left, Seq):
+    if operator is Op.REDUCE and type(left) is Seq:
         return Seq(site, list(left.items), left.frozen, exact=False)
     return Unknown(site, "?", inputs=inputs_of(left, right) if adds or operator is Op.FORMAT else ())
 

@@ -72,7 +72,7 @@ class Formal:
         worth = Effort.LEAST if self._sanitizers and value.tainted and self._drop_sanitizers(value) else None
         most_shapes = _MAX_SHAPES if effort is Effort.FULL else 1
         for each in alternatives(value):
-            is_data = each.tainted and not (isinstance(each, Instance) or callables(each))
+            is_data = each.tainted and not (type(each) is Instance or callables(each))
             if is_data and self._takes_any_data:
                 continue
             acts = type(each) is External and not (each.inputs or language.is_plain(each.name))
@@ -80,7 +80,7 @@ class Formal:
                 continue
             if effort is Effort.LEAST and not behaviour(callables(each)) <= code:
                 continue
-            is_record = isinstance(each, Instance) and not is_service(each)
+            is_record = type(each) is Instance and not is_service(each)
             gain = Effort.LEAST if acts else Effort.FULL
             if each.tainted:
                 gain = Effort.LEAST if is_record else Effort.LESS
@@ -93,9 +93,7 @@ class Formal:
             if is_data and self.placeholder and sum(sample.tainted for sample in self._samples.values()) >= most_shapes:
                 each, self._takes_any_data = Unknown(each.site, "?", inputs=(self.placeholder,)), True
                 gain = Effort.LEAST
-            elif (
-                self._may_be_receiver and isinstance(each, Instance) and each.cls.has_methods and not self._alike(each)
-            ):
+            elif self._may_be_receiver and type(each) is Instance and each.cls.has_methods and not self._alike(each):
                 gain = Effort.LEAST
             if not self._samples or kind != PLAIN or not self._is_open:
                 worth = max(worth or gain, gain)
@@ -114,7 +112,7 @@ class Formal:
 
     def _kind(self, value: Value, effort: Effort) -> Hashable:
         """Equal for the values that one sample stands for."""
-        if isinstance(value, Instance) and not is_distinct(value):
+        if type(value) is Instance and not is_distinct(value):
             fields = [name for name, each in value.attributes.items() if each.tainted]
             alike = self._alike(value)
             for kind, sample in alike if effort is Effort.LEAST else alike[1:]:
@@ -129,7 +127,7 @@ class Formal:
         return [
             (kind, each)
             for kind, each in self._samples.items()
-            if isinstance(each, Instance) and each.cls is value.cls and not is_distinct(each)
+            if type(each) is Instance and each.cls is value.cls and not is_distinct(each)
         ]
 
     @property
@@ -156,7 +154,7 @@ class Formal:
         """What runs have put in its objects. Only one with methods keeps its taint for the next, as state would."""
         found = {sample: added for sample, (made, _) in self._made.items() if (added := added_to(made, self.given))}
         for sample, added in found.items():
-            if added.tainted and not (isinstance(sample, Instance) and sample.cls.has_methods):
+            if added.tainted and not (type(sample) is Instance and sample.cls.has_methods):
                 del self._made[sample]
         return list(found.values())
 
@@ -212,7 +210,7 @@ class General:
             return False
         if self.summary.stale is Staleness.TAINTED and any(isinstance(each, Mutable) for each in alternatives(result)):
             return False
-        return result.tainted or all(isinstance(each, Const) for each in alternatives(result))
+        return result.tainted or all(type(each) is Const for each in alternatives(result))
 
     def restart(self, state: State, arguments: Arguments) -> Arguments:
         """Begin a new summary, and give the arguments to compute it for."""

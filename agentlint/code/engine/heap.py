@@ -81,7 +81,7 @@ def store(state: State, owner: Map | Instance, key: Any, value: Value) -> None:
     else:
         slots[key], is_new = joined(state, old, state.guarded(value))
     # Whoever reads a field that is assigned elsewhere already takes it to hold any scalar.
-    if is_new and (not _is_scalar(value) or (isinstance(old or value, Const) and f".{place}" not in state.reassigned)):
+    if is_new and (not _is_scalar(value) or (type(old or value) is Const and f".{place}" not in state.reassigned)):
         changed(state, owner, place, value)
     _link(state, owner, place, value)
     read(state, owner, place)
@@ -95,7 +95,7 @@ def joined(state: State, old: Value, new: Value) -> tuple[Value, bool]:
     """Either value, and whether code could act on that in a way that it could not on the old one."""
     cases = list(options(old))
     kinds = [labelled_outline(each) for each, _ in cases]
-    is_new = all(isinstance(each, Const) for each, _ in cases)
+    is_new = all(type(each) is Const for each, _ in cases)
     for option in options(new):
         kind = labelled_outline(option[0])
         is_new |= kind not in kinds
@@ -119,7 +119,7 @@ def append(state: State, target: Seq, item: Value) -> None:
         if state.seen:
             state.known = state.known - {Is(target, False)} | {Is(target, True)}
     is_certain = target.exact and (target.born > state.summary.start or not item.tainted)
-    is_word = isinstance(item, Const) or (
+    is_word = type(item) is Const or (
         state.summary.in_tool and item.tainted and not any(isinstance(each, Mutable) for each in alternatives(item))
     )
     is_short = len(target.items) < (_MAX_CONSTANTS if is_word else _SHORT)
@@ -128,7 +128,7 @@ def append(state: State, target: Seq, item: Value) -> None:
         target.written[None] = tick()
         target.items.append(item)
         target.outlines = None
-        if isinstance(item, Const) or not _is_scalar(item):
+        if type(item) is Const or not _is_scalar(item):
             changed(state, target, None, item)
 
 
@@ -159,6 +159,6 @@ def add_entry(state: State, table: Map, key: Value | None, value: Value) -> None
 
 def changeable(state: State, name: str, value: Value) -> Value:
     """A flag or an empty slot that other code assigns may hold anything by the time it is read."""
-    if name in state.reassigned and all(isinstance(each, Const) for each in alternatives(value)):
+    if name in state.reassigned and all(type(each) is Const for each in alternatives(value)):
         return one_of(value.site, [value, Unknown(value.site, f"?{name.lstrip('.')}")])
     return value

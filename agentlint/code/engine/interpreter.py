@@ -118,7 +118,7 @@ class Interpreter(State):
         statements.assign(self, target, value)
 
     def attribute(self, owner: Value, name: str, site: ir.Site) -> Value:
-        if isinstance(owner, Module):
+        if type(owner) is Module:
             return self.modules.member(owner, name, site)
         found = members.attribute(self, owner, name, site)
         return sources.event(self, site) if self.script and is_a(found, "script_input") else found
@@ -158,7 +158,7 @@ class Interpreter(State):
         return self.operate(operation, arguments) if operation else None
 
     def call_method(self, owner: Value, name: str, arguments: Arguments) -> Value:
-        if isinstance(owner, Choice):
+        if type(owner) is Choice:
             operation = self.language.methods["text"].get(name, "")
             if owner.tainted and operation.startswith(("test", "is_word")):  # One test covers all the options.
                 return self._operate_on(owner, operation, arguments) or Unknown(arguments.site, "?")
@@ -170,7 +170,7 @@ class Interpreter(State):
             return Const(arguments.site, None)
         if (sort := _RECEIVERS.get(type(owner))) and not self._defines(owner, name):
             operation = self.language.methods[sort].get(name, "")
-            if isinstance(owner, Data) and name in vocabulary("envelope") and not is_structured(owner):
+            if type(owner) is Data and name in vocabulary("envelope") and not is_structured(owner):
                 return Unknown(arguments.site, f"?reply.{name}()")
             if operation and (result := self._operate_on(owner, operation, arguments)):
                 return result
@@ -184,11 +184,11 @@ class Interpreter(State):
 
     def _defines(self, owner: Value, name: str) -> bool:
         """Whether the program gives the value a method of this name."""
-        if isinstance(owner, Instance):
+        if type(owner) is Instance:
             return name in owner.attributes or owner.cls.find(name) is not None
-        if isinstance(owner, Map):
+        if type(owner) is Map:
             return self.language.members_are_items and (
                 name in owner.entries or name not in self.language.methods["table"]
             )
-        cls = owner.model if isinstance(owner, Data) else owner
-        return isinstance(cls, Class) and cls.find(name) is not None
+        cls = owner.model if type(owner) is Data else owner
+        return type(cls) is Class and cls.find(name) is not None

@@ -59,7 +59,7 @@ def keywords_of(state: State, callee: Opaque, arguments: Arguments) -> dict[str,
     if not state.language.options_objects:
         return arguments.kwargs
     found: dict[str, list[Value]] = {}
-    for table in (each for value in arguments.args for each in alternatives(value) if isinstance(each, Map)):
+    for table in (each for value in arguments.args for each in alternatives(value) if type(each) is Map):
         for key, value in (*table.entries.items(), *(("**", each) for key, each in table.rest if not key)):
             found.setdefault(state.language.keyword(callee.name, str(key)), []).append(value)
     return {key: values[0] if len(values) == 1 else one_of(arguments.site, values) for key, values in found.items()}
@@ -70,9 +70,9 @@ def record_call(state: State, callee: Opaque, arguments: Arguments) -> Opaque:
         callee = callee.parent  # A generic class with its type arguments.
     is_lookup = callee.name.endswith(".get") and arguments.args
     # A callback that is shown one of the program's objects is not taken to answer with that object's text.
-    is_callback = isinstance(callee, Unknown) and not callee.parent
+    is_callback = type(callee) is Unknown and not callee.parent
     given = (
-        [e for each in arguments.values for e in alternatives(each) if not isinstance(e, Instance)]
+        [e for each in arguments.values for e in alternatives(each) if type(e) is not Instance]
         if is_callback
         else arguments.values
     )
@@ -121,7 +121,7 @@ def hand_to_tool(state: State, function: Function, arguments: Arguments) -> Valu
     if function.declared.name not in vocabulary("tool_bodies") or not function.bound:
         return None
     owner, data = function.bound[0], data_near(*arguments.values)
-    if not (isinstance(owner, Instance) and describes_itself(owner.cls)) or any(each.origin.tool for each in data):
+    if not (type(owner) is Instance and describes_itself(owner.cls)) or any(each.origin.tool for each in data):
         return None
     if not any(map(is_tool_argument, data)):
         return None
@@ -167,7 +167,7 @@ def _call_back(state: State, call: Opaque, result: Value) -> Value:
     if not (state.frame.stack or call.inputs) or state.language.keeps_functions(call.callee):
         return result
     results = [result]
-    for function in (each for value in call.args for each in alternatives(value) if isinstance(each, Function)):
+    for function in (each for value in call.args for each in alternatives(value) if type(each) is Function):
         start, raised = state.here(), len(state.raised)
         given = reach(call, "[*]", call.site)
         with state.conditionally():

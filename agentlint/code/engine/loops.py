@@ -106,7 +106,7 @@ def _rounds(state: State, node: ir.Loop, subject: Value, step: Step) -> tuple[li
     items, exact = containers.items_of(state, subject, node.subject.site, step)
     if len(items) > 1 and not _unrolls(state, node, items, exact=exact):
         return [one_of(node.site, items)], False
-    if not items and not (isinstance(subject, Seq) and subject.frozen):
+    if not items and not (type(subject) is Seq and subject.frozen):
         return [Unknown(node.site, "?[*]")], False
     return items, exact
 
@@ -123,7 +123,7 @@ def _unrolls(state: State, node: ir.Loop, items: list[Value], *, exact: bool) ->
 def _is_named(item: Value) -> bool:
     """Whether it may be one of a list's tools or agents, which a round of its own keeps apart."""
     return not item.tainted and any(
-        isinstance(each, (Function, Class, Instance, Map)) or (isinstance(each, External) and builds_agents(each.name))
+        isinstance(each, (Function, Class, Instance, Map)) or (type(each) is External and builds_agents(each.name))
         for each in alternatives(item)
     )
 
@@ -136,7 +136,7 @@ def _repeat(state: State, node: ir.Loop, one_round: Callable[[int], None], *, st
     names, assigned = state.frame.namespace.names, _assigned(node)
     for name in assigned & names.keys():
         value = names[name]
-        if all(isinstance(each, Const) for each in alternatives(value)):
+        if all(type(each) is Const for each in alternatives(value)):
             names[name] = (
                 one_of(value.site, [value, Unknown(value.site, f"?{name}")]) if constant(value) != "" else value
             )
@@ -197,7 +197,7 @@ def _about(known: Known, keys: list[Key]) -> Known:
     wanted, sizes = set(keys), set(map(len, keys))
 
     def concerns(fact: object) -> bool:
-        if isinstance(fact, Is) and isinstance(fact.subject, Gate):
+        if type(fact) is Is and type(fact.subject) is Gate:
             return any(each.key[:size] in wanted for each in fact.subject.subjects for size in sizes)
         return isinstance(fact, (Fits, Tested)) and any(fact.key[:size] in wanted for size in sizes)
 
@@ -217,7 +217,7 @@ def _while(state: State, node: ir.Loop) -> int:
             _round(state, node, None)
 
     first_round = _repeat(state, node, one_round)
-    if not isinstance(node.subject, ir.Literal) and state.alive:
+    if type(node.subject) is not ir.Literal and state.alive:
         last = state.here(names=True)
         exits += condition(state, node.subject)[1] or ([] if exits else last)
     state.resume(exits)
@@ -229,11 +229,11 @@ def _assigned(node: ir.Loop) -> set[str]:
     targets = [
         target
         for each in ir.statements(node.body)
-        for target in (each.targets if isinstance(each, ir.Assign) else [getattr(each, "target", None)])
+        for target in (each.targets if type(each) is ir.Assign else [getattr(each, "target", None)])
     ]
     for each in targets:
-        targets += each.items if isinstance(each, ir.List) else []
-    return {each.name for each in targets if isinstance(each, ir.Name)}
+        targets += each.items if type(each) is ir.List else []
+    return {each.name for each in targets if type(each) is ir.Name}
 
 
 @lru_cache(maxsize=1024)
@@ -263,10 +263,10 @@ def _report_loop(state: State, node: ir.Loop, *, leaves: bool, polls: bool) -> N
     tests, assigned = [node.subject, *_exit_tests(node.body)], _assigned(node)
     if any(_counts(test, assigned, _counters(node.body)) for test in tests):
         return
-    is_list = isinstance(node.subject, ir.Name) and len(tests) == 1 and node.subject.name not in assigned
+    is_list = type(node.subject) is ir.Name and len(tests) == 1 and node.subject.name not in assigned
     if is_list and not data_in(state.eval(node.subject)):
         return  # A list of work that the model does not add to.
-    forever = isinstance(node.subject, ir.Literal) or node.target
+    forever = type(node.subject) is ir.Literal or node.target
     end = LoopEnd.NEVER if forever and not leaves and len(tests) == 1 else LoopEnd.MODEL
     if not (polls and end is LoopEnd.NEVER):  # A service that sleeps between jobs starts each afresh.
         state.observed.report(UnboundedLoop(node.site.span, LoopKind.LOOP, (state.where,), end))
@@ -275,21 +275,21 @@ def _report_loop(state: State, node: ir.Loop, *, leaves: bool, polls: bool) -> N
 def report_recursion(state: State, function: Function) -> None:
     """The function makes a model work, and calls itself with what the model says."""
     body = function.code.body or []
-    tests = [*(each.test for each in body if isinstance(each, ir.If)), *_exit_tests(body)]
-    tests += [each.value for each in body if isinstance(each, ir.Jump) and each.value]
+    tests = [*(each.test for each in body if type(each) is ir.If), *_exit_tests(body)]
+    tests += [each.value for each in body if type(each) is ir.Jump and each.value]
     if not any(_counts(test, {each.name for each in function.code.parameters}, set()) for test in tests):
         state.observed.report(UnboundedLoop(function.at, LoopKind.RECURSION, (function.name,), LoopEnd.MODEL))
 
 
 def _exit_tests(body: list[ir.Stmt]) -> Iterator[ir.Expr]:
     for each in body:
-        if isinstance(each, ir.If):
-            if any(isinstance(inner, ir.Jump) and inner.kind != "continue" for inner in each.body + each.orelse):
+        if type(each) is ir.If:
+            if any(type(inner) is ir.Jump and inner.kind != "continue" for inner in each.body + each.orelse):
                 yield each.test
             yield from _exit_tests(each.body + each.orelse)
-        elif isinstance(each, ir.Try):
+        elif type(each) is ir.Try:
             yield from _exit_tests([*each.body, *each.orelse, *each.final])
-        elif isinstance(each, ir.With):
+        elif type(each) is ir.With:
             yield from _exit_tests(each.body)
 
 
@@ -305,14 +305,13 @@ def _counters(body: list[ir.Stmt]) -> set[str]:
 
 def _counts(test: ir.Expr, assigned: set[str], counters: set[str]) -> bool:
     """Whether the test compares a counter, a clock or a budget with a limit."""
-    if isinstance(test, ir.Name):
+    if type(test) is ir.Name:
         return test.name in counters
-    if not isinstance(test, ir.Operation):
+    if type(test) is not ir.Operation:
         return False
     if test.operator in (Op.LESS, Op.LESS_OR_EQUAL):
         steady = (
-            isinstance(each, ir.Literal) or (isinstance(each, ir.Name) and each.name not in assigned)
-            for each in test.operands
+            type(each) is ir.Literal or (type(each) is ir.Name and each.name not in assigned) for each in test.operands
         )
         return not all(steady)
     return any(_counts(each, assigned, counters) for each in test.operands)

@@ -52,9 +52,7 @@ def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
             return containers.index(state, owner, Const(site, name), site, Const(site, None))
         case Data() if state.language.members.get(name) != "length" or owner.path[-1:] == (STRUCTURED,):
             method = owner.model.find(name) if owner.model else None
-            return (
-                bind(state, method, owner, site) if isinstance(method, Function) else _field(state, owner, name, site)
-            )
+            return bind(state, method, owner, site) if type(method) is Function else _field(state, owner, name, site)
         case Class() if member := owner.find(name):
             return bind(state, member, owner, site)
         case Super():
@@ -68,7 +66,7 @@ def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     """A member that the language gives every value of a sort."""
     match state.language.members.get(name), owner:
         case "name", Function() | Class():
-            return Const(site, owner.declared.name if isinstance(owner, Function) else owner.name)
+            return Const(site, owner.declared.name if type(owner) is Function else owner.name)
         case "doc", Function():
             return owner.declared.doc or Const(site, None)
         case "member name", Const() if owner.member:
@@ -91,7 +89,7 @@ def _built_in(state: State, owner: Value, name: str, site: ir.Site) -> Value:
 
 def _tool_name(made: Opaque) -> Value | None:
     """A framework's decorator names a tool after its function, unless it is given a name."""
-    if not (isinstance(made.wraps, Function) and made.name.rstrip("()").endswith((".tool", ".function_tool"))):
+    if not (type(made.wraps) is Function and made.name.rstrip("()").endswith((".tool", ".function_tool"))):
         return None
     calls = [made, made.parent] if made.parent and made.name.endswith("()()") else [made]
     given = (each.kwargs.get("name_override") or each.argument("name", 0) for each in calls)
@@ -101,18 +99,18 @@ def _tool_name(made: Opaque) -> Value | None:
 def _field(state: State, owner: Data, name: str, site: ir.Site) -> Value:
     """A field of a model, which may be a model with methods of its own."""
     value = field(owner, name, site)
-    if owner.model and isinstance(value, Data) and (declared := fields(owner.model).get(name)):
+    if owner.model and type(value) is Data and (declared := fields(owner.model).get(name)):
         kinds = alternatives(state.eval_in(declared[0].closure, declared[1]))
-        value.model = next((each for each in kinds if isinstance(each, Class) and each.is_a("models")), None)
+        value.model = next((each for each in kinds if type(each) is Class and each.is_a("models")), None)
     return value
 
 
 def bind(state: State, member: Value, receiver: Value, site: ir.Site) -> Value:
-    if not isinstance(member, Function) or member.code.kind == "static":
+    if type(member) is not Function or member.code.kind == "static":
         return member
     if member.code.kind == "class":
-        return replace(member, bound=(receiver.cls if isinstance(receiver, Instance) else receiver,))
-    if isinstance(receiver, Class):
+        return replace(member, bound=(receiver.cls if type(receiver) is Instance else receiver,))
+    if type(receiver) is Class:
         return member
     code, closure = member.code, member.closure
     bound = Function(
@@ -123,7 +121,7 @@ def bind(state: State, member: Value, receiver: Value, site: ir.Site) -> Value:
 
 def _of_instance(state: State, owner: Instance, name: str, site: ir.Site) -> Value:
     found = owner.attributes.get(name) or owner.cls.find(name)
-    if isinstance(found, Function) and name not in owner.attributes:
+    if type(found) is Function and name not in owner.attributes:
         return bind(state, found, owner, site)
     heap.read(state, owner, name)
     return heap.changeable(state, f".{name}", found) if found else _built_in(state, owner, name, site)
@@ -133,15 +131,15 @@ def _of_super(state: State, owner: Super, name: str, site: ir.Site) -> Value:
     for cls in owner.after.lineage[1:]:
         if name in cls.attributes:
             return bind(state, cls.attributes[name], owner.of, site)
-    base = owner.of.base if isinstance(owner.of, Instance) else None
+    base = owner.of.base if type(owner.of) is Instance else None
     return reach(base, f".{name}", site) if base else Unknown(site, f"?super.{name}")
 
 
 def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
     for each in alternatives(owner):
-        if isinstance(each, Instance):
+        if type(each) is Instance:
             heap.store(state, each, name, value)
-        elif isinstance(each, Map):
+        elif type(each) is Map:
             containers.put(state, each, Const(value.site, name), value)
         elif is_a(each, "session_stores"):
             _keep(each, name, value)
@@ -151,10 +149,10 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
         elif isinstance(each, (Class, Function)):
             heap.escape(value)
             each.attributes[name] = value
-        elif isinstance(each, Module):
+        elif type(each) is Module:
             heap.escape(value)
             each.names[name] = value
-        elif isinstance(each, Data):
+        elif type(each) is Data:
             each.origin.stored[(*each.path, name)] = value
 
 
@@ -168,7 +166,7 @@ def _keep(store: Opaque, name: str, value: Value) -> None:
 def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:
     """Give the arguments to the constructor of a library base, if it is the next in line."""
     instance = owner.of
-    if not isinstance(instance, Instance) or any(ir.INIT in each.attributes for each in owner.after.lineage[1:]):
+    if type(instance) is not Instance or any(ir.INIT in each.attributes for each in owner.after.lineage[1:]):
         return False
     if not instance.base:
         return bool(instance.cls.external_bases)  # It is one that does nothing.

@@ -40,35 +40,35 @@ _LABELS = ("name", "role", "type")
 
 
 def outline(value: Value, depth: int = _DEPTH) -> Hashable:
-    if isinstance(value, Const):
+    if type(value) is Const:
         return PLAIN
-    if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
+    if type(value) is Choice or (depth and isinstance(value, (Seq, Map))):
         return remembered(_outline_of_parts, value, depth)
-    if isinstance(value, External):
+    if type(value) is External:
         return (value.site, text(value.argument("name", 0))) if builds_agents(value.name) else value.name.partition(
             "()"
         )[0], value.tainted
-    if isinstance(value, Function):
+    if type(value) is Function:
         held = value.closure.names.values() if value.closure.parent else ()
-        wrapped = frozenset(each.code if isinstance(each, Function) else each.tainted for each in held)
+        wrapped = frozenset(each.code if type(each) is Function else each.tainted for each in held)
         return value.code, value.declared.code, wrapped, *(outline(each, 0) for each in value.bound)
     if is_distinct(value):
         return value
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         return remembered(_outline_of_parts, value, depth) if depth else (value.cls,)
     if not value.tainted:
         return PLAIN
     if isinstance(value, Opaque):
         return _RESPONSE if value.is_response else _UNSEEN
-    return _STRUCTURED if isinstance(value, Data) and is_structured(value) else _TAINTED
+    return _STRUCTURED if type(value) is Data and is_structured(value) else _TAINTED
 
 
 def _outline_of_parts(value: Value, depth: int) -> Hashable:
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         return value.cls, *[(name, outline(each, 0)) for name, each in value.attributes.items() if _is_live(each)]
-    if isinstance(value, Seq):
+    if type(value) is Seq:
         return Seq, frozenset(outline(each, depth - 1) for each in value.items if _is_live(each))
-    if isinstance(value, Map):
+    if type(value) is Map:
         entries = (*value.entries.items(), *((None, each) for _, each in value.rest))
         live = frozenset((key, outline(each, depth - 1)) for key, each in entries if _is_live(each))
         return Map, live, text(value.entries.get("role")) if value.tainted else ""
@@ -80,19 +80,19 @@ def callables(value: Value, depth: int = _DEPTH) -> frozenset[Hashable]:
     """The part of an outline that decides which code a call through the value runs."""
     if type(value) in _CODELESS:
         return _NONE
-    if isinstance(value, Choice) or (depth and isinstance(value, (Seq, Map))):
+    if type(value) is Choice or (depth and isinstance(value, (Seq, Map))):
         return remembered(_callables_of_parts, value, depth)
-    if isinstance(value, Function) or is_distinct(value) or (isinstance(value, External) and builds_agents(value.name)):
+    if type(value) is Function or is_distinct(value) or (type(value) is External and builds_agents(value.name)):
         return frozenset([outline(value)])
-    return remembered(_callables_of_parts, value, depth) if isinstance(value, Instance) else _NONE
+    return remembered(_callables_of_parts, value, depth) if type(value) is Instance else _NONE
 
 
 def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         kind = [(value.cls,)] if depth == _DEPTH and value.cls.has_constructor else []
-        found = [*kind, *[each.code for each in value.attributes.values() if isinstance(each, Function)]]
+        found = [*kind, *[each.code for each in value.attributes.values() if type(each) is Function]]
         return frozenset(found) if found else _NONE
-    inner, depth = (alternatives(value), depth) if isinstance(value, Choice) else (parts(value), depth - 1)
+    inner, depth = (alternatives(value), depth) if type(value) is Choice else (parts(value), depth - 1)
     return _NONE.union(*[callables(each, depth) for each in inner]) or _NONE
 
 
@@ -101,10 +101,10 @@ def behaviour(called: frozenset[Hashable]) -> frozenset[Hashable]:
     """Of a value's callables, the functions, whatever they are bound to, and the classes that have methods."""
     found: set[Hashable] = set()
     for each in called:
-        inner = each[0] if isinstance(each, tuple) else each.cls if isinstance(each, Instance) else each
-        if isinstance(inner, ir.Function):
+        inner = each[0] if isinstance(each, tuple) else each.cls if type(each) is Instance else each
+        if type(inner) is ir.Function:
             found.add(each[:3] if isinstance(each, tuple) else each)
-        elif isinstance(inner, Class) and inner.has_methods:
+        elif type(inner) is Class and inner.has_methods:
             found.add(inner)
     return frozenset(found)
 
@@ -119,9 +119,9 @@ def _is_live(value: Value) -> bool:
     """Whether a part of an object is tainted, or can lead to code."""
     if value.tainted or isinstance(value, (Function, Class)):
         return True
-    if isinstance(value, Choice):
+    if type(value) is Choice:
         return any(_is_live(each) for each, _ in value.options)
-    return isinstance(value, External) and builds_agents(value.name)
+    return type(value) is External and builds_agents(value.name)
 
 
 def is_distinct(value: Value) -> bool:
@@ -133,18 +133,18 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH, *, i
     site = value.site
     if type(value) is Unknown and value.name in ("?", MANY) and not (value.inputs or value.attributes):
         return value
-    if isinstance(value, Choice):
+    if type(value) is Choice:
         distinct = {None if is_none(each) else outline(each, depth): each for each, _ in value.options}
         null = [distinct.pop(None)] if None in distinct and len(distinct) > 1 else []
         return one_of(site, [*null, *(generalise(e, placeholder, depth, is_field=is_field) for e in distinct.values())])
-    if isinstance(value, External):
+    if type(value) is External:
         return value.holding((placeholder,)) if placeholder and value.inputs else value
-    if isinstance(value, Function) or is_distinct(value):
+    if type(value) is Function or is_distinct(value):
         return value
-    if isinstance(value, Seq) and depth:
+    if type(value) is Seq and depth:
         distinct = {outline(each, depth - 1): each for each in value.items}
         return Seq(site, [generalise(each, placeholder, depth - 1) for each in distinct.values()], exact=False)
-    if isinstance(value, Instance):
+    if type(value) is Instance:
         if not depth or (is_field and (not value.tainted or is_service(value))):
             return value
         named = {
@@ -152,7 +152,7 @@ def generalise(value: Value, placeholder: Data | None, depth: int = _DEPTH, *, i
             for name, each in value.attributes.items()
         }
         return Instance(site, value.cls, named, value.base)
-    if isinstance(value, Map) and depth:
+    if type(value) is Map and depth:
         live = {key: each for key, each in value.entries.items() if _is_live(each) or (depth > 1 and type(each) is Seq)}
         named = {key: generalise(each, _member(placeholder, key, each), depth - 1) for key, each in live.items()}
         named |= {"role": value.entries["role"]} if value.tainted and text(value.entries.get("role")) else {}

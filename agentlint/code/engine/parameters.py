@@ -49,7 +49,7 @@ def by_parameter(state: State, function: Function, arguments: Arguments, *, is_s
 
 def _missing(state: State, function: Function, parameter: ir.Parameter, mapping: Value | None) -> Value:
     site = parameter.site
-    if isinstance(parameter.default, ir.Literal):
+    if type(parameter.default) is ir.Literal:
         default: Value | None = Const(parameter.default.site, parameter.default.value)
     else:
         default = state.eval_in(function.closure, parameter.default) if parameter.default else None
@@ -69,7 +69,7 @@ def bind(state: State, function: Function, arguments: Arguments) -> None:
             value = containers.keywords(state, Arguments(arguments.site, (), kwargs))
         else:
             value = kwargs.pop(parameter.name) if parameter.name in kwargs else names[parameter.name]
-        names[parameter.name] = passed(value, parameter.site, function.code) if isinstance(value, Data) else value
+        names[parameter.name] = passed(value, parameter.site, function.code) if type(value) is Data else value
 
 
 def exact_key(value: Value) -> Hashable:
@@ -78,13 +78,13 @@ def exact_key(value: Value) -> Hashable:
         return value if value.inputs or value.attributes or value.name[0] != "?" else "?"
     if isinstance(value, (Seq, Map)):
         return value, value.tainted
-    if isinstance(value, Choice) and not any(given for _, given in value.options):
+    if type(value) is Choice and not any(given for _, given in value.options):
         return tuple(exact_key(each) for each, _ in value.options)
-    if isinstance(value, Text) and not value.tainted:
+    if type(value) is Text and not value.tainted:
         return value.site, wording(value)
-    if isinstance(value, Function):
+    if type(value) is Function:
         return value.code, value.closure, *value.bound, *value.preset.values()
-    return (value.key, value.model) if isinstance(value, Data) else identity(value)
+    return (value.key, value.model) if type(value) is Data else identity(value)
 
 
 def constants(arguments: Arguments) -> Hashable:
@@ -95,7 +95,7 @@ def constants(arguments: Arguments) -> Hashable:
             return (data[0].origin, *data[0].path[:2]) if data[0].origin.tool else is_tool_argument(data[0])
         if isinstance(value, (Seq, Map, Text)) and depth:
             return tuple(kept(each, depth - 1) for each in parts(value)[:_MAX_COMPARED])
-        is_built = isinstance(value, External) and builds_agents(value.name)
+        is_built = type(value) is External and builds_agents(value.name)
         return exact_key(value) if is_built or isinstance(value, (Const, Function)) else None
 
     return tuple(map(kept, arguments.values))
@@ -109,7 +109,7 @@ def routed_tool(arguments: Arguments) -> str:
         return ""
     found = layer = [*values, *(each for closure in closures for each in closure.names.values())]
     for _ in range(2):
-        layer = [part for each in layer if each.tainted and isinstance(each, Map) for part in parts(each)]
+        layer = [part for each in layer if each.tainted and type(each) is Map for part in parts(each)]
         found = found + layer
     tools = sorted({data.origin.tool for each in found for data in direct(each) if data.path == (STRUCTURED,)})
     return next((tool for tool in tools if closures or tool == ANY_TOOL or tool in map(text, found)), "")
@@ -117,5 +117,5 @@ def routed_tool(arguments: Arguments) -> str:
 
 def holds_constants(result: Value | None, arguments: Arguments) -> bool:
     """Whether the result is a table with a constant argument in it, as a schema or a tool's definition is."""
-    given = {each for each in arguments.values if isinstance(each, Const) and isinstance(each.value, str)}
-    return isinstance(result, Map) and any(given.intersection([each, *parts(each)]) for each in parts(result))
+    given = {each for each in arguments.values if type(each) is Const and isinstance(each.value, str)}
+    return type(result) is Map and any(given.intersection([each, *parts(each)]) for each in parts(result))

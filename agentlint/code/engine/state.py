@@ -248,7 +248,7 @@ class State(ABC):
 
     def fork(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
         """Do something with each thing that the value may be. The action gives None for one that it cannot be."""
-        if not isinstance(value, Choice):
+        if type(value) is not Choice:
             return action(value) or Unknown(value.site, "?")
         known, seen, alive, region = self.known, self.seen, self.alive, self.region
         paths, tried = [], False
@@ -269,7 +269,7 @@ class State(ABC):
 
     def guarded(self, value: Value) -> Value:
         """The value with what is known now, to be put where another path will find it."""
-        if isinstance(value, Const) or not (self.seen or value.tainted):
+        if type(value) is Const or not (self.seen or value.tainted):
             return value
         self.report_obeyed_checks()
         return given_that(value, self.context if value.tainted else self.known)
@@ -293,4 +293,4 @@ def _optional_records(paths: Sequence[Path], common: Known) -> Known:
     if any(path.value and not is_none(path.value) for path in paths):
         return NOTHING_KNOWN
     extras = [path.known - common for path in paths]
-    return NOTHING_KNOWN.union(*(extra for extra in extras if all(isinstance(fact, Record) for fact in extra)))
+    return NOTHING_KNOWN.union(*(extra for extra in extras if all(type(fact) is Record for fact in extra)))

@@ -13,7 +13,7 @@ _EVERYTHING = "*"
 
 
 def assignment(state: State, node: ir.Assign) -> None:
-    if node.annotation and state.frame.defining and isinstance(target := node.targets[0], ir.Name):
+    if node.annotation and state.frame.defining and type(target := node.targets[0]) is ir.Name:
         state.frame.defining.annotations[target.name] = node.annotation
     if node.value:
         value = state.eval(node.value)
@@ -23,7 +23,7 @@ def assignment(state: State, node: ir.Assign) -> None:
 
 def assign(state: State, target: ir.Expr, value: Value) -> None:
     if isinstance(target, (ir.Name, ir.Member)):
-        made = value.base if isinstance(value, Instance) else value.origin.call if isinstance(value, Data) else value
+        made = value.base if type(value) is Instance else value.origin.call if type(value) is Data else value
         if isinstance(made, Opaque) and not made.variable:
             made.variable = ir.written_name(target.name)
     match target:
@@ -44,7 +44,7 @@ def assign(state: State, target: ir.Expr, value: Value) -> None:
                 assign(state, each, part)
         case ir.Table():
             for written, each in target.entries:
-                name = written.value if isinstance(written, ir.Literal) else None
+                name = written.value if type(written) is ir.Literal else None
                 assign(state, each, state.attribute(value, str(name), each.site) if name is not None else value)
 
 
@@ -63,18 +63,18 @@ def _set_name(state: State, name: str, value: Value) -> None:
 
 
 def _set_item(state: State, owner: Value, key: Value, value: Value) -> None:
-    if isinstance(owner, Map):
+    if type(owner) is Map:
         containers.put(state, owner, key, value)
         owner.literal = False
-    elif isinstance(owner, Seq):
+    elif type(owner) is Seq:
         heap.append(state, owner, value)
         owner.exact = False
-    elif isinstance(owner, Data) and isinstance(key, Const):
+    elif type(owner) is Data and type(key) is Const:
         owner.origin.stored[(*owner.path, key.value)] = value
     elif isinstance(owner, Opaque):
-        if isinstance(key, Const):
+        if type(key) is Const:
             owner.assign(f"[{key.value!r}]", value)
-        if value.tainted or not isinstance(key, Const):
+        if value.tainted or type(key) is not Const:
             state.call_method(owner, "<set_item>", Arguments(key.site, (key, value)))
 
 
@@ -95,7 +95,7 @@ def define(state: State, node: ir.Define) -> None:
         state.alive, state.raised[raised:] = alive, []
         if isinstance(result, Opaque):
             result.wraps, result.variable = made if isinstance(value, Opaque) else value, code.name
-        if isinstance(made, Function) and (isinstance(result, Function) or not state.frame.defining):
+        if type(made) is Function and (type(result) is Function or not state.frame.defining):
             value = result if isinstance(result, (Function, Opaque, Instance)) else value
     _set_name(state, code.name, value)
 
@@ -152,8 +152,8 @@ def jump(state: State, node: ir.Jump) -> None:
 
 
 def _exception_names(value: Value) -> tuple[str, ...]:
-    cls = value.cls if isinstance(value, Instance) else value
-    if isinstance(cls, Class):
+    cls = value.cls if type(value) is Instance else value
+    if type(cls) is Class:
         return (*(each.name for each in cls.lineage), *map(last_name, cls.external_bases))
     return (last_name(cls),) if isinstance(cls, Opaque) and not cls.name.startswith("?") else ()
 
@@ -187,7 +187,7 @@ def attempt(state: State, node: ir.Try) -> None:
 
 def _caught(state: State, node: ir.Expr | None) -> frozenset[str]:
     kinds = elements(state.eval(node)) if node else ()
-    names = frozenset(each.name if isinstance(each, Class) else last_name(each) for each in kinds)
+    names = frozenset(each.name if type(each) is Class else last_name(each) for each in kinds)
     return names | {_EVERYTHING} if not node or names & vocabulary("base_errors") else names
 
 
@@ -219,10 +219,10 @@ def _finally(state: State, body: list[ir.Stmt], start: list[Path]) -> None:
 
 def context(state: State, node: ir.With) -> None:
     manager = state.eval(node.manager)
-    if is_a(manager, "suppressors") and isinstance(node.manager, ir.Call):
+    if is_a(manager, "suppressors") and type(node.manager) is ir.Call:
         attempt(state, ir.Try(node.body, [ir.Handler(ir.List(manager.site, node.manager.args), "", [])]))
         return
-    if isinstance(manager, Instance) and manager.cls.find(ir.ENTER):
+    if type(manager) is Instance and manager.cls.find(ir.ENTER):
         manager = state.call_method(manager, ir.ENTER, Arguments(manager.site))
     if node.target:
         assign(state, node.target, manager)

@@ -64,9 +64,9 @@ class Substitution:
         pairs = [(each, arguments[at]) for at, each in placeholders.items()]
         self._arguments = arguments
         self._pairs, self._template, self._affected = pairs, template, template.affected
-        self._keys = [(each.key, actual.key) for each, actual in pairs if isinstance(actual, Data)]
+        self._keys = [(each.key, actual.key) for each, actual in pairs if type(actual) is Data]
         self._others = [
-            (each.key, data.key) for each, actual in pairs if not isinstance(actual, Data) for data in direct(actual)
+            (each.key, data.key) for each, actual in pairs if type(actual) is not Data for data in direct(actual)
         ][:_MAX_ALTERNATIVES]
         """What is proved of an argument that may be one of several pieces of data is proved of whichever it is."""
         self._values: dict[Value, Value] = {}
@@ -93,7 +93,7 @@ class Substitution:
         return (known - picks) | plainest(picks.difference(given).union(own)) if given else known
 
     def __call__(self, value: Value) -> Value:
-        if self._pairs and isinstance(value, Choice) and any(given for _, given in value.options):
+        if self._pairs and type(value) is Choice and any(given for _, given in value.options):
             return self._substituted(value, self._template.depth)
         return self._part(value, self._template.depth)
 
@@ -109,7 +109,7 @@ class Substitution:
 
     def _passed(self, stand_in: Value, argument: Value) -> Value:
         """An object that the function only hands on is the caller's own."""
-        if not isinstance(stand_in, Instance):
+        if type(stand_in) is not Instance:
             alike = options_where(argument, lambda each: type(each) is type(stand_in))
             return merge(argument.site, alike) if alike else Unknown(argument.site, "?", inputs=inputs_of(argument))
         found = [(each, given) for each, given in options(argument) if type(each) is Instance]
@@ -125,13 +125,13 @@ class Substitution:
         return len(self._values) + sum(map(len, self._known.values()))
 
     def _is_affected(self, value: Value) -> bool:
-        if isinstance(value, Data):
+        if type(value) is Data:
             return self._is_placeholder(value.key)
         if value in self._template.objects:
             return True
         if value not in self._affected:
             self._affected[value] = False
-            if isinstance(value, Choice):
+            if type(value) is Choice:
                 self._affected[value] = any(
                     self._is_affected(each) or self._speaks_of(given) for each, given in value.options
                 )
@@ -149,7 +149,7 @@ class Substitution:
         if known and known not in self._affected:
             self._affected[known] = any(
                 any(map(self._speaks_of, fact.cases))
-                if isinstance(fact, Either)
+                if type(fact) is Either
                 else any(map(self._is_placeholder, _keys(fact)))
                 for fact in known
             )
@@ -201,7 +201,7 @@ class Substitution:
                 if not actual.tainted:
                     return Unknown(data.site, "?")
                 steps = tuple(e for e in steps if getattr(e, "name", "") != "member")
-                if not (isinstance(actual, Data) or (isinstance(actual, Text) and not steps)):
+                if not (type(actual) is Data or (type(actual) is Text and not steps)):
                     if actual not in self._contents:
                         self._contents[actual] = one_of(data.site, inputs_of(actual))
                     contents = transform_by(self._contents[actual], steps, data.site)
@@ -229,10 +229,10 @@ def _keys(fact: Hashable) -> list[Key]:
     """The untrusted data that a fact is about."""
     if isinstance(fact, (Fits, Tested)):
         return [fact.key]
-    if isinstance(fact, Picked):
+    if type(fact) is Picked:
         return [fact.by.key]
-    subject = fact.subject if isinstance(fact, Is) else None
-    if isinstance(subject, Gate):
+    subject = fact.subject if type(fact) is Is else None
+    if type(subject) is Gate:
         return [each.key for each in subject.subjects]
     return [subject] if isinstance(subject, tuple) else []
 
@@ -242,7 +242,7 @@ def _starts(fact: Either) -> frozenset[Key]:
     """The keys that a disjunction speaks of, with all that those are made from."""
     parts = [each for case in fact.cases for each in case]
     keys = [key for each in parts for key in _keys(each)]
-    inner = (_starts(each) for each in parts if isinstance(each, Either))
+    inner = (_starts(each) for each in parts if type(each) is Either)
     return frozenset(key[:size] for key in keys for size in range(1, len(key) + 1)).union(*inner)
 
 
@@ -265,13 +265,13 @@ def renamed(known: Known, pairs: list[tuple[Key, Key]]) -> Known:
 
     facts: set[Hashable] = set()
     for fact in known if pairs else ():
-        if isinstance(fact, Either):
+        if type(fact) is Either:
             starts = _starts(fact)
             facts |= _renamed_cases(fact, tuple(each for each in pairs if each[0] in starts))
         elif isinstance(fact, (Fits, Tested)):
             facts.add(fact if (key := rename(fact.key)) is fact.key else fact._replace(key=key))
-        elif isinstance(fact, Is) and isinstance(fact.subject, tuple):
+        elif type(fact) is Is and isinstance(fact.subject, tuple):
             facts.add(Is(rename(fact.subject), fact.value))
-        elif not isinstance(fact, Is):  # A gate's outcome for one caller says nothing of that for another.
+        elif type(fact) is not Is:  # A gate's outcome for one caller says nothing of that for another.
             facts.add(fact)
     return frozenset(facts) if pairs else known

@@ -193,7 +193,7 @@ class Summaries:
                 result = one_of(site, frame.yields) if is_manager else Seq(site, frame.yields, exact=False)
             elif self.is_spent(function):
                 result = admitted(state, function.closure, code.returns, result, is_mixed=True)
-            if any(isinstance(each, Instance) and each.born > summary.start for each in alternatives(result)):
+            if any(type(each) is Instance and each.born > summary.start for each in alternatives(result)):
                 state.note(Trait.CREATES)
             is_visible = is_callback or result.tainted or any(each.tainted for each in arguments.values)
             summary.result, summary.exit = result, next((_exported(each, is_visible) for each in state.here()), None)
@@ -246,7 +246,7 @@ def _exported(path: Path, is_visible: bool) -> Path:
     """A path without what it knows of data that the caller cannot see."""
     if is_visible or not (path.known or path.seen):
         return Path(simplest(path.known), _latest(path.seen))
-    kept = (fact for fact in path.known if isinstance(fact, Record) or audit.concerns_a_person(fact))
+    kept = (fact for fact in path.known if type(fact) is Record or audit.concerns_a_person(fact))
     return Path(frozenset(kept) or NOTHING_KNOWN, _latest(path.seen))
 
 
@@ -275,9 +275,9 @@ def _copied(result: Value, summary: Summary) -> Value:
         return isinstance(value, (Seq, Map)) and value.born > summary.start and not value.shared
 
     def copy(value: Value) -> Value:
-        if isinstance(value, Seq) and is_own(value) and not value.frozen:
+        if type(value) is Seq and is_own(value) and not value.frozen:
             return Seq(value.site, list(value.items), False, value.exact, value.cut, dict(value.places))
-        if isinstance(value, Map) and is_own(value):
+        if type(value) is Map and is_own(value):
             return Map(
                 value.site, dict(value.entries), dict(value.keys), list(value.rest), value.literal, value.filtered
             )

@@ -98,8 +98,8 @@ class Table:
 
     def _has_kin(self, at: int, body: Hashable) -> bool:
         """Whether it is a class that has a base in common with several that this argument has been."""
-        bases = [each.lineage[-1] for position, each in self.code if position == at and isinstance(each, Class)]
-        return isinstance(body, Class) and bases.count(body.lineage[-1]) >= KIN
+        bases = [each.lineage[-1] for position, each in self.code if position == at and type(each) is Class]
+        return type(body) is Class and bases.count(body.lineage[-1]) >= KIN
 
     @property
     def admits_script(self) -> bool:
@@ -150,12 +150,12 @@ class Table:
 
 
 def _functions(code: Code) -> Code:
-    return frozenset([each for each in code if not isinstance(each[1], Class)])
+    return frozenset([each for each in code if type(each[1]) is not Class])
 
 
 def _decisive(code: Code, callbacks: set[int]) -> Code:
     """The receiver's classes, and the functions that are passed by themselves."""
-    return frozenset([(at, each) for at, each in code if at in callbacks or (at == 0 and isinstance(each, Class))])
+    return frozenset([(at, each) for at, each in code if at in callbacks or (at == 0 and type(each) is Class)])
 
 
 def _likeness(first: Code, second: Code) -> tuple[bool, int, int]:
@@ -182,4 +182,4 @@ def widened_closure(function: Function) -> Hashable:
 
 
 def _is_argument(value: Value) -> bool:
-    return isinstance(value, Data) and bool(value.origin.tool) and isinstance(value.path[-1], str)
+    return type(value) is Data and bool(value.origin.tool) and isinstance(value.path[-1], str)

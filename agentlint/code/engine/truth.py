@@ -46,7 +46,7 @@ def truth(value: Value) -> bool | None:
             return True if value.entries and value.literal else None
         case Instance():
             return None if value.cls.find(ir.TRUTH) or value.cls.find(ir.LENGTH) else True
-    return None if isinstance(value, Data) else True
+    return None if type(value) is Data else True
 
 
 def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
@@ -60,7 +60,7 @@ def split(state: State, value: Value) -> tuple[list[Option], list[Option]]:
         if type(each) is Const and (each.value or each.value is False):
             (true if each.value else false).append(option)
             continue
-        if isinstance(each, Instance) and each.cls.find(ir.TRUTH):
+        if type(each) is Instance and each.cls.find(ir.TRUTH):
             yes, no = split(state, state.call_method(each, ir.TRUTH, Arguments(each.site)))
             true += [(each, given | more) for _, more in yes]
             false += [(each, given | more) for _, more in no]
@@ -92,28 +92,24 @@ def _unset(state: State, value: Value) -> Known:
 
 def _follows_check(given: Known) -> bool:
     """Whether a value is what a failed check gives, as the null of a pattern that does not match is."""
-    return any(isinstance(fact, Tested) or (isinstance(fact, Is) and isinstance(fact.subject, Gate)) for fact in given)
+    return any(type(fact) is Tested or (type(fact) is Is and type(fact.subject) is Gate) for fact in given)
 
 
 def _when_empty(value: Value) -> Known:
-    if isinstance(value, Data):
+    if type(value) is Data:
         return frozenset({Fits(value.key, _EMPTY)})
     return (
-        frozenset({Is(value, False)}) | _none_rejected(value)
-        if isinstance(value, Seq) and value.items
-        else NOTHING_KNOWN
+        frozenset({Is(value, False)}) | _none_rejected(value) if type(value) is Seq and value.items else NOTHING_KNOWN
     )
 
 
 def _none_rejected(collected: Seq) -> Known:
     """A list of the items that fail one test is empty when all of them pass it."""
     facts = [fact for item in collected.items[:1] for each, given in options(item) if direct(each) for fact in given]
-    checks = [
-        each.subject for each in facts if isinstance(each, Is) and isinstance(each.subject, Gate) and not each.value
-    ]
+    checks = [each.subject for each in facts if type(each) is Is and type(each.subject) is Gate and not each.value]
     if checks:
         return checks[0].proves if len(checks) == 1 else NOTHING_KNOWN
-    tests = [each._replace(outcome=not each.outcome) for each in facts if isinstance(each, Tested)]
+    tests = [each._replace(outcome=not each.outcome) for each in facts if type(each) is Tested]
     return frozenset(tests) if len(tests) == 1 else NOTHING_KNOWN
 
 
@@ -141,7 +137,7 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         if operator is Op.LESS and constant(left) == 0 and not is_size and _unset(state, right):
             return state.boolean(site, [NOTHING_KNOWN], [_unset(state, right)])  # The size of a setting.
         return decide(state, site, right, truth) if is_size and constant(left) == 0 else undecided(state, site)
-    if isinstance(left, Const):
+    if type(left) is Const:
         left, right = right, left
     if not is_none(right) and (left.tainted or right.tainted):
         if queries.observe_comparison(state, site, left, right):
@@ -163,9 +159,9 @@ def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value
 
 
 def _equal(left: Value, right: Value) -> bool | None:
-    if not isinstance(right, Const):
+    if type(right) is not Const:
         return None
-    if isinstance(left, Const):
+    if type(left) is Const:
         return bool(left.value == right.value)
     if not right.value:
         return None if truth(left) is None and (right.value is not None or isinstance(left, (Data, Opaque))) else False
@@ -173,10 +169,8 @@ def _equal(left: Value, right: Value) -> bool | None:
 
 
 def _holds(container: Value, item: Value) -> bool | None:
-    is_list = isinstance(container, Seq) and container.exact and container.items
-    if not isinstance(item, Const) or not (
-        is_list or (isinstance(container, Map) and container.literal and container.entries)
-    ):
+    is_list = type(container) is Seq and container.exact and container.items
+    if type(item) is not Const or not (is_list or (type(container) is Map and container.literal and container.entries)):
         return None
     verdicts = {_equal(each, item) for each in gates.members(container)}
     return True if True in verdicts else None if None in verdicts else False
@@ -191,16 +185,16 @@ def instance_test(state: State, kinds: Value) -> Test:
     wanted, names = list(elements(kinds)), _type_names(state, kinds)
 
     def test(value: Value) -> bool | None:
-        if isinstance(value, Instance):
+        if type(value) is Instance:
             is_open = value.cls.external_bases and any(isinstance(each, Opaque) for each in wanted)
             return any(each in wanted for each in value.cls.lineage) or (
                 None if is_open or "object" in names else False
             )
-        if isinstance(value, Const):
+        if type(value) is Const:
             return _TYPES.get(type(value.value)) in names or (None if value.member else False)
-        if isinstance(value, Data) and value.model:
+        if type(value) is Data and value.model:
             return any(each in wanted for each in value.model.lineage) or None
-        if isinstance(value, Data) and value.origin.tool and names == {""} and all(map(_is_library_class, wanted)):
+        if type(value) is Data and value.origin.tool and names == {""} and all(map(_is_library_class, wanted)):
             return False  # A tool's argument is JSON data.
         return False if _TYPES.get(type(value), "") not in {*names, ""} else None
 
@@ -208,7 +202,7 @@ def instance_test(state: State, kinds: Value) -> Test:
 
 
 def _is_library_class(kind: Value) -> bool:
-    return isinstance(kind, External) and not is_a(kind, "plain_types") and not kind.name.startswith("pydantic")
+    return type(kind) is External and not is_a(kind, "plain_types") and not kind.name.startswith("pydantic")
 
 
 def is_instance(state: State, site: ir.Site, value: Value, kinds: Value) -> Value:
@@ -229,9 +223,9 @@ def is_instance(state: State, site: ir.Site, value: Value, kinds: Value) -> Valu
 
 def quantify(state: State, site: ir.Site, values: Value, *, every: bool) -> Value:
     """Whether every value is true, or whether any is."""
-    if isinstance(values, Choice):
+    if type(values) is Choice:
         return state.fork(values, lambda each: quantify(state, site, each, every=every))
-    if not isinstance(values, Seq):
+    if type(values) is not Seq:
         return undecided(state, site)
     sides = [split(state, item)[:: 1 if every else -1] for item in values.items]
     unanimous = NOTHING_KNOWN.union(*(any_given(agreeing) for agreeing, _ in sides))
@@ -242,25 +236,25 @@ def quantify(state: State, site: ir.Site, values: Value, *, every: bool) -> Valu
 
 def tested_names(test: ir.Expr, names: dict[str, Value]) -> list[str]:
     """The variables that `narrow` may change."""
-    if isinstance(test, ir.Operation):
+    if type(test) is ir.Operation:
         return [name for each in test.operands for name in tested_names(each, names)]
-    return [test.name] if isinstance(test, ir.Name) and isinstance(names.get(test.name), Choice) else []
+    return [test.name] if type(test) is ir.Name and type(names.get(test.name)) is Choice else []
 
 
 def narrow(state: State, names: dict[str, Value], test: ir.Expr, outcome: bool) -> None:
     """Drop what a variable cannot be, now that the test had this outcome."""
-    operator, operands = (test.operator, test.operands) if isinstance(test, ir.Operation) else (None, [test])
+    operator, operands = (test.operator, test.operands) if type(test) is ir.Operation else (None, [test])
     if operator is Op.NOT or (operator in (Op.AND, Op.OR) and outcome == (operator is Op.AND)):
         for side in operands:
             narrow(state, names, side, outcome != (operator is Op.NOT))
         return
-    subject = next((each.target if isinstance(each, ir.Bind) else each for each in operands), None)
-    if not (isinstance(subject, ir.Name) and isinstance(value := names.get(subject.name), Choice)):
+    subject = next((each.target if type(each) is ir.Bind else each for each in operands), None)
+    if not (type(subject) is ir.Name and type(value := names.get(subject.name)) is Choice):
         return
     keeps: Test = truth
     if operator is Op.INSTANCE:
         keeps = instance_test(state, state.eval(operands[1]))
-    elif operator is Op.EQUAL and isinstance(other := operands[1], ir.Literal):
+    elif operator is Op.EQUAL and type(other := operands[1]) is ir.Literal:
         keeps = lambda each: _equal(each, Const(other.site, other.value))  # noqa: E731
     elif operator:
         return

@@ -1,4 +1,7 @@
-"""Abstract values: what an expression can be, as far as reading the code shows."""
+"""Abstract values: what an expression can be, as far as reading the code shows.
+
+Only `Value`, `Mutable` and `Opaque` have subclasses. The rest are tested with `type(...) is`, which fails faster.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -82,7 +85,7 @@ class Mutable(Value):
             return True
         if isinstance(value, Mutable):
             value.holders.append((self, key))
-        elif isinstance(value, Choice):
+        elif type(value) is Choice:
             for each, _ in value.options:
                 self.hold(key, each)
         return False
@@ -165,7 +168,7 @@ class Module(Value):
         """The names that it offers as a table, with those of the modules whose every name it imports."""
         modules = [self]
         for module in modules:
-            modules += [each for each in module.stars if isinstance(each, Module) and each not in modules]
+            modules += [each for each in module.stars if type(each) is Module and each not in modules]
         return [name for module in modules for name in module.exports]
 
 
@@ -196,7 +199,7 @@ class Function(Value):
             for each in self.decorators
             if isinstance(each, Opaque) and each.args and has_role(each.name, "wrappers")
         )
-        return next((each.declared for each in wrapped if isinstance(each, Function)), self)
+        return next((each.declared for each in wrapped if type(each) is Function), self)
 
     @property
     def doc(self) -> Const | None:
@@ -431,15 +434,15 @@ class Choice(Value):
 
 
 def parts(value: Value) -> list[Value] | tuple[Value, ...]:
-    if isinstance(value, Text):
+    if type(value) is Text:
         return value.parts
-    if isinstance(value, Seq):
+    if type(value) is Seq:
         return value.items
-    if isinstance(value, Map):
+    if type(value) is Map:
         return [*value.entries.values(), *(each for pair in value.rest for each in pair if each)]
-    return list(value.attributes.values()) if isinstance(value, Instance) else ()
+    return list(value.attributes.values()) if type(value) is Instance else ()
 
 
 def fields_of(value: Value) -> dict[Any, Value]:
     """The parts that have a name. They come first among its `parts`."""
-    return value.entries if isinstance(value, Map) else value.attributes if isinstance(value, Instance) else _NO_NAMES
+    return value.entries if type(value) is Map else value.attributes if type(value) is Instance else _NO_NAMES

@@ -31,7 +31,7 @@ def alternatives(value: Value | None) -> list[Value]:
 def elements(value: Value | None) -> Iterator[Value]:
     """Each thing that a list may hold. What is not a list stands for itself, and null for nothing."""
     for each in alternatives(value):
-        if isinstance(each, Seq):
+        if type(each) is Seq:
             for item in each.items:
                 yield from alternatives(item)
         elif not is_none(each):
@@ -39,14 +39,14 @@ def elements(value: Value | None) -> Iterator[Value]:
 
 
 def is_none(value: Value | None) -> bool:
-    return isinstance(value, Const) and value.value is None
+    return type(value) is Const and value.value is None
 
 
 def constant(value: Value | None) -> Any:
     """The value of a constant; otherwise None."""
-    if isinstance(value, Choice) and len(value.options) == 1:
+    if type(value) is Choice and len(value.options) == 1:
         value = value.options[0][0]
-    return value.value if isinstance(value, Const) else None
+    return value.value if type(value) is Const else None
 
 
 def text(value: Value | None) -> str:
@@ -57,9 +57,9 @@ def text(value: Value | None) -> str:
 
 def wording(value: Value | None) -> str:
     """The constant parts of a string, with `{}` for each of the others."""
-    if isinstance(value, Text):
-        return "".join(str(part.value) if isinstance(part, Const) else "{}" for part in value.parts)
-    if isinstance(value, Choice):
+    if type(value) is Text:
+        return "".join(str(part.value) if type(part) is Const else "{}" for part in value.parts)
+    if type(value) is Choice:
         return "\n".join(map(wording, alternatives(value)))
     return text(value)
 

@@ -46,9 +46,9 @@ def _record(state: State, shown: list[Key]) -> Known:
 def _cover(state: State, known: Known) -> None:
     """A record covers the rejections and the sends that can have led here."""
     for each in state.seen:
-        if isinstance(each, Gate) and not each.recorded:
+        if type(each) is Gate and not each.recorded:
             each.recorded = each.may_have_failed(known)
-        elif isinstance(each, Event) and not state.handling and NOTHING_KNOWN not in each.later_logs:
+        elif type(each) is Event and not state.handling and NOTHING_KNOWN not in each.later_logs:
             each.later_logs.add(_outcomes(known))
     if state.summary.logs != NOTHING_KNOWN:
         state.summary.logs = either(filter(lambda each: each is not None, [state.summary.logs, _outcomes(known)]))  # type: ignore[arg-type]
@@ -61,7 +61,7 @@ def _outcomes(known: Known) -> Known:
 def display(state: State, shown: list[Value]) -> None:
     """The console keeps no record, but whoever watches it sees the request, or the agent that it picked."""
     found = (each for value, given, _ in tainted_leaves(*shown) for each in (value, *pickers(given)))
-    _show(state, frozenset(each.key for each in found if isinstance(each, Data)))
+    _show(state, frozenset(each.key for each in found if type(each) is Data))
 
 
 def _show(state: State, keys: frozenset[Key]) -> None:
@@ -69,7 +69,7 @@ def _show(state: State, keys: frozenset[Key]) -> None:
     for key in keys:
         state.observed.displayed[key[0]].add(key)
     for each in state.seen if keys else ():
-        if isinstance(each, Gate) and not each.displayed and overlaps(keys, each.subjects):
+        if type(each) is Gate and not each.displayed and overlaps(keys, each.subjects):
             each.displayed = each.may_have_failed(state.known)
 
 
@@ -93,7 +93,7 @@ def replay(state: State, summary: Summary, tainted: Iterable[Value]) -> None:
 
 def with_records_renewed(state: State, known: Known) -> Known:
     """What holds after a call, with the records that it always makes dated now."""
-    records = [fact for fact in known if isinstance(fact, Record)]
+    records = [fact for fact in known if type(fact) is Record]
     if not records:
         return known
     renewed = NOTHING_KNOWN if state.handling else _record(state, [key for each in records for key in each.shown])
@@ -116,10 +116,10 @@ def answered(value: Value, site: ir.Site, outcome: bool) -> Known:
 
 
 def concerns_a_person(fact: object) -> bool:
-    return fact is WAITED or (isinstance(fact, Is) and isinstance(fact.subject, Answer))
+    return fact is WAITED or (type(fact) is Is and isinstance(fact.subject, Answer))
 
 
 def last_asked(observed: Observations, known: Known) -> int:
     """When the latest prompt was made whose answer decides whether a path is taken."""
-    answers = (fact.subject for fact in known if isinstance(fact, Is) and isinstance(fact.subject, Answer))
+    answers = (fact.subject for fact in known if type(fact) is Is and isinstance(fact.subject, Answer))
     return max((observed.prompts.get(each.prompt, 0) for each in answers), default=0)

@@ -56,9 +56,9 @@ class CallGraph:
         if known not in self._settled:
             facts: set[Hashable] = set()
             for fact in known:
-                if isinstance(fact, Summary):
+                if type(fact) is Summary:
                     facts |= self._entry(fact) or NOTHING_KNOWN
-                elif isinstance(fact, Either):
+                elif type(fact) is Either:
                     facts |= either(map(self.settled, fact.cases))
                 else:
                     facts.add(fact)
@@ -93,7 +93,7 @@ def _inward(edge: Application, outer: Known) -> Known:
     Of what its own callers know, which is `outer`, only the checks that are sure to hold are carried on.
     """
     given = [(edge.tainted.get(at), each) for at, each in edge.callee.placeholders.items()]
-    keys = [(actual.key, each.key) for actual, each in given if isinstance(actual, Data)]
+    keys = [(actual.key, each.key) for actual, each in given if type(actual) is Data]
     trusted = (Fits(each.key, fixed_set()) for actual, each in given if not actual)
     checks = [fact for fact in (outer if keys else ()) if isinstance(fact, (Fits, Tested))]
     known = edge.known.union(fact for fact in checks if any(fact.key[: len(key)] == key for key, _ in keys))
@@ -126,11 +126,11 @@ class Visit:
         if not self.event.inputs:
             return []
         found = list(leaves(*values, given=given))
-        texts = [str(each.value) if isinstance(each, Const) else GAP for each, _, _ in found]
+        texts = [str(each.value) if type(each) is Const else GAP for each, _, _ in found]
         whole, offset, flows, known_with = "".join(texts), 0, [], cache(self.known)
         for (value, more, certain), written in zip(found, texts, strict=True):
             # A list is shared by all paths, and may have gained a later reply since.
-            if isinstance(value, Data) and value.origin.time < self.event.time and possible(known := known_with(more)):
+            if type(value) is Data and value.origin.time < self.event.time and possible(known := known_with(more)):
                 before, after = whole[max(offset - _NEARBY, 0) : offset], whole[offset + 1 : offset + 1 + _NEARBY]
                 flows.append(Flow(value, known, certain, before, after))
             offset += len(written)

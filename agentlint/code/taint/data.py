@@ -89,7 +89,7 @@ def is_argument(data: Data) -> bool:
 
 def placeholder_ends(key: tuple[Any, ...]) -> list[int]:
     """The length of each start of the key that stands for an argument of a widened summary."""
-    return [at for at, step in enumerate(key, 1) if isinstance(step, Step) and step.name == "parameter"]
+    return [at for at, step in enumerate(key, 1) if type(step) is Step and step.name == "parameter"]
 
 
 def is_tool_name(key: Any) -> bool:
@@ -144,21 +144,21 @@ def direct(value: Value | None) -> list[Data]:
 
 def transform(value: Value, step: Any, site: ir.Site) -> Value:
     """The value with the step applied to each piece of untrusted data in it."""
-    return extend(value, step, site) if isinstance(value, Data) else transform_by(value, (step,), site)
+    return extend(value, step, site) if type(value) is Data else transform_by(value, (step,), site)
 
 
 def transform_by(value: Value, steps: tuple[Any, ...], site: ir.Site, done: dict[Value, Value] | None = None) -> Value:
     if not (steps and value.tainted):
         return value
-    if isinstance(value, Data):
+    if type(value) is Data:
         return Data(site, value.origin, (*(*value.path, *steps[:-1])[: _MAX_PATH - 1], steps[-1]), value.trail)
     done = {} if done is None else done
     if value not in done:
-        if isinstance(value, Choice):
+        if type(value) is Choice:
             done[value] = Choice(
                 site, tuple([(transform_by(each, steps, site, done), given) for each, given in value.options])
             )
-        elif isinstance(value, Text):
+        elif type(value) is Text:
             done[value] = Text(value.site, tuple(transform_by(part, steps, site, done) for part in value.parts))
         else:
             inner = [transform_by(each, steps, site, done) for each in inputs_of(value)]
@@ -185,12 +185,12 @@ def digest(value: Value, step: Step, site: ir.Site, note: str = "") -> Value | N
 def concatenate(site: ir.Site, pieces: list[Value]) -> Value:
     parts: list[Value] = []
     for piece in pieces:
-        for part in piece.parts if isinstance(piece, Text) and len(piece.parts) < _MAX_PARTS else (piece,):
+        for part in piece.parts if type(piece) is Text and len(piece.parts) < _MAX_PARTS else (piece,):
             last = parts[-1] if parts else None
-            if isinstance(part, Const) and isinstance(last, Const):
+            if type(part) is Const and type(last) is Const:
                 parts[-1] = Const(site, f"{last.value}{part.value}"[:_MAX_STRING])
-            elif not (isinstance(part, Const) and part.value == ""):
-                parts.append(Const(site, str(part.value)) if isinstance(part, Const) else part)
+            elif not (type(part) is Const and part.value == ""):
+                parts.append(Const(site, str(part.value)) if type(part) is Const else part)
     if not parts:
         return Const(site, "")
     if len(parts) == 1 and isinstance(parts[0], (Const, Data, Choice)):
@@ -202,7 +202,7 @@ def concatenate(site: ir.Site, pieces: list[Value]) -> Value:
 def _is_raw(part: Value) -> bool:
     """Pieces of a reply that are put back together are one reply, which a gate can then test as a whole."""
     return all(
-        (isinstance(each, Const) and not str(each.value).strip())
-        or (isinstance(each, Data) and not is_structured(each) and ESCAPED not in each.path)
+        (type(each) is Const and not str(each.value).strip())
+        or (type(each) is Data and not is_structured(each) and ESCAPED not in each.path)
         for each in alternatives(part)
     )

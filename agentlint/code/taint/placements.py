@@ -77,7 +77,7 @@ class Placements:
     def _sources(self, value: Value) -> frozenset[Hashable]:
         """Where the untrusted data in a value comes from."""
         if value not in self._held:
-            self._held[value] = frozenset([_source(value)] if isinstance(value, Data) else ())
+            self._held[value] = frozenset([_source(value)] if type(value) is Data else ())
             inner = [self._sources(each) for each in tainted_parts(value)]
             if inner:
                 most = max(inner, key=len)
@@ -99,7 +99,7 @@ class Placements:
             if not ends and possible(settled):
                 yield found._replace(known=settled)
             key, size = found.data.key, max(ends, default=0)
-            while size and any(isinstance(step, Step) and step.name == "member" for step in key[size : size + 1]):
+            while size and any(type(step) is Step and step.name == "member" for step in key[size : size + 1]):
                 size += 1
             for end, outer in self._arguments(key, size) if size else ():
                 passed = outer.data
@@ -174,7 +174,7 @@ class Placements:
     def _form(self, data: Data) -> tuple[Hashable, bool]:
         """The argument that the data is a form of, and whether it keeps its text."""
         if not (form := self._forms.get(data.key)):
-            names = [step.name for step in data.path if isinstance(step, Step) and "." in step.name]
+            names = [step.name for step in data.path if type(step) is Step and "." in step.name]
             calls = [each.removesuffix("()") for each in names if each.endswith("()")]
             # A field of an object whose shape is not known may not be the one that holds the data.
             fields = [each for each in names if each[0] == "?" and each[-1] not in ")]" and each not in calls]
@@ -187,9 +187,9 @@ class Placements:
         """How the value reads, or the first thing that it may be."""
         if value not in self._texts:
             self._texts[value] = GAP
-            if isinstance(value, Const):
+            if type(value) is Const:
                 self._texts[value] = str(value.value)
-            elif isinstance(value, Choice):
+            elif type(value) is Choice:
                 cases = (self.text(each) for each in alternatives(value) if not is_none(each))
                 self._texts[value] = min(filter(None, cases), key=lambda each: "://" not in each, default="")
             elif is_a(value, "home_folders"):
@@ -208,7 +208,7 @@ class Placements:
 
     def _inside(self, value: Value) -> list[Placement]:
         """The placements within one value, with nothing that lies around it."""
-        if isinstance(value, Data):
+        if type(value) is Data:
             return [Placement(value)]
         if value.tainted and value not in self._found:
             self._found[value] = []
@@ -216,7 +216,7 @@ class Placements:
         return self._found.get(value, [])
 
     def _walk(self, value: Value) -> Iterator[Placement]:
-        if isinstance(value, Choice):
+        if type(value) is Choice:
             for option, given in value.options:
                 yield from (
                     each._replace(known=both(each.known, given)) if given else each for each in self._inside(option)
@@ -226,7 +226,7 @@ class Placements:
         elif isinstance(value, (Text, Seq)):
             yield from self._joined(value)
         else:
-            keys = [key or spread for key, spread in value.rest] if isinstance(value, Map) else []
+            keys = [key or spread for key, spread in value.rest] if type(value) is Map else []
             for part in parts(value):
                 yield from (each._replace(is_held=each.is_held or part not in keys) for each in self._inside(part))
 
@@ -245,7 +245,7 @@ class Placements:
             yield from inner
             return
         for data, given in (option for each in call.inputs for option in options(each)):
-            if isinstance(data, Data):
+            if type(data) is Data:
                 sources = [each for each in inner if data.key[: len(each.data.key)] == each.data.key]
                 for each in (
                     sources or [other._replace(known=NOTHING_KNOWN) for other in inner[:1]] or [Placement(data)]
@@ -267,25 +267,25 @@ def _member(value: Value, steps: Key) -> Value:
     """The part of a caller's argument that these steps from its placeholder lead to."""
     for step in (each for each in steps if not _takes_item(each)):
         name, owners = step, [each for each in elements(value) if each.tainted]
-        if isinstance(step, Step):
+        if type(step) is Step:
             name = step.detail
         else:
             owners = [each for each in owners if isinstance(each, (Instance, Map))]
-        found = (e.attributes.get(name) if isinstance(e, Instance) else _entry(e, name) for e in owners)
+        found = (e.attributes.get(name) if type(e) is Instance else _entry(e, name) for e in owners)
         value = Choice(value.site, tuple(option for each in found if each for option in options(each)))
     return value
 
 
 def _lists_keys(step: object) -> bool:
-    return isinstance(step, Step) and (step == KEYS or step.name.endswith(".keys"))
+    return type(step) is Step and (step == KEYS or step.name.endswith(".keys"))
 
 
 def _takes_item(step: object) -> bool:
-    return isinstance(step, int) or (isinstance(step, Step) and step.name == EACH.name)
+    return isinstance(step, int) or (type(step) is Step and step.name == EACH.name)
 
 
 def _entry(owner: Value, key: Hashable) -> Value | None:
-    return owner.entries.get(key, owner if owner.rest else None) if isinstance(owner, Map) else owner
+    return owner.entries.get(key, owner if owner.rest else None) if type(owner) is Map else owner
 
 
 def _renamed(place: Placement) -> Placement:
@@ -309,14 +309,14 @@ def _about(known: Known, placeholder: Key) -> Known:
 
 
 def _selects(step: object) -> bool:
-    return not isinstance(step, Step) or step.name in _SELECTIONS
+    return type(step) is not Step or step.name in _SELECTIONS
 
 
 def _pieces(value: Value) -> list[Value]:
     """What a text, a path or a URL is made of, in order."""
-    if isinstance(value, Text):
+    if type(value) is Text:
         return list(value.parts)
-    if isinstance(value, Seq):
+    if type(value) is Seq:
         return [piece for each in value.items for piece in (Const(value.site, WORD), each)][1:]
     if not isinstance(value, Opaque):
         return []
