@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeGuard, TypeVar, cast
+from typing import Any, TypeGuard, TypeVar, cast
 
 from agentlint.code import ir
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either
@@ -48,12 +48,8 @@ _COMPARED = frozenset({Const, Unknown, External})
 _OBJECTS = frozenset({Instance, External})
 _UNSEEN = frozenset({"unseen"})
 
-
-class Leaf(NamedTuple):
-    value: Value
-    given: Known
-    certain: bool = True
-    """False when it went through code that cannot be seen, and may not have come out."""
+Leaf = tuple[Value, Known, bool]
+"""An option, with False if it went through code that cannot be seen, and may not have come out."""
 
 
 def merge(site: ir.Site, cases: Iterable[Option]) -> Value:
@@ -227,9 +223,9 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
     visits: dict[Value, int] = {}
     pending = [(each, given, True) for each in reversed(values)]
     while pending:
-        value, known, certain = pending.pop()
-        if isinstance(value, (Const, Data)):
-            yield Leaf(value, known, certain)
+        value, known, certain = leaf = pending.pop()
+        if type(value) is Const or type(value) is Data:
+            yield leaf
             continue
         count = visits[value] = visits.get(value, 0) + 1
         if count > _MAX_VISITS or (skip and skip(value)):
@@ -239,7 +235,7 @@ def leaves(*values: Value, given: Known = NOTHING_KNOWN, skip: Callable[[Value],
         if type(value) is Choice:
             pending += [(each, both(known, more) if more else known, certain) for each, more in reversed(value.options)]
         elif isinstance(value, Opaque):
-            yield Leaf(value, known, certain)
+            yield value, known, certain
             pending += [(each, known, False) for each in value.inputs]
         else:
             pending += [(each, known, certain) for each in reversed(parts(value))]

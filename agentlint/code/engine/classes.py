@@ -66,7 +66,8 @@ def construct(state: State, cls: Class, arguments: Arguments) -> Value:
         return shared
     instance = Instance(site, cls, is_distinct=bool(constructor) and len(cls.instances) < _DISTINCT)
     cls.instances.append(instance)
-    cls.services.setdefault(_service_key(arguments), instance)
+    if constructor:
+        cls.services.setdefault(_service_key(arguments), instance)
     if "depends_on" in arguments.kwargs:
         state.observed.plans[instance] = None
     if base := next((each for each in cls.external_bases if not is_a(each, "empty_bases")), None):

@@ -74,7 +74,7 @@ def is_typed_reply(program: Program, call: Opaque, name: str, runs: dict[str, To
     if name not in runs:
         return True
     said = leaves(*listed(call, "messages"), *listed(call, "input"))
-    if any(text(each.value) in vocabulary("tool_results") for each in said):
+    if any(text(each) in vocabulary("tool_results") for each, _, _ in said):
         return False
     is_only = len([*items(call, "tools"), *items(call, "functions")]) == 1
     return is_only and program.beside(call).isdisjoint(each.call for each in runs[name].effects if each.capabilities)

@@ -51,7 +51,7 @@ def _secrets(environment: Value) -> Iterator[tuple[Value, str]]:
         if isinstance(each, Const | Text):
             named = [(each, wording(each).partition("=")[0], each)]
         for place, name, value in named:
-            sources = [leaf.value for leaf in leaves(value) if isinstance(leaf.value, Opaque)]
+            sources = [leaf for leaf, _, _ in leaves(value) if isinstance(leaf, Opaque)]
             read = [variable_name(source) for source in sources]
             secret = next((each for each in read if each and names_a_secret(each)), None)
             passed_on = value is place and "=" not in wording(value)

@@ -1,6 +1,7 @@
 """Untrusted data as it is taken apart and transformed. Its path records both."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
@@ -113,6 +114,7 @@ def field(data: Data, name: Any, site: ir.Site) -> Value:
     return extend(inner, STRUCTURED, site) if name in vocabulary("structured") and not is_items else inner
 
 
+@lru_cache(1 << 12)
 def field_name(data: Data) -> str:
     """The last field on the path that the model wrote, as opposed to those of the reply's envelope."""
     name = ""

@@ -134,7 +134,7 @@ class Guards:
         )
 
     def _counts(self, fact: Any, kinds: tuple[str, ...]) -> bool:
-        return any(_fits(each, kinds) for each in self._checks[fact])
+        return any(_fits(each, kinds) for each in self._checks[fact] if each.test in _tests_of(kinds))
 
     def _is_about(self, key: Key) -> bool:
         """Whether a test of that value is a test of all the text of this one."""
@@ -172,6 +172,11 @@ def _tests(known: Known) -> dict[Origin, list[tuple[Any, list[tuple[Key, Tested]
 @cache
 def _rows(kinds: tuple[str, ...]) -> list[Entry]:
     return [row for kind in kinds for row in load("code_guards")[kind]]
+
+
+@cache
+def _tests_of(kinds: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(test for row in _rows(kinds) for test in row.get("tests", ()))
 
 
 @lru_cache(_REMEMBERED)

@@ -158,8 +158,8 @@ class Placements:
         groups: defaultdict[tuple[Hashable, ...], list[tuple[int, int]]] = defaultdict(list)
         for at, place in enumerate(found):
             data = place.data
-            argument, _ = self._form(data)
-            group = self._is_doubtful(place), argument, not place.before, data.origin in checked(place.known)
+            argument, keeps_text = self._form(data)
+            group = place.is_distant or not keeps_text, argument, not place.before, data.origin in checked(place.known)
             groups[group].append((len(data.path), at))
         limited = (sorted(each)[: _MAX_DOUBTFUL_FORMS if key[0] else _MAX_FORMS] for key, each in groups.items())
         return [found[at] for at in sorted(at for group in limited for _, at in group)]
@@ -218,9 +218,8 @@ class Placements:
     def _walk(self, value: Value) -> Iterator[Placement]:
         if type(value) is Choice:
             for option, given in value.options:
-                yield from (
-                    each._replace(known=both(each.known, given)) if given else each for each in self._inside(option)
-                )
+                for each in self._inside(option):
+                    yield each if given <= each.known else Placement(each.data, both(each.known, given), *each[2:])
         elif isinstance(value, Opaque):
             yield from self._through(value)
         elif isinstance(value, (Text, Seq)):
@@ -228,15 +227,17 @@ class Placements:
         else:
             keys = [key or spread for key, spread in value.rest] if type(value) is Map else []
             for part in parts(value):
-                yield from (each._replace(is_held=each.is_held or part not in keys) for each in self._inside(part))
+                for each in self._inside(part):
+                    yield each if each.is_held or part in keys else each._replace(is_held=True)
 
     def _joined(self, value: Value) -> Iterator[Placement]:
         pieces = _pieces(value)
         texts, site = [self.text(each) for each in pieces], value.site if len(pieces) > 1 else None
         for at, piece in enumerate(pieces):
-            for each in self._inside(piece):
-                before, after = "".join(texts[:at]) + each.before, each.after + "".join(texts[at + 1 :])
-                yield each._replace(before=before, after=after, site=each.site or site)
+            if inside := self._inside(piece):
+                start, end = "".join(texts[:at]), "".join(texts[at + 1 :])
+                for data, known, before, after, first, *rest in inside:
+                    yield Placement._make((data, known, start + before, after + end, first or site, *rest))
 
     def _through(self, call: Opaque) -> Iterator[Placement]:
         """A library's result knows what was done to its data, and its operands know the text around that."""
@@ -250,7 +251,7 @@ class Placements:
                 for each in (
                     sources or [other._replace(known=NOTHING_KNOWN) for other in inner[:1]] or [Placement(data)]
                 ):
-                    yield each._replace(data=data, known=each.known | given)
+                    yield each._replace(data=data, known=both(each.known, given))
 
 
 def _may_be_argument(data: Data) -> bool:

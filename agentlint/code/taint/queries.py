@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, is_service, leaves
+from agentlint.code.engine.conditions import Known
 from agentlint.code.engine.observations import Comparison
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Const, Data, Map, Opaque, Seq, Value
@@ -63,18 +64,24 @@ def observe_comparison(state: State, site: ir.Site, left: Value, right: Value) -
 def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[TenantArgument]:
     """A tool's argument that says whose rows are wanted, unless it was compared with who is calling."""
     site, column, value, where, known = comparison
-    if not any(map(is_argument, data_in(value))):
-        return
-    for data, given, _ in leaves(value, skip=is_service):
-        if isinstance(data, Const) and (written := _CONDITION.search(str(data.value)[-80:])):
-            column = written[1]
-        if not isinstance(data, Data) or not (_is_tenant(name := field_name(data)) or (name and _is_tenant(column))):
-            continue
+    for data, given in _tenants_in(value, is_column=_is_tenant(column)):
         named = min((name for _, name in dispatched_names(graph.settled(known))), default=where)
         tool = data.origin.tool or (named if is_tool_argument(data) else "")
         if tool and not shapes.is_vouched(data, graph.settled(known | given)):
-            yield TenantArgument(data.site.span, tool, name, flow(data, site, "it selects the rows here"))
-        column = ""
+            yield TenantArgument(data.site.span, tool, field_name(data), flow(data, site, "it selects the rows here"))
+
+
+@lru_cache(1 << 6)
+def _tenants_in(value: Value, *, is_column: bool) -> list[tuple[Data, Known]]:
+    """The data that is named as a tenant, or that comes first after a column which is."""
+    found = []
+    for data, given, _ in leaves(value, skip=is_service) if any(map(is_argument, data_in(value))) else ():
+        if type(data) is Const and (written := _CONDITION.search(str(data.value)[-80:])):
+            is_column = _is_tenant(written[1])
+        elif type(data) is Data and (name := field_name(data)) and (is_column or _is_tenant(name)):
+            found.append((data, given))
+            is_column = False
+    return found
 
 
 @cache

@@ -79,8 +79,8 @@ def _fitting(subject: Value, shape: Shape, depth: int = 0) -> Iterator[Fits]:
 def _cases(schema: Value) -> Value:
     """One option for each entry of the table that the schema, or a part of it, was taken from."""
     cases: dict[Known, None] = {}
-    for leaf in leaves(schema):
-        keyed = frozenset(fact for fact in leaf.given if isinstance(fact, Is) and isinstance(fact.subject, tuple))
+    for _, given, _ in leaves(schema):
+        keyed = frozenset(fact for fact in given if isinstance(fact, Is) and isinstance(fact.subject, tuple))
         if keyed:
             cases[keyed] = None
     return Choice(schema.site, tuple((schema, case) for case in cases)) if cases else schema

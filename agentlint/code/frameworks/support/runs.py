@@ -123,7 +123,7 @@ def unanswered(effect: Effect) -> Effect:
 def _is_injected(marks: list[Value]) -> bool:
     """Whether an annotation or a default says that the framework supplies the argument."""
     kinds = [each for mark in marks for each in alternatives(mark)]
-    kinds += [leaf.value for each in kinds if isinstance(each, Opaque) for leaf in leaves(*each.args)]
+    kinds += [leaf for each in kinds if isinstance(each, Opaque) for leaf, _, _ in leaves(*each.args)]
     return any(type_name(each) in vocabulary("context_types") or _is_service_class(each) for each in kinds)
 
 
