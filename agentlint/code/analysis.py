@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from agentlint.code.caches import free_earlier_analyses
 from agentlint.code.engine.entries import Entries
 from agentlint.code.engine.interpreter import Interpreter
 from agentlint.code.engine.values import Opaque, Value
@@ -21,6 +22,7 @@ from agentlint.model.store import Model
 
 
 def analyse(loader: Loader, units: Units, paths: list[str]) -> None:
+    free_earlier_analyses()
     state = Interpreter(units.front, units)
     for path in paths:
         state.modules.load(path)

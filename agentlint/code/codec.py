@@ -9,6 +9,7 @@ only agentlint's own data types.
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -26,7 +27,7 @@ _SITE, _STRING, _SCALAR, _SOURCE, _FIRST_OTHER = range(5)
 _MOST_SEARCHED = 200_000_000
 """Characters that are searched for strings, before an index of all words is the quicker way."""
 _CONTAINERS: dict[str, Callable[[Any], object]] = {
-    "list": list,
+    "list": lambda parts: list(tuple(parts)),  # noqa: C414 - this makes it no larger than it needs to be
     "tuple": tuple,
     "set": set,
     "frozenset": frozenset,
@@ -109,17 +110,18 @@ def decode(document: str, sources: Sequence[Source]) -> Any:
     names, rows = json.loads(document)
     makers = dict(enumerate(map(_maker, names), _FIRST_OTHER))
     made: list[Any] = []
-    part = made.__getitem__
+    offsets: dict[int, int] = {}
+    part, shared = made.__getitem__, offsets.setdefault
     for row in rows:
         tag = row.pop(0)
         if tag >= _FIRST_OTHER:
             made.append(makers[tag](map(part, row)))
         elif tag == _SITE:
-            row[0] = sources[row[0]]
-            made.append(tuple.__new__(Site, row))
+            source, start, end = row
+            made.append(tuple.__new__(Site, (sources[source], shared(start, start), shared(end, end))))
         elif tag == _STRING:
             pieces = [each if type(each) is str else sources[each[0]].text[each[1] : each[2]] for each in row]
-            made.append("".join(pieces))
+            made.append(sys.intern("".join(pieces)))
         else:
             made.append(row[0] if tag == _SCALAR else sources[row[0]])
     return made[-1]

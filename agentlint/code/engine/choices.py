@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any, TypeGuard, TypeVar, cast
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either
 from agentlint.code.engine.values import (
     Choice,
@@ -178,7 +178,7 @@ def is_library_member(value: Value) -> TypeGuard[External]:
     return type(value) is External and not (value.inputs or value.attributes or "(" in value.name or "[" in value.name)
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def _either(givens: frozenset[Known]) -> Known:
     picks = NOTHING_KNOWN.union(*map(picks_in, givens))
     return either(given - picks for given in givens) | plainest(picks) if picks else either(givens)
@@ -192,7 +192,7 @@ def plainest(picks: Collection[Any]) -> Known:
     return frozenset([*{(each.by.key, each.listed): each for each in ranked}.values()][:_MAX_PICKS])
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def picks_in(given: Known) -> frozenset[Any]:
     return frozenset([fact for fact in given if type(fact) is Picked]) or NOTHING_KNOWN
 
@@ -292,7 +292,7 @@ def data_near(*values: Value) -> list[Data]:
     return found
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def pickers(given: Known) -> Sequence[Data]:
     return sorted([fact.by for fact in picks_in(given)], key=order)
 

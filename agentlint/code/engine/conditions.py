@@ -1,8 +1,9 @@
 """Path conditions: the facts that hold on every path to a point, some of which are disjunctions."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple
+
+from agentlint.code.caches import remembers
 
 Known = frozenset[Hashable]
 Values = dict[Hashable, Any]
@@ -41,7 +42,7 @@ def either(cases: Iterable[Known]) -> Known:
     return _disjunction(distinct) if distinct and NOTHING_KNOWN not in distinct else NOTHING_KNOWN
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def _disjunction(cases: frozenset[Known]) -> Known:
     common = frozenset.intersection(*cases)
     if common in cases:
@@ -51,13 +52,13 @@ def _disjunction(cases: frozenset[Known]) -> Known:
     return common if total > _MAX_WEIGHT else both(common, frozenset([Either(rest, total)]))
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def both(first: Known, second: Known) -> Known:
     """Their union. Many values and calls hold the same one, and share it."""
     return first if second <= first else second if first <= second else first | second
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def weight(known: Known) -> int:
     return len(known) + sum([fact.weight - 1 for fact in known if type(fact) is Either])
 
@@ -71,12 +72,12 @@ def entails(known: Known, wanted: Callable[[Any], bool], assumed: Values | None 
     )
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def possible(known: Known) -> bool:
     return not entails(known, lambda _: False)
 
 
-@lru_cache(_REMEMBERED >> 4)
+@remembers(_REMEMBERED >> 4)
 def mentioned(known: Known) -> list[Any]:
     """The facts that hold on some possible path."""
     found: dict[Hashable, None] = {}

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine import containers
 from agentlint.code.engine.choices import data_in, data_near, one_of
 from agentlint.code.engine.conditions import Is, Known
@@ -224,7 +224,7 @@ def _while(state: State, node: ir.Loop) -> int:
     return first_round
 
 
-@lru_cache(maxsize=1024)
+@remembers(1 << 10)
 def _assigned(node: ir.Loop) -> set[str]:
     targets = [
         target
@@ -236,7 +236,7 @@ def _assigned(node: ir.Loop) -> set[str]:
     return {each.name for each in targets if type(each) is ir.Name}
 
 
-@lru_cache(maxsize=1024)
+@remembers(1 << 10)
 def _carried(node: ir.Loop) -> set[str]:
     """The variables whose value from one round the next may read: all but those that are set before any mention."""
     text, carried = node.site.source.text, set(_assigned(node))

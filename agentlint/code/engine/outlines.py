@@ -4,9 +4,9 @@ A program has finitely many outlines, so summaries and fields that are keyed by 
 """
 
 from collections.abc import Hashable
-from functools import lru_cache
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import MANY, is_service, one_of, remembered
 from agentlint.code.engine.values import (
     Choice,
@@ -96,7 +96,7 @@ def _callables_of_parts(value: Value, depth: int) -> frozenset[Hashable]:
     return _NONE.union(*[callables(each, depth) for each in inner]) or _NONE
 
 
-@lru_cache(1 << 10)
+@remembers(1 << 10)
 def behaviour(called: frozenset[Hashable]) -> frozenset[Hashable]:
     """Of a value's callables, the functions, whatever they are bound to, and the classes that have methods."""
     found: set[Hashable] = set()

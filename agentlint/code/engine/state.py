@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import given_that, merge, picks_in
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible
 from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
@@ -282,7 +282,7 @@ class State(ABC):
         return merge(site, [(yes, given) for given in true] + [(no, given) for given in false])
 
 
-@lru_cache(1 << 10)
+@remembers(1 << 10)
 def _without_records(known: Known) -> Known:
     """What was logged on the way is a fact about the path, and not about a variable."""
     return frozenset([fact for fact in known if type(fact) is not Record]) or NOTHING_KNOWN

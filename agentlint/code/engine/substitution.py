@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import islice
 from typing import cast
 
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in, plainest
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, both, either
 from agentlint.code.engine.observations import Gate, Key
@@ -237,7 +237,7 @@ def _keys(fact: Hashable) -> list[Key]:
     return [subject] if isinstance(subject, tuple) else []
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def _starts(fact: Either) -> frozenset[Key]:
     """The keys that a disjunction speaks of, with all that those are made from."""
     parts = [each for case in fact.cases for each in case]
@@ -246,12 +246,12 @@ def _starts(fact: Either) -> frozenset[Key]:
     return frozenset(key[:size] for key in keys for size in range(1, len(key) + 1)).union(*inner)
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def _renamed_cases(fact: Either, pairs: tuple[tuple[Key, Key], ...]) -> Known:
     return either(renamed(case, [*pairs] or _NO_CHANGE) for case in fact.cases)
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def _without_outcomes(known: Known) -> Known:
     return known if (kept := simplest(renamed(known, _NO_CHANGE))) == known else kept
 

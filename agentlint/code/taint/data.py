@@ -1,10 +1,10 @@
 """Untrusted data as it is taken apart and transformed. Its path records both."""
 
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import data_in, inputs_of, is_mixed, merge, one_of
 from agentlint.code.engine.values import Choice, Const, Data, Opaque, Text, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options
@@ -114,7 +114,7 @@ def field(data: Data, name: Any, site: ir.Site) -> Value:
     return extend(inner, STRUCTURED, site) if name in vocabulary("structured") and not is_items else inner
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def field_name(data: Data) -> str:
     """The last field on the path that the model wrote, as opposed to those of the reply's envelope."""
     name = ""

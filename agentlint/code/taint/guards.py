@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
+from agentlint.code.caches import remembers
 from agentlint.code.engine.conditions import Either, Is, Known, Unset, entails, mentioned, possible
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.values import Data, Origin
@@ -25,14 +26,14 @@ _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
 _SCALARS = ("integer", "number", "boolean", "null")
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def argument_of(key: Key) -> Key:
     """The origin and the fields: what stays the same whatever is done to an argument."""
     start = next((at for at, step in enumerate(key) if step in (PARSED, STRUCTURED)), 0)
     return (key[0], *(step for step in key[start:] if isinstance(step, str)))
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def steps_of(key: Key) -> list[str]:
     """The last name of each call and member that the data went through."""
     names = (step.name for step in key if isinstance(step, Step))
@@ -153,7 +154,7 @@ class Guards:
         return bool(found) and all(_is_narrow(each.schema, is_safe) for each in found)
 
 
-@lru_cache(_REMEMBERED >> 6)
+@remembers(_REMEMBERED >> 6)
 def _tests(known: Known) -> dict[Origin, list[tuple[Any, list[tuple[Key, Tested]]]]]:
     """The facts about each source's data, with the tests that each amounts to and the argument of each test."""
     found = defaultdict(list)
@@ -179,7 +180,7 @@ def _tests_of(kinds: tuple[str, ...]) -> frozenset[str]:
     return frozenset(test for row in _rows(kinds) for test in row.get("tests", ()))
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def _fits(test: Tested, kinds: tuple[str, ...]) -> bool:
     return any(
         test.test in row.get("tests", ())
@@ -190,7 +191,7 @@ def _fits(test: Tested, kinds: tuple[str, ...]) -> bool:
     )
 
 
-@lru_cache(_REMEMBERED)
+@remembers(_REMEMBERED)
 def _tidy(key: Key) -> Key:
     """The key without the steps that leave a check of the text as good as it was."""
     kept: list[Any] = []

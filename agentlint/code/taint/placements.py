@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import is_mixed, tainted_parts
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, possible, weight
 from agentlint.code.engine.observations import Application, Key
@@ -298,7 +299,7 @@ def _renamed(place: Placement) -> Placement:
     return place._replace(known=both(place.known, renamed(about, [(placeholder, actual)])), inner=None)
 
 
-@lru_cache(1 << 10)
+@remembers(1 << 10)
 def _about(known: Known, placeholder: Key) -> Known:
     """Without the facts about other data, of which a chain of calls gathers many."""
     size = len(placeholder)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import data_in, leaves
 from agentlint.code.engine.values import Const, Data, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import alternatives, is_a, options, wording
@@ -46,7 +46,7 @@ def _unwrapped(url: Value) -> Value:
     return url
 
 
-@lru_cache(1 << 4)
+@remembers(1 << 4)
 def ingredients(value: Value) -> list[Value]:
     """The parts of the value, and of the arguments of the library calls that made it."""
     found: dict[Value, None] = {}
@@ -71,7 +71,7 @@ def is_temporary(file: Value) -> bool:
     return _all_made(file, lambda part: is_a(part, "temporary_files"))
 
 
-@lru_cache(1 << 10)
+@remembers(1 << 10)
 def is_scratch(file: Value) -> bool:
     """Whether it is the program's own working space: a buffer, a temporary file, a cache or a log."""
     names = "|".join(vocabulary("scratch_files"))

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import data_in, is_service, leaves
 from agentlint.code.engine.conditions import Known
 from agentlint.code.engine.observations import Comparison
@@ -71,7 +72,7 @@ def compared_tenants(graph: CallGraph, comparison: Comparison) -> Iterator[Tenan
             yield TenantArgument(data.site.span, tool, field_name(data), flow(data, site, "it selects the rows here"))
 
 
-@lru_cache(1 << 6)
+@remembers(1 << 6)
 def _tenants_in(value: Value, *, is_column: bool) -> list[tuple[Data, Known]]:
     """The data that is named as a tenant, or that comes first after a column which is."""
     found = []

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
+from agentlint.code.caches import remembers
 from agentlint.code.engine.conditions import Known, entails, mentioned
 from agentlint.code.engine.values import Data, Origin
 from agentlint.code.taint.data import EACH, INERT, KEYS, NUMBER, PARSED, STRUCTURED, TOKEN, Step
@@ -62,7 +62,7 @@ def tested(subjects: list[Data], test: str, operands: list[str], outcome: bool) 
     return frozenset(Tested(each.key, test, tuple(operands), outcome) for each in subjects)
 
 
-@lru_cache(1 << 12)
+@remembers(1 << 12)
 def checked(known: Known) -> set[Origin]:
     """The sources of the data that is sure to have passed some check."""
     return {fact.key[0] for fact in known if isinstance(fact, Fits) or (isinstance(fact, Tested) and fact.outcome)}
