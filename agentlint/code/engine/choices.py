@@ -6,7 +6,7 @@ from typing import Any, TypeGuard, TypeVar, cast
 
 from agentlint.code import ir
 from agentlint.code.caches import remembers
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Known, both, either, shared
 from agentlint.code.engine.values import (
     Choice,
     Class,
@@ -181,7 +181,7 @@ def is_library_member(value: Value) -> TypeGuard[External]:
 @remembers(1 << 12)
 def _either(givens: frozenset[Known]) -> Known:
     picks = NOTHING_KNOWN.union(*map(picks_in, givens))
-    return either(given - picks for given in givens) | plainest(picks) if picks else either(givens)
+    return both(either(given - picks for given in givens), plainest(picks)) if picks else either(givens)
 
 
 def plainest(picks: Collection[Any]) -> Known:
@@ -324,14 +324,14 @@ def inputs_of(*values: Value) -> tuple[Value, ...]:
         elif seen.get(value, _UNSEEN) <= known or is_service(value):
             continue
         elif type(value) is Choice:
-            seen[value] = known = known & seen.get(value, known)
+            seen[value] = known = shared(known & seen[value]) if value in seen else known
             for each, given in value.options:
                 if each.tainted:
                     pending.append((each, both(known, given) if given else known))
                 elif given and (chosen := pickers(given)) and (pick := (Picked, id(chosen[0].key))) not in found:
                     found[pick] = given_that(Const(each.site, ""), both(known, given))
         else:
-            seen[value] = known = known & seen.get(value, known)
+            seen[value] = known = shared(known & seen[value]) if value in seen else known
             pending += [
                 (each, known) for each in (value.inputs if isinstance(value, Opaque) else parts(value)) if each.tainted
             ]

@@ -44,18 +44,23 @@ def either(cases: Iterable[Known]) -> Known:
 
 @remembers(_REMEMBERED)
 def _disjunction(cases: frozenset[Known]) -> Known:
-    common = frozenset.intersection(*cases)
+    common = shared(frozenset.intersection(*cases))
     if common in cases:
         return common
-    rest = frozenset([case - common for case in cases])
+    rest = frozenset([shared(case - common) for case in cases])
     total = sum(map(weight, rest))
     return common if total > _MAX_WEIGHT else both(common, frozenset([Either(rest, total)]))
 
 
 @remembers(_REMEMBERED)
 def both(first: Known, second: Known) -> Known:
-    """Their union. Many values and calls hold the same one, and share it."""
-    return first if second <= first else second if first <= second else first | second
+    return first if second <= first else second if first <= second else shared(first | second)
+
+
+@remembers(_REMEMBERED << 2)
+def shared(known: Known) -> Known:
+    """An equal condition that was made earlier. Conditions are large, and many values and calls hold the same one."""
+    return known or NOTHING_KNOWN
 
 
 @remembers(_REMEMBERED)

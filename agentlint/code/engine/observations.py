@@ -84,7 +84,7 @@ class Event:
     time: int = field(default_factory=tick)
     scripts: tuple[Value, ...] = ()
     """The untrusted data that has been written to the files which it runs."""
-    later_logs: set[Known] = field(default_factory=set)
+    later_logs: frozenset[Known] = frozenset()
     """For a send: what is known at each log call that can follow it."""
 
 

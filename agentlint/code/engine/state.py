@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agentlint.code import ir
 from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import given_that, merge, picks_in
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible, shared
 from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
 from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Unknown, Value, tick
 from agentlint.code.engine.views import is_none
@@ -244,7 +244,7 @@ class State(ABC):
         self.resume(paths)
         if len(paths) == 1 and paths[0].value:
             return paths[0].value
-        return merge(site, [(path.value, path.known - self.known or NOTHING_KNOWN) for path in paths if path.value])
+        return merge(site, [(path.value, shared(path.known - self.known)) for path in paths if path.value])
 
     def fork(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
         """Do something with each thing that the value may be. The action gives None for one that it cannot be."""
@@ -285,7 +285,7 @@ class State(ABC):
 @remembers(1 << 10)
 def _without_records(known: Known) -> Known:
     """What was logged on the way is a fact about the path, and not about a variable."""
-    return frozenset([fact for fact in known if type(fact) is not Record]) or NOTHING_KNOWN
+    return shared(frozenset([fact for fact in known if type(fact) is not Record]))
 
 
 def _optional_records(paths: Sequence[Path], common: Known) -> Known:

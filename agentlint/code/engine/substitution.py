@@ -7,7 +7,7 @@ from typing import cast
 
 from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import data_in, inputs_of, is_service, merge, mixed, one_of, picks_in, plainest
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, both, either
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Is, Known, both, either, shared
 from agentlint.code.engine.observations import Gate, Key
 from agentlint.code.engine.outlines import is_distinct
 from agentlint.code.engine.values import (
@@ -80,7 +80,7 @@ class Substitution:
                 each_way = [renamed(known, [*self._keys, each]) for each in self._others] or [
                     renamed(known, self._keys)
                 ]
-                self._known[known] = self._with_own_picks(simplest(frozenset().union(*each_way)))
+                self._known[known] = shared(self._with_own_picks(simplest(frozenset().union(*each_way))))
             else:
                 self._known[known] = _without_outcomes(known) if self._keys or self._others else simplest(known)
         return self._known.get(known, known)

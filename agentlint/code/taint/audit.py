@@ -49,7 +49,7 @@ def _cover(state: State, known: Known) -> None:
         if type(each) is Gate and not each.recorded:
             each.recorded = each.may_have_failed(known)
         elif type(each) is Event and not state.handling and NOTHING_KNOWN not in each.later_logs:
-            each.later_logs.add(_outcomes(known))
+            each.later_logs |= {_outcomes(known)}
     if state.summary.logs != NOTHING_KNOWN:
         state.summary.logs = either(filter(lambda each: each is not None, [state.summary.logs, _outcomes(known)]))  # type: ignore[arg-type]
 
@@ -97,7 +97,7 @@ def with_records_renewed(state: State, known: Known) -> Known:
     if not records:
         return known
     renewed = NOTHING_KNOWN if state.handling else _record(state, [key for each in records for key in each.shown])
-    return known.difference(records).union(renewed)
+    return both(known.difference(records), renewed)
 
 
 def wait(state: State, call: Opaque) -> None:

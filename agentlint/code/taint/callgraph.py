@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from agentlint.code.engine.choices import leaves
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Either, Known, either, possible, shared
 from agentlint.code.engine.observations import Application, Event, Observations, Summary
 from agentlint.code.engine.substitution import renamed
 from agentlint.code.engine.values import Const, Data, Opaque, Value
@@ -62,7 +62,7 @@ class CallGraph:
                     facts |= either(map(self.settled, fact.cases))
                 else:
                     facts.add(fact)
-            self._settled[known] = frozenset(facts)
+            self._settled[known] = shared(frozenset(facts))
         return self._settled[known]
 
     def _entry(self, summary: Summary) -> Known | None:

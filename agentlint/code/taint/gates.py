@@ -5,7 +5,7 @@ from functools import cache
 
 from agentlint.code import ir
 from agentlint.code.engine.choices import data_in, merge
-from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either
+from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, either, shared
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Class, Const, Data, Map, Opaque, Picked, Seq, Text, Value
@@ -27,7 +27,7 @@ def gate(state: State, site: ir.Site, subjects: list[Data], shape: Shape) -> tup
     check = Gate(site, subjects, state.context, shape.kind is Kind.LOOKUP)
     check.displayed = is_displayed(state.observed, subjects)
     state.seen |= {check}
-    check.proves = frozenset(Fits(each.key, shape) for each in subjects)
+    check.proves = shared(frozenset(Fits(each.key, shape) for each in subjects))
     return check.proves | {Is(check, True)}, frozenset({Is(check, False)})
 
 
