@@ -76,6 +76,10 @@ class FrontEnd(ABC):
         """The dotted name by which the knowledge files and framework models know a library's module."""
         return module
 
+    def namesakes(self, module: str, importer: str) -> Iterable[str]:
+        """What else `importer` may mean by `module`, as the program's start decides. The nearest comes first."""
+        return ()
+
     def submodule(self, package: str, name: str) -> str | None:
         """The module that is a member of a package without being one of its variables."""
         return None

@@ -347,3 +347,25 @@ def test_a_member_is_picked_by_either_form_of_a_tools_name(tmp_path):
             getattr(Desk(), name.split("__")[1] if "__" in name else name)(**arguments)
     """
     assert runs(tmp_path, {"loop.py": "import net\n" + LOOP.replace("registry.answer", "net.answer"), "net.py": desk})
+
+
+@pytest.mark.parametrize(
+    ("takes", "built", "is_found"),
+    [
+        ("name, args", "", True),
+        ("name, description, args", "", False),
+        ("args", "", False),
+        ("name, args", "Probe('probe', argparse.ArgumentParser().parse_args())", False),
+    ],
+)
+def test_a_tool_that_is_built_for_each_call_holds_its_arguments(tmp_path, takes, built, is_found):
+    tool = f"""
+        import argparse, os, loop
+        class Tool:
+            def __init__(self, {takes}): self.args = args
+            def execute(self, **kwargs): raise NotImplementedError
+        class Probe(Tool):
+            def execute(self, **kwargs): os.system(self.args["host"])
+        {built}
+    """
+    assert bool(runs(tmp_path, {"loop.py": "import net\n" + LOOP, "net.py": tool})) == is_found

@@ -224,3 +224,19 @@ def test_a_module_that_is_named_at_run_time_is_said_aloud(tmp_path, name, is_det
 def test_a_src_folder_is_a_root_even_with_an_init_file(tmp_path):
     files = {"a/src/__init__.py": "", "a/src/kit/__init__.py": ASK, "b/run.py": "import kit\nexec(kit.ask())\n"}
     assert fired(tmp_path, files) == {"unsandboxed-execution"}
+
+
+@pytest.mark.parametrize(
+    ("near", "far", "use", "path"),
+    [
+        ("helpers/other.py", "helpers/shell.py", "from helpers import shell\nshell.run(ask())", "helpers/shell.py"),
+        ("helpers/shell.py", "helpers/shell.py", "from helpers import shell\nshell.run(ask())", "kit/helpers/shell.py"),
+        ("helpers.py", "helpers.py", "from helpers import far\nfar(ask())", "helpers.py"),
+        ("helpers.py", "helpers.py", "from .helpers import far\nfar(ask())", None),
+    ],
+)
+def test_an_import_means_the_nearest_module_that_has_the_name(tmp_path, near, far, use, path):
+    run = "import os\ndef run(line): os.system(line)\n"
+    files = {f"kit/{near}": run, "kit/helpers/__init__.py" if "/" in near else "kit/x.py": "", far: run + "far = run\n"}
+    findings = check(tmp_path, files | {"kit/tools/a.py" if path else "kit/a.py": ASK + use})
+    assert [each.at.path for each in findings] == ([path] if path else [])

@@ -1,7 +1,8 @@
 """Modules: each is lowered and run once, when a name first leads into it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from itertools import chain
 
 from agentlint.code import ir
 from agentlint.code.engine.state import State
@@ -77,10 +78,18 @@ class Modules:
             value = External(node.site, front.library_name(node.module))
         if not node.member or (node.member == "default" and isinstance(value, Unknown)):
             return value
-        member = state.attribute(value, node.member, node.site)
-        if isinstance(member, Unknown) and member.site is node.site and is_agent_library(front.language, node.module):
-            return state.attribute(External(node.site, node.module), node.member, node.site)  # A local namesake.
+        for owner in chain([value], self._namesakes(node, path)):
+            member = state.attribute(owner, node.member, node.site)
+            if not (isinstance(member, Unknown) and member.site is node.site):
+                break
         return member
+
+    def _namesakes(self, node: ir.Import, importer: str) -> Iterator[Value]:
+        """The modules that the import may mean, if the nearest of that name lacks the member."""
+        front = self.state.front
+        if is_agent_library(front.language, node.module):
+            yield External(node.site, node.module)
+        yield from map(self.load, front.namesakes(node.module, importer))
 
     def member(self, module: Module, name: str, site: ir.Site) -> Value:
         if found := module.names.get(name) or (name in module.imports and self.imported(module, name, site)):

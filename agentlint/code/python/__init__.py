@@ -101,6 +101,11 @@ class Python(FrontEnd):
         elsewhere = [] if installed else self._roots.get(top, [])
         return self._at(posixpath.join(elsewhere[0], relative)) if len(elsewhere) == 1 else None
 
+    def namesakes(self, module: str, importer: str) -> Iterator[str]:
+        nearest = None if module.startswith(".") else self.resolve(module, importer)
+        found = (self._find(module, each) for each in _ancestors(posixpath.dirname(importer)))
+        return (each for each in dict.fromkeys(found if nearest else ()) if each and each != nearest)
+
     def is_local(self, module: str, importer: str) -> bool:
         top, dot, _ = module.partition(".")
         if not top or not dot or _is_installed(module) or _is_installed(top):

@@ -74,6 +74,8 @@ method_definitions: '\n[ \t]+(?:async )?def (\w+)\(\s*(?:self|cls)\b'
 tool_bodies: [execute, aexecute, _execute, run, arun, _run, _arun, run_async, run_tool, forward, call, _call, invoke, _invoke, ainvoke, apply, handle]
 schema_members: [parameters, input_schema, args_schema, schema, inputs, params, parameters_schema]
 packed_parameters: [arguments, args, params, parameters, tool_input, tool_parameters, input_data, inputs, payload, request]
+# The fields that hold them in a tool which is built for each call.
+argument_fields: [arguments, args, tool_args, tool_input]
 # The fields of a tool's object that hold its function, besides those bodies.
 function_fields: [func, fn, function, handler, callback, coroutine]
 

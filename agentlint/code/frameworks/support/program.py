@@ -28,6 +28,7 @@ from agentlint.code.engine.values import (
 from agentlint.code.engine.views import alternatives, elements, text
 from agentlint.code.frameworks.support.runs import (
     ToolRun,
+    fill_argument_fields,
     is_receipt,
     own_parameters,
     takes_one_table,
@@ -183,6 +184,7 @@ class Program:
         state = self._state
         origin = Origin(function.declared.site, tool=name)
         given = tool_arguments(state, function, origin, packed, skip) | fixed
+        fill_argument_fields(state, function, origin)
         if schema:
             origin.schema = shape_of(state, schema)
         return self._run(function, origin, given, () if packed else tuple(given))

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from agentlint.code import ir
+from agentlint.code.engine import heap
 from agentlint.code.engine.choices import leaves
 from agentlint.code.engine.state import State
-from agentlint.code.engine.values import Class, Const, Data, Function, Map, Opaque, Origin, Value
+from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Map, Opaque, Origin, Unknown, Value
 from agentlint.code.engine.views import alternatives, elements, text, type_name, wording
 from agentlint.code.frameworks.support.reading import option
 from agentlint.code.taint.capabilities import Effect
@@ -59,6 +60,20 @@ def tool_arguments(
         schema = {"type": "object", "properties": {k: True if v is ... else v for k, v in declared.items()}}
         origin.schema = Shape(schema | {"additionalProperties": {"type": "string"}}, function.site, Kind.SCHEMA)
     return given
+
+
+def fill_argument_fields(state: State, method: Function, origin: Origin) -> None:
+    """A tool that is built for each call is given the call's name and arguments then, and its body names none."""
+    owner = next(iter(method.bound), None)
+    if not isinstance(owner, Instance) or any(each.kind in ("plain", "keyword") for each in own_parameters(method)):
+        return
+    for constructor in (each.attributes.get(ir.INIT) for each in owner.cls.lineage):
+        taken = {each.name: each.site for each in constructor.code.parameters} if type(constructor) is Function else {}
+        for name in vocabulary("argument_fields").intersection(taken) if "name" in taken else ():
+            if "description" not in taken and isinstance(owner.attributes.get(name), Unknown):
+                data = Data(taken[name], origin, (STRUCTURED,), ((taken[name], f"the model chooses `{name}`"),))
+                with state.root(method.closure):
+                    heap.store(state, owner, name, data)
 
 
 def own_parameters(function: Function) -> list[ir.Parameter]:
