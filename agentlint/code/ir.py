@@ -14,9 +14,11 @@ from typing import NamedTuple
 from agentlint.syntax.source import Source, Span
 
 # Methods that a language calls by itself. A front end gives them these names.
-INIT, POST_INIT, CALL, ENTER, ITERATE, GET_ITEM, TRUTH, LENGTH = (
-    f"<{name}>" for name in ("init", "post_init", "call", "enter", "iterate", "get_item", "truth", "length")
-)
+INIT, POST_INIT, INIT_SUBCLASS, CALL, ENTER = "<init>", "<post_init>", "<init_subclass>", "<call>", "<enter>"
+ITERATE, NEXT, GET_ITEM, SET_ITEM = "<iterate>", "<next>", "<get_item>", "<set_item>"
+TRUTH, LENGTH = "<truth>", "<length>"
+SETTER = ".setter"
+"""Ends the name of the method that assigns a property."""
 ANONYMOUS = "lambda"
 
 
@@ -68,6 +70,8 @@ class Op(StrEnum):
     """A printf template and its values, or a remainder."""
     DIVIDE = "divide"
     """Of numbers, or a path and its next step."""
+    SUBTRACT = "subtract"
+    """Of numbers or sets."""
     REDUCE = "reduce"
     """Other arithmetic, with any number of operands. Of a collection it gives some of the items."""
     SLICE = "slice"
@@ -127,6 +131,8 @@ class Call(Expr):
     """An empty keyword spreads a table."""
     unawaited: bool = False
     """Its result is tested or dropped without being awaited."""
+    awaited: bool = False
+    """It is awaited where it is written, and so is no task that runs beside what follows."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -313,6 +319,12 @@ class Unit:
     """The variables that make up the module when it is used as a table."""
     main: list[Stmt] = field(default_factory=list)
     """What follows the body when the file is run as a program, and not when it is imported."""
+
+
+def awaited(node: Expr) -> Expr:
+    if isinstance(node, Call):
+        node.awaited = True
+    return node
 
 
 def written_name(variable: str) -> str:

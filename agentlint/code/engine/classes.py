@@ -25,7 +25,8 @@ def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = (
     cls = Class(node.site, node.name, bases, {name: state.eval(each) for name, each in node.keywords}, outer)
     known = [each for base in bases for each in alternatives(base)]
     parents = [each for each in known if isinstance(each, Class)]
-    cls.lineage = list(dict.fromkeys([cls, *(each for parent in parents for each in parent.lineage)]))[:_MAX_LINEAGE]
+    inherited = [each for parent in parents for each in parent.lineage]
+    cls.lineage = [cls, *reversed(dict.fromkeys(reversed(inherited)))][:_MAX_LINEAGE]  # A base follows all its heirs.
     external = [each for each in known if isinstance(each, External)]
     cls.external_bases = list(dict.fromkeys(external + [each for parent in parents for each in parent.external_bases]))
     cls.decorators = decorators
@@ -40,6 +41,11 @@ def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = (
     cls.has_methods = any(isinstance(e, Function) for each in cls.lineage for e in each.attributes.values())
     cls.has_constructor = cls.find(ir.INIT) is not None
     state.observed.classes.append(cls)
+    hook = next(filter(None, (each.attributes.get(ir.INIT_SUBCLASS) for each in cls.lineage[1:])), None)
+    if isinstance(hook, Function):
+        start = state.here()
+        state.call(hook, Arguments(node.site, [cls], cls.keywords))
+        state.resume(start)
     return cls
 
 
@@ -77,6 +83,8 @@ def construct(state: State, cls: Class, arguments: Arguments) -> Value:
         _fill_fields(state, instance, Arguments(site) if constructor else arguments)
     if constructor or cls.find(ir.POST_INIT):
         state.call_method(instance, *((ir.INIT, arguments) if constructor else (ir.POST_INIT, Arguments(site))))
+    if cls.is_a("models") and any(map(direct, arguments.values)):
+        validators.validate_built(state, site, instance)
     return instance
 
 

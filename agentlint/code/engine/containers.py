@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from agentlint.code import ir
 from agentlint.code.engine import heap
-from agentlint.code.engine.choices import given_that, one_of, picked_by
+from agentlint.code.engine.choices import given_that, merge, one_of, picked_by
 from agentlint.code.engine.library import reach
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Choice, Class, Const, Data, Instance, Map, Module, Opaque, Seq, Unknown, Value
@@ -41,6 +42,12 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
             return [value.attributes.get(name) or Unknown(site, "?") for name in fields(value.cls)], True
         case Instance() if value.cls.find(ir.ITERATE):
             inner = state.call_method(value, ir.ITERATE, Arguments(site))
+            if type(inner) is Instance and inner.cls.find(ir.NEXT):
+                start, raised = state.here(), len(state.raised)
+                item = state.call_method(inner, ir.NEXT, Arguments(site))
+                del state.raised[raised:]  # That is how it ends.
+                state.resume(start)
+                return [item], False
             return ([Unknown(site, "?")], False) if type(inner) is Instance else items_of(state, inner, site, step)
         case Const(value=None):
             return [], False
@@ -73,6 +80,24 @@ def element(state: State, value: Value, site: ir.Site) -> Value:
 def copy_of(state: State, value: Value, site: ir.Site, *, frozen: bool = False) -> Seq:
     spread(state, result := Seq(site, [], frozen), value)
     return result
+
+
+def copied(site: ir.Site, value: Value, depth: int, *, as_json: bool = False) -> Value:
+    """What lies deeper is shared with the original. With `as_json` a key is also there as text."""
+    if not depth:
+        return value
+    inner = partial(copied, site, depth=depth - 1, as_json=as_json)
+    if type(value) is Choice:
+        return merge(value.site, [(copied(site, each, depth, as_json=as_json), given) for each, given in value.options])
+    if type(value) is Seq:
+        return Seq(site, [*map(inner, value.items)], exact=value.exact, places=dict(value.places))
+    if type(value) is Map:
+        entries = [(key, inner(each)) for key, each in value.entries.items()]
+        table = new_map(site, [*entries, *((str(key), each) for key, each in entries if as_json)])
+        return Map(site, table.entries, table.keys | value.keys, list(value.rest), value.literal, factory=value.factory)
+    if type(value) is Instance and not (value.cls.has_constructor or as_json):
+        return Instance(site, value.cls, {name: inner(each) for name, each in value.attributes.items()}, value.base)
+    return value
 
 
 def spread(state: State, target: Seq, source: Value) -> None:
@@ -147,7 +172,13 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
             return reach(owner, "[]", site, (key,), picked_by(key))
         case Map():
             heap.read(state, owner)
-            return _entry(state, owner, key, site, default)
+            if owner.factory and not default and type(key) is Const and key.value not in owner.entries:
+                put(state, owner, key, state.call(owner.factory, Arguments(site)))
+            found = _entry(state, owner, key, site, default)
+            if owner.lasts:
+                is_flag = all(type(each) is Const for each in alternatives(found))
+                return one_of(site, [found, Unknown(site, "?") if is_flag else Const(site, None)])
+            return found
         case Choice():
             return state.fork(owner, lambda each: None if is_none(each) else index(state, each, key, site, default))
         case Data():

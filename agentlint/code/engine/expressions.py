@@ -25,7 +25,8 @@ from agentlint.code.engine.values import (
 )
 from agentlint.code.engine.views import alternatives, any_given, constant, is_none, options_where
 from agentlint.code.ir import Op
-from agentlint.code.taint.data import concatenate
+from agentlint.code.taint import gates
+from agentlint.code.taint.data import EACH, concatenate, transform
 
 
 def name(state: State, node: ir.Name) -> Value:
@@ -203,7 +204,10 @@ def _binary(state: State, site: ir.Site, operator: Op, left: Value, right: Value
         )
     if operator is Op.DIVIDE and isinstance(left, (Data, Text)) and not isinstance(constant(right), int | float):
         return concatenate(site, [left, Const(site, "/"), right])
-    if operator is Op.REDUCE and type(left) is Seq:
+    if operator is Op.SUBTRACT and (is_subset := gates.subset(state, site, left, right)):
+        rest = Seq(site, [transform(left, EACH, site)], frozen=True)
+        return state.fork(is_subset, lambda each: Seq(site, [], frozen=True) if constant(each) else rest)
+    if operator in (Op.SUBTRACT, Op.REDUCE) and type(left) is Seq:
         return Seq(site, list(left.items), left.frozen, exact=False)
     return Unknown(site, "?", inputs=inputs_of(left, right) if adds or operator is Op.FORMAT else ())
 

@@ -3,6 +3,7 @@
 import sys
 
 from agentlint.code import ir
+from agentlint.code.engine import queues
 from agentlint.code.engine.choices import (
     data_in,
     data_near,
@@ -138,21 +139,16 @@ def describes_itself(cls: Class) -> bool:
 
 
 def call_opaque(state: State, callee: Opaque, arguments: Arguments) -> Value:
-    owner, method = callee.parent, callee.name.rpartition(".")[2]
-    if owner and owner.held and method in vocabulary("queue_takes"):
-        if not owner.held.tainted and any("waits" in each for each in state.language.entries(callee.name)):
-            state.note(Trait.TAKES)  # Work that a model adds itself never has to be waited for.
-            state.takers.add((owner, state.where))
-        return owner.held
+    owner = callee.parent
+    if owner and is_a(callee, "queue_takes") and (item := queues.take(state, owner, callee, arguments)):
+        return item
     call = record_call(state, callee, arguments)
-    if owner and arguments.args and (method in vocabulary("file_writes") or method in vocabulary("queue_puts")):
+    is_put = is_a(callee, "queue_puts")
+    if owner and arguments.args and (is_put or callee.name.rpartition(".")[2] in vocabulary("file_writes")):
         if not is_library_member(owner):  # A module, such as Node's `fs`, keeps nothing of what it writes.
             owner.inputs = call.inputs
-        if method in vocabulary("queue_puts"):
-            if (owner, state.where) in state.takers and not state.frame.conditional:
-                state.note(Trait.REFILLS)
-            item = state.guarded(arguments.args[0])
-            owner.held = one_of(call.site, [owner.held, item]) if owner.held else item
+        if is_put:
+            queues.put(state, owner, arguments.args[0], call.site)
     if len(arguments.args) == 1 and isinstance(arguments.args[0], (Function, Class)) and not is_a(call, "wrappers"):
         call.wraps = arguments.args[0]
     result = sources.observe(state, call, arguments.node)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from agentlint.code import ir
 from agentlint.code.engine import containers, heap, receivers
-from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.library import keywords_of, reach
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
@@ -33,6 +32,12 @@ class Super(Value):
     of: Value
     after: Class
 
+    @property
+    def classes(self) -> list[Class]:
+        cls = self.of.cls if type(self.of) is Instance else self.of
+        lineage = cls.lineage if type(cls) is Class and self.after in cls.lineage else self.after.lineage
+        return lineage[lineage.index(self.after) + 1 :]
+
 
 def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
     match owner:
@@ -43,12 +48,12 @@ def attribute(state: State, owner: Value, name: str, site: ir.Site) -> Value:
                 return Const(site, known)
             found = owner.attributes.get(name) or (name == "name" and _tool_name(owner))
             name = state.language.member(owner.name, name)
-            return found or (reach(owner, f".{name}", site) if name else owner)
+            return found or (_or_store(state, reach(owner, f".{name}", site)) if name else owner)
         case Instance():
             return _of_instance(state, owner, name, site)
         case Choice():
             return state.fork(receivers.with_member(owner, name), lambda each: state.attribute(each, name, site))
-        case Map() if state.language.members_are_items:
+        case Map() if state.language.members_are_items or owner.lasts:
             return containers.index(state, owner, Const(site, name), site, Const(site, None))
         case Data() if state.language.members.get(name) != "length" or owner.path[-1:] == (STRUCTURED,):
             method = owner.model.find(name) if owner.model else None
@@ -128,7 +133,7 @@ def _of_instance(state: State, owner: Instance, name: str, site: ir.Site) -> Val
 
 
 def _of_super(state: State, owner: Super, name: str, site: ir.Site) -> Value:
-    for cls in owner.after.lineage[1:]:
+    for cls in owner.classes:
         if name in cls.attributes:
             return bind(state, cls.attributes[name], owner.of, site)
     base = owner.of.base if type(owner.of) is Instance else None
@@ -138,11 +143,11 @@ def _of_super(state: State, owner: Super, name: str, site: ir.Site) -> Value:
 def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
     for each in alternatives(owner):
         if type(each) is Instance:
-            heap.store(state, each, name, value)
+            if setter := each.cls.find(name + ir.SETTER):
+                state.call(setter, Arguments(value.site, [each, value]))
+            heap.store(state, each, name, value)  # A setter may keep it in a way that is not followed.
         elif type(each) is Map:
             containers.put(state, each, Const(value.site, name), value)
-        elif is_a(each, "session_stores"):
-            _keep(each, name, value)
         elif isinstance(each, Opaque):
             heap.escape(value)
             each.assign(name, value)
@@ -156,17 +161,18 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
             each.origin.stored[(*each.path, name)] = value
 
 
-def _keep(store: Opaque, name: str, value: Value) -> None:
-    """Remember the objects put in a store that outlives one run of the script. On any run it may still be empty."""
-    if store.parent and isinstance(value, (Instance, Opaque)):
-        store.parent.assign(store.name.rpartition(".")[2], store)
-        store.assign(name, one_of(value.site, [store.attributes.get(name) or Const(value.site, None), value]))
+def _or_store(state: State, member: Opaque) -> Value:
+    """A library's store is one table, however it is reached."""
+    if not is_a(member, "session_stores"):
+        return member
+    library = member.name.partition(".")[0]
+    return state.stores.setdefault(library, Map(member.site, {}, literal=False, born=0, lasts=True))
 
 
 def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:
     """Give the arguments to the constructor of a library base, if it is the next in line."""
     instance = owner.of
-    if type(instance) is not Instance or any(ir.INIT in each.attributes for each in owner.after.lineage[1:]):
+    if type(instance) is not Instance or any(ir.INIT in each.attributes for each in owner.classes):
         return False
     if not instance.base:
         return bool(instance.cls.external_bases)  # It is one that does nothing.

@@ -12,7 +12,7 @@ from agentlint.code.caches import remembers
 from agentlint.code.engine.choices import given_that, merge, picks_in
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known, both, either, possible, shared
 from agentlint.code.engine.observations import Observations, Path, Raised, Record, Summary, Trait
-from agentlint.code.engine.values import Choice, Class, Const, Function, Module, Namespace, Unknown, Value, tick
+from agentlint.code.engine.values import Choice, Class, Const, Function, Map, Module, Namespace, Unknown, Value, tick
 from agentlint.code.engine.views import is_none
 from agentlint.code.frontend import FrontEnd
 from agentlint.knowledge.code import language
@@ -33,6 +33,13 @@ class Arguments(NamedTuple):
     @property
     def values(self) -> list[Value]:
         return [*self.args, *self.kwargs.values()]
+
+
+class Call(NamedTuple):
+    summary: Summary
+    function: Function
+    arguments: Arguments
+    """As they are matched with its parameters."""
 
 
 @dataclass(eq=False, slots=True)
@@ -62,8 +69,16 @@ class State(ABC):
         self.nowhere = Namespace({}, Module(ir.NOWHERE, ""))
         self.files = Namespace({}, self.nowhere.module)
         """The untrusted data that was last written to each file."""
+        self.queues = Namespace({}, self.nowhere.module)
+        """Stands for all queues, by where they are made, in `readers`."""
+        self.stores: dict[str, Map] = {}
+        """What each library keeps for the program."""
         self.takers: set[tuple[Value, str]] = set()
         """The queues that are taken from, each with the function that does it."""
+        self.calls: list[Call] = []
+        """Those that are under way, the outermost first."""
+        self.waiting: dict[Value, list[list[Call]]] = defaultdict(list)
+        """The calls that have led to each queue while it held no untrusted data."""
         self.frame = Frame(self.nowhere)
         self.summary = Summary()
         """The one being computed. `known` and `seen` start afresh with it."""
@@ -262,10 +277,10 @@ class State(ABC):
         self.known, self.seen, self.alive, self.region = known, seen, alive, region
         return self.result(value.site, paths) if tried else Unknown(value.site, "?")
 
-    def throw(self, names: tuple[str, ...], given: Known = NOTHING_KNOWN) -> None:
-        """Note that an exception may leave from here."""
+    def throw(self, names: tuple[str, ...], given: Known = NOTHING_KNOWN, carried: Value | None = None) -> None:
+        """Note that an exception may leave from here. `carried` is the exception, if it holds untrusted data."""
         if self.alive and (not given or possible(both(self.known, given))):
-            self.raised.append(Raised(names, Path(both(self.known, given), self.seen)))
+            self.raised.append(Raised(names, Path(both(self.known, given), self.seen, None, carried)))
 
     def guarded(self, value: Value) -> Value:
         """The value with what is known now, to be put where another path will find it."""

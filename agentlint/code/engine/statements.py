@@ -2,6 +2,7 @@
 
 from agentlint.code import ir
 from agentlint.code.engine import classes, containers, expressions, heap, members, truth
+from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.observations import Path, Raised, Trait
 from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import Class, Const, Data, Function, Instance, Map, Opaque, Seq, Unknown, Value, tick
@@ -35,6 +36,8 @@ def assign(state: State, target: ir.Expr, value: Value) -> None:
             key = state.eval(target.key)
             for owner in alternatives(state.eval(target.owner)):
                 _set_item(state, owner, key, value)
+        case ir.Operation(operator=ir.Op.SLICE, operands=[whole, *_]):
+            _set_slice(state, state.eval(whole), value)
         case ir.List(items=items) if any(map(expressions.spread_operand, items)):
             some = containers.element(state, value, target.site)
             for each in items:
@@ -71,11 +74,20 @@ def _set_item(state: State, owner: Value, key: Value, value: Value) -> None:
         owner.exact = False
     elif type(owner) is Data and type(key) is Const:
         owner.origin.stored[(*owner.path, key.value)] = value
+    elif type(owner) is Instance and owner.cls.find(ir.SET_ITEM):
+        state.call_method(owner, ir.SET_ITEM, Arguments(key.site, (key, value)))
     elif isinstance(owner, Opaque):
         if type(key) is Const:
             owner.assign(f"[{key.value!r}]", value)
         if value.tainted or type(key) is not Const:
-            state.call_method(owner, "<set_item>", Arguments(key.site, (key, value)))
+            state.call_method(owner, ir.SET_ITEM, Arguments(key.site, (key, value)))
+
+
+def _set_slice(state: State, owner: Value, items: Value) -> None:
+    for each in alternatives(owner):
+        if type(each) is Seq:
+            each.exact = False
+            containers.spread(state, each, items)
 
 
 def define(state: State, node: ir.Define) -> None:
@@ -140,7 +152,9 @@ def branch(state: State, node: ir.If) -> None:
 def jump(state: State, node: ir.Jump) -> None:
     value = state.eval(node.value) if node.value else None
     if node.kind == "raise":
-        state.throw(_exception_names(value) if value else next(reversed(state.handling), ()))
+        carries = type(value) is Instance and (value.tainted or (value.base and value.base.tainted))
+        names = _exception_names(value) if value else next(reversed(state.handling), ())
+        state.throw(names, carried=value if carries else None)
     elif node.kind == "return":
         if value and not state.trying:
             state.report_obeyed_checks()
@@ -179,7 +193,8 @@ def attempt(state: State, node: ir.Try) -> None:
         if not mine or _EVERYTHING in names:
             entries += [*surprised, *(path._replace(names=variables) for path in surprised)]
         state.resume(entries)
-        ends += _handle(state, handler, mine[0].names if mine else tuple(sorted(names)))
+        carried = [each.path.value for each in mine if each.path.value and _EVERYTHING not in names]
+        ends += _handle(state, handler, mine[0].names if mine else tuple(sorted(names)), carried)
     state.raised += raised
     state.resume(ends, excused=True)
     _finally(state, node.final, start)
@@ -195,9 +210,10 @@ def _catches(names: frozenset[str], raised: Raised) -> bool:
     return not raised.names or not names.isdisjoint(raised.names) or (_EVERYTHING in names and raised.names != EXIT)
 
 
-def _handle(state: State, handler: ir.Handler, names: tuple[str, ...]) -> list[Path]:
+def _handle(state: State, handler: ir.Handler, names: tuple[str, ...], carried: list[Value]) -> list[Path]:
     if handler.name:
-        state.frame.namespace.names[handler.name] = Unknown(state.frame.namespace.module.site, ERROR)
+        site = state.frame.namespace.module.site
+        state.frame.namespace.names[handler.name] = one_of(site, [*carried, Unknown(site, ERROR)])
     outer, state.handling = state.handling, (*state.handling, names)
     with state.conditionally():
         state.run(handler.body)

@@ -20,7 +20,7 @@ from agentlint.code.engine.general import Effort, General, essential
 from agentlint.code.engine.observations import Application, Path, Raised, Record, Staleness, Summary, Trait
 from agentlint.code.engine.overrides import Overrides
 from agentlint.code.engine.parameters import bind, by_parameter, constants, exact_key, holds_constants
-from agentlint.code.engine.state import Arguments, Frame, State
+from agentlint.code.engine.state import Arguments, Call, Frame, State
 from agentlint.code.engine.substitution import Substitution
 from agentlint.code.engine.tables import SPENT_STEPS, Table, widened_closure
 from agentlint.code.engine.values import (
@@ -144,6 +144,7 @@ class Summaries:
         steps, outer, self._nested_steps = state.steps, self._nested_steps, 0
         callers = len(summary.callers)
         table.running += 1
+        state.calls.append(Call(summary, function, arguments))
         try:
             self._run(summary, function, arguments)
             is_source = summary.result and summary.result.tainted and not any(each.tainted for each in arguments.values)
@@ -153,6 +154,7 @@ class Summaries:
                 summary.end = 0
                 self._run(summary, function, arguments)
         finally:
+            state.calls.pop()
             table.running -= 1
             table.runs += 1
             table.steps += (own := state.steps - steps - self._nested_steps)
@@ -221,7 +223,7 @@ class Summaries:
         seen = state.seen
         for names, path in summary.raised:
             state.seen = both(seen, path.seen) if path.seen else seen
-            state.throw(names, outward(path.known))
+            state.throw(names, outward(path.known), substitute(path.value) if substitute and path.value else path.value)
         if not summary.exit:
             state.alive = False
             return Unknown(arguments.site, "?")
@@ -258,11 +260,14 @@ def _latest(seen: frozenset[Any]) -> frozenset[Any]:
 def _by_class(raised: list[Raised], is_visible: bool) -> list[Raised]:
     groups: dict[tuple[str, ...], list[Path]] = {}
     for names, path in raised:
-        groups.setdefault(names, []).append(_exported(path, is_visible))
-    return [
-        Raised(names, Path(either(each.known for each in paths), _latest(reduce(both, [each.seen for each in paths]))))
-        for names, paths in groups.items()
-    ]
+        groups.setdefault(names, []).append(path)
+    found = []
+    for names, paths in groups.items():
+        carried = [each.value for each in paths if each.value]
+        paths = [_exported(each, is_visible or bool(carried)) for each in paths]
+        known, seen = either(each.known for each in paths), _latest(reduce(both, [each.seen for each in paths]))
+        found.append(Raised(names, Path(known, seen, None, one_of(carried[0].site, carried) if carried else None)))
+    return found
 
 
 def _copied(result: Value, summary: Summary) -> Value:

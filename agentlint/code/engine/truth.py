@@ -132,6 +132,8 @@ def undecided(state: State, site: ir.Site) -> Value:
 def compare(state: State, site: ir.Site, operator: Op, left: Value, right: Value) -> Value:
     if operator is Op.IN:
         return gates.membership(state, site, left, right) or decide(state, site, left, lambda each: _holds(right, each))
+    if operator is Op.LESS_OR_EQUAL and (gated := gates.subset(state, site, left, right)):
+        return gated
     if operator is not Op.EQUAL:
         is_size = operator is Op.LESS and any(getattr(each, "name", "") == POSITIVE for each in alternatives(right))
         if operator is Op.LESS and constant(left) == 0 and not is_size and _unset(state, right):

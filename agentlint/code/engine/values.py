@@ -120,6 +120,10 @@ class Map(Mutable):
     """Every key was written in one place."""
     filtered: bool = False
     """It is a comprehension with a condition."""
+    factory: Value | None = None
+    """What makes the entry for a key that is missing."""
+    lasts: bool = False
+    """It outlives one run of the code, which may find it empty or as a later statement left it."""
 
     def __post_init__(self) -> None:
         for part in parts(self):

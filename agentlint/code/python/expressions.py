@@ -15,12 +15,19 @@ from agentlint.code.python.cursor import Cursor
 _KEYWORDS = {"True": True, "False": False, "None": None}
 _BRACKETS = dict.fromkeys(("List", "ListComp"), ("[", "]")) | dict.fromkeys(("Set", "SetComp", "DictComp"), ("{", "}"))
 _OPERATORS = {"Add": Op.ADD, "BitOr": Op.UNION, "Modulo": Op.FORMAT, "Divide": Op.DIVIDE, "And": Op.AND, "Or": Op.OR}
+_OPERATORS["Subtract"] = Op.SUBTRACT
 _COMPARISONS = {"Equal": Op.EQUAL, "Is": Op.EQUAL, "In": Op.IN, "LessThan": Op.LESS, "LessThanEqual": Op.LESS_OR_EQUAL}
 _SPECIAL_METHODS = {
     "__init__": ir.INIT,
     "__post_init__": ir.POST_INIT,
+    "__attrs_post_init__": ir.POST_INIT,
+    "model_post_init": ir.POST_INIT,
+    "__init_subclass__": ir.INIT_SUBCLASS,
     "__call__": ir.CALL,
     "__getitem__": ir.GET_ITEM,
+    "__setitem__": ir.SET_ITEM,
+    "__next__": ir.NEXT,
+    "__anext__": ir.NEXT,
     "__enter__": ir.ENTER,
     "__aenter__": ir.ENTER,
     "__iter__": ir.ITERATE,
@@ -289,7 +296,7 @@ class Expressions:
         return ir.Bind(self.cursor.after(target.site), target, value)
 
     def _Await(self, node: cst.Await) -> ir.Expr:
-        return self.expr(node.expression)
+        return ir.awaited(self.expr(node.expression))
 
     def _Yield(self, node: cst.Yield) -> ir.Expr:
         site = self.cursor.word("yield")

@@ -11,7 +11,7 @@ from agentlint.code.engine.state import State
 from agentlint.code.engine.values import Class, Const, Data, Map, Opaque, Picked, Seq, Text, Value
 from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, options, text, wording
 from agentlint.code.taint.audit import is_displayed
-from agentlint.code.taint.data import direct, field_name
+from agentlint.code.taint.data import EACH, direct, field_name, transform
 from agentlint.code.taint.shapes import Fits, Kind, Shape, is_fixed, tested
 from agentlint.knowledge.code import guard_tests, vocabulary
 from agentlint.model.schemas import ReplyCheck
@@ -101,6 +101,13 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
         passed |= either(frozenset(Is(each.key, name) for each in subjects) for name in named)
     rest = [given for each, given in options(subject) if not (direct(each) or isinstance(each, Seq) or is_none(each))]
     return state.boolean(site, [passed, *rest], [failed | absent])
+
+
+def subset(state: State, site: ir.Site, part: Value, whole: Value) -> Value | None:
+    """Whether every item of untrusted data is in a collection."""
+    if not (direct(part) and all(isinstance(each, Seq) for each in alternatives(whole))):
+        return None
+    return membership(state, site, transform(part, EACH, site), whole)
 
 
 def members(container: Value) -> list[Value]:

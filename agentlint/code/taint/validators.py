@@ -8,7 +8,19 @@ from agentlint.code.engine.choices import data_in, leaves, merge, one_of
 from agentlint.code.engine.conditions import NOTHING_KNOWN, Is, Known
 from agentlint.code.engine.observations import Gate
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Choice, Class, Const, Data, Function, Map, Opaque, Seq, Unknown, Value
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Data,
+    Function,
+    Instance,
+    Map,
+    Opaque,
+    Seq,
+    Unknown,
+    Value,
+)
 from agentlint.code.engine.views import alternatives, constant, elements, is_a, last_name, wording
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import (
@@ -139,6 +151,14 @@ def validate_fields(state: State, site: ir.Site, cls: Class, given: dict[str, Va
         _run_validators(state, site, cls, {name: given[name] for name in tainted})
 
 
+def validate_built(state: State, site: ir.Site, instance: Instance) -> None:
+    """Run the validators that are given a whole model."""
+    for method in (each for owner in instance.cls.lineage for each in owner.attributes.values()):
+        marks = (each for each in getattr(method, "decorators", ()) if last_name(each) == "model_validator")
+        if any(constant(each.kwargs.get("mode")) == "after" for each in marks):
+            state.call(method, Arguments(site, [instance]))
+
+
 def run_declared(state: State, data: Data, annotation: Value) -> Value:
     """The data, once the validators of its model and those in its annotation have run."""
     result: Value = data
@@ -175,6 +195,8 @@ def regex(state: State, site: ir.Site, method: str, pattern: Value, rest: list[V
     text = constant(pattern) if isinstance(constant(pattern), str) else None
     step = Step(method, wording(pattern) or pattern)
     if method.startswith("sub"):
+        if isinstance(rest[0], Function) and (match := digest(subject, step, site)):
+            state.call(rest[0], Arguments(site, [Unknown(site, MATCH, held=match, inputs=(match,))]))
         changed, effect = transform(subject, step, site), _substitution(text or "", wording(rest[0]))
         return transform(changed, effect, site) if effect else changed
     found = digest(subject, step, site)

@@ -13,9 +13,11 @@ constants: {os.sep: /, os.path.sep: /}
 functions:
   same:
     [asyncio.run, asyncio.create_task, asyncio.ensure_future, asyncio.wait_for, asyncio.shield, asyncio.as_completed,
-     concurrent.futures.as_completed, types.MappingProxyType, copy.deepcopy, copy.copy, builtins.iter, builtins.aiter,
+     concurrent.futures.as_completed, types.MappingProxyType, builtins.iter, builtins.aiter,
      textwrap.dedent, inspect.cleandoc, builtins.staticmethod, tqdm.tqdm, contextlib.closing, contextlib.aclosing,
      contextlib.nullcontext, os.fspath, os.path.normcase]
+  copy 1: [copy.copy]
+  copy 3: [copy.deepcopy]
   last: [typing.cast, unicodedata.normalize]
   measure: [builtins.hash, builtins.id, builtins.type, builtins.callable, builtins.sum, builtins.abs, builtins.range]
   exit: [sys.exit, builtins.exit, builtins.quit, os._exit]
@@ -26,7 +28,8 @@ functions:
   parse by loader: [yaml.load]
   sanitize escaped: [html.escape, xml.sax.saxutils.escape, xml.sax.saxutils.quoteattr, markupsafe.escape]
   sanitize quoted: [shlex.quote, shlex.join]
-  sanitize number: [builtins.int, builtins.float, builtins.round, decimal.Decimal, uuid.UUID, datetime.date.fromisoformat]
+  sanitize number: [builtins.int, builtins.float, builtins.round, decimal.Decimal]
+  parse_strictly: [uuid.UUID, datetime.date.fromisoformat, datetime.datetime.fromisoformat, datetime.datetime.strptime]
   sanitize token: [base64.b64encode, urllib.parse.quote, urllib.parse.quote_plus, hashlib.sha256]
   sanitize rewrapped: [textwrap.shorten, textwrap.indent, textwrap.fill, base64.b64decode, builtins.compile]
   words: [shlex.split]
@@ -42,6 +45,14 @@ functions:
   zip: [builtins.zip]
   map function first: [builtins.map]
   filter function first: [builtins.filter]
+  reduce function first: [functools.reduce]
+  append anywhere: [heapq.heappush]
+  take: [heapq.heappop]
+  method isalnum: [builtins.str.isalnum]
+  method isalpha: [builtins.str.isalpha]
+  method isdigit: [builtins.str.isdigit]
+  variables: [builtins.locals]
+  variables of the module: [builtins.globals]
   get_member: [builtins.getattr]
   import: [importlib.import_module]
   has_member: [builtins.hasattr]
@@ -53,7 +64,7 @@ functions:
   partial: [functools.partial]
   wrap functools.wraps(): [functools.update_wrapper]
   call anything: [asyncio.to_thread, anyio.to_thread.run_sync, anyio.run, "fastapi.concurrency.run_in_threadpool", starlette.concurrency.run_in_threadpool]
-  call_target: [threading.Thread, multiprocessing.Process]
+  call_target: [threading.Thread, threading.Timer, multiprocessing.Process]
   gather: [asyncio.gather]
   regex match: [re.match]
   regex fullmatch: [re.fullmatch]
@@ -92,7 +103,10 @@ library_methods:
   is_word: ["*.isalnum", "*.isalpha", "*.isdigit", "*.isdecimal", "*.isnumeric", "*.isidentifier"]
   search: ["*.find", "*.index", "*.count"]
   replace_unseen: ["?*.replace", "*().replace"]
-  call: ["*.submit", "*.start_soon"]
+  call:
+    ["*.submit", "*.start_soon", "*.add_task", "*.call_soon", "*.call_soon_threadsafe", "*.call_later",
+     contextvars.copy_context().run, "tenacity.*Retrying()"]
+  call_target: ["*.add_job", "*.apply_async"]
   call third: ["*.run_in_executor"]
   call_with_handle: ["*.execute_write", "*.write_transaction"]
   call_with_handle read_transaction: ["*.execute_read", "*.read_transaction"]
@@ -106,13 +120,15 @@ methods:
   list:
     append: [append, add]
     append anywhere: [insert, appendleft]
-    extend: [extend, update]
+    extend: [extend, extendleft, update]
     take: [pop, popleft, remove, discard, clear, sort, reverse]
     list: [copy, difference, intersection]
     list joined: [union]
+    subset reversed: [issuperset]
   table:
     get: [get, pop]
     get or set: [setdefault]
+    set: [set]
     entries keys: [keys]
     entries values: [values]
     entries pairs: [items]
@@ -147,7 +163,10 @@ methods:
     entries pairs: [items]
     update: [update]
     parse once: [json]
+    subset: [issubset]
+    then: [add_done_callback]
   class:
+    subclasses: [__subclasses__]
     schema_of: [model_json_schema, schema]
     build_model: [model_validate, parse_obj]
     build_model text: [model_validate_json, parse_raw]

@@ -10,8 +10,11 @@ context_types:
   [Context, RunContext, RunContextWrapper, ToolContext, ToolRuntime, RunnableConfig, InjectedState, InjectedToolArg,
    InjectedStore, InjectedToolCallId, Depends]
 
-# Objects in which a UI library keeps what the program assigns to them.
-session_stores: [streamlit.session_state]
+# Objects in which a library keeps what the program assigns to them.
+session_stores: [streamlit.session_state, chainlit.user_session, flask.g, flask.session, "fastapi.*().state", "fastapi.*().app.state"]
+# The methods of a queue, or of another object that gives back what was put in it.
+queue_puts: ["*.put", "*.put_nowait", "*.set_result", contextvars.ContextVar*().set]
+queue_takes: ["*.get", "*.get_nowait", "*.result"]
 
 # Libraries, besides the standard one, whose calls reach nothing outside the process unless python_calls.yaml says so.
 harmless:
@@ -94,8 +97,6 @@ base_errors: [Exception, BaseException]
 abstract_errors: [NotImplementedError]
 file_writes: [write, write_text, write_bytes, writelines]
 log_writes: [write, writelines, print, dump, writerow]
-queue_puts: [put, put_nowait]
-queue_takes: [get, get_nowait]
 
 # The rest are patterns for whole names, as in python_calls.yaml, and give a library's value a role.
 
@@ -109,7 +110,7 @@ plain_types: [typing*, builtins.*, collections.*]
 # Classes and functions.
 empty_bases: [typing*, abc.*, builtins.object, pydantic.Base*, enum.*]
 model_decorators: [pydantic.*]
-field_declarations: ["*.field()", "*.Field()"]
+field_declarations: ["*.field()", "*.Field()", "*.PrivateAttr()"]
 servers: [mcp.*, fastmcp.*]
 server_contexts: [mcp.*Context(), fastmcp.*Context()]
 held_for_the_program: ["*lifespan_context*", "*.deps.*", "*.state.*", "*.context.*", "*.get_state()*", "*ContextVar().get().*"]

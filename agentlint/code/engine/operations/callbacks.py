@@ -61,8 +61,9 @@ def list_from(use: Use) -> Value | None:
 
 @operation
 def reduce(use: Use) -> Value | None:
-    state, (items, exact) = use.state, containers.items_of(use.state, use.first, use.site)
-    function, total = use.arguments.get(1) or use.unknown, use.arguments.get(2) or one_of(use.site, items)
+    state, (function, values) = use.state, (use.first, use.arguments.get(1) or use.unknown)[:: 1 if use.detail else -1]
+    items, exact = containers.items_of(state, values, use.site)
+    total = use.arguments.get(2) or one_of(use.site, items)
     for item in items:
         start = state.here()
         result = state.call(function, Arguments(use.site, [total, item]))

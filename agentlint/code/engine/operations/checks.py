@@ -8,7 +8,7 @@ from agentlint.code.engine.state import Arguments
 from agentlint.code.engine.values import Class, Const, Map, Opaque, Unknown, Value
 from agentlint.code.engine.views import constant, elements, is_a, wording
 from agentlint.code.taint import gates, validators
-from agentlint.code.taint.data import ERROR, Step, direct, transform
+from agentlint.code.taint.data import ERROR, NUMBER, Step, direct, transform
 from agentlint.code.taint.schemas import SCHEMA_OF
 from agentlint.code.taint.shapes import Shape, tested
 
@@ -44,6 +44,21 @@ def is_word(use: Use) -> Value | None:
         return None if isinstance(use.first, Opaque) else use.unknown
     passed, failed = gates.gate(use.state, use.site, direct(use.first), Shape(_WORD, use.site))
     return use.state.boolean(use.site, [passed, *gates.other_cases(use.first)], [failed])
+
+
+@operation
+def subset(use: Use) -> Value | None:
+    """Whether all the items of the first are in the second, or with a detail the other way round."""
+    part, whole = (use.first, use.arguments.get(1) or use.unknown)[:: -1 if use.detail else 1]
+    return gates.subset(use.state, use.site, part, whole)
+
+
+@operation
+def parse_strictly(use: Use) -> Value | None:
+    """Text becomes a date or the like, or the call raises. In a tool, the text is then known to be one."""
+    if use.state.summary.in_tool and (subjects := direct(use.first)):
+        gates.require(use.state, use.site, subjects, Shape({"type": "number"}, use.site), "no_member")
+    return transform(use.first, NUMBER, use.site) if data_in(use.first) else None
 
 
 @operation

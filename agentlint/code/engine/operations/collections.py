@@ -17,7 +17,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives
+from agentlint.code.engine.views import alternatives, is_none
 from agentlint.code.ir import Op
 from agentlint.code.taint.data import EACH, KEYS, extend
 
@@ -44,13 +44,23 @@ def list_(use: Use) -> Value:
 
 @operation
 def table(use: Use) -> Value:
-    result = Map(use.site, {})
-    for source in (
-        *use.arguments.args[use.detail == "with a factory" :],
-        containers.keywords(use.state, use.arguments),
-    ):
+    """With a detail, the first argument is a factory. One entry stands for all whose key is not constant."""
+    result, sources = Map(use.site, {}), use.rest.args if use.detail else use.arguments.args
+    for source in (*sources, containers.keywords(use.state, use.arguments)):
         containers.update(use.state, result, source)
+    if use.detail and use.arguments.args and not is_none(use.first):
+        result.factory, result.literal = use.first, False
+        heap.add_entry(use.state, result, use.unknown, use.state.call(use.first, Arguments(use.site)))
     return result
+
+
+@operation
+def copy(use: Use) -> Value:
+    """`detail` is the depth to which lists, tables and records are copied. Any other object stands for its copy."""
+    for each in alternatives(use.first):
+        if isinstance(each, (Seq, Map)):
+            heap.read(use.state, each)
+    return containers.copied(use.site, use.first, int(use.detail))
 
 
 @operation

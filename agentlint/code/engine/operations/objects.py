@@ -79,13 +79,15 @@ def call(use: Use) -> Value | None:
 
 @operation
 def call_target(use: Use) -> Value | None:
-    """A thread or a process, which is taken to start. Calling its target leaves it an object of the library."""
-    kwargs, given = use.arguments.kwargs, use.arguments.kwargs.get("args")
-    if "target" in kwargs and any(each.tainted for each in kwargs.values()):
+    """A thread, a timer or a job, which is taken to start. Calling its target leaves it an object of the library."""
+    kwargs, values = use.arguments.kwargs, use.arguments.values
+    target = kwargs.get("target") or next((each for each in values if isinstance(each, Function)), None)
+    given = kwargs.get("args") or next((each for each in use.arguments.args if isinstance(each, Seq)), None)
+    if target and any(each.tainted for each in values):
         args = containers.items_of(use.state, given, use.site)[0] if given else []
         named = kwargs.get("kwargs")
         start = use.state.here()
-        use.state.call(kwargs["target"], Arguments(use.site, args, named.entries if isinstance(named, Map) else {}))
+        use.state.call(target, Arguments(use.site, args, named.entries if isinstance(named, Map) else {}))
         use.state.resume(start)
     return None
 
@@ -111,6 +113,12 @@ def call_partial(use: Use) -> Value | None:
         return None
     given = Arguments(made.args[0].site, [*made.args[1:], *use.rest.args], made.kwargs | use.arguments.kwargs)
     return use.state.call(made.args[0], given)
+
+
+@operation
+def method(use: Use) -> Value:
+    """Call the method that `detail` names on the first argument."""
+    return use.state.call_method(use.first, use.detail, use.rest)
 
 
 @operation

@@ -3,7 +3,7 @@
 import re
 
 from agentlint.code import ir
-from agentlint.code.engine import members
+from agentlint.code.engine import containers, members
 from agentlint.code.engine.choices import data_in, picked_by
 from agentlint.code.engine.observations import Nearness
 from agentlint.code.engine.operations.registry import Use, operation
@@ -111,6 +111,24 @@ def all_members(use: Use) -> Value | None:
     if use.detail:
         return Seq(site, [*names])
     return Seq(site, [Seq(site, [each, use.state.attribute(owner, each.value, site)], frozen=True) for each in names])
+
+
+@operation
+def variables(use: Use) -> Value:
+    """Those of the running function as a table, or with a detail those of its module."""
+    state, namespace = use.state, use.state.frame.namespace
+    module, names = namespace.module, dict(namespace.module.names if use.detail else namespace.names)
+    for name in list(module.imports) if use.detail and not state.front.is_package(module.path) else ():
+        names[name] = state.attribute(module, name, use.site)
+    table = containers.new_map(use.site, (each for each in names.items() if not isinstance(each[1], Module)))
+    table.literal = False
+    return table
+
+
+@operation
+def subclasses(use: Use) -> Value:
+    found = [each for each in use.state.observed.classes if use.first in each.bases]
+    return Seq(use.site, [*found] or [use.unknown], exact=False)
 
 
 @operation

@@ -199,7 +199,8 @@ def parse(use: Use) -> Value | None:
 
 def _parsed(site: ir.Site, subject: Value) -> Value | None:
     """A list or a table that the program has made a text of comes back as a copy, with each field apart."""
-    whole = [(_copied(site, found), given) for each, given in options(subject) if (found := _serialised(each))]
+    texts = [(found, given) for each, given in options(subject) if (found := _serialised(each))]
+    whole = [(containers.copied(site, each, 3, as_json=True), given) for each, given in texts]
     if not whole:
         return validators.parse(site, subject)
     rest = merge(site, options_where(subject, lambda each: not _serialised(each)))
@@ -212,14 +213,3 @@ def _serialised(value: Value) -> Value | None:
         case Text(parts=(Const(value="["), Seq() | Map() as whole)):
             return whole
     return None
-
-
-def _copied(site: ir.Site, value: Value, depth: int = 3) -> Value:
-    """A key is also there as text, as JSON gives it back. What lies deeper is shared with the original."""
-    if depth and isinstance(value, Seq):
-        return Seq(site, [_copied(site, each, depth - 1) for each in value.items], exact=value.exact)
-    if depth and isinstance(value, Map):
-        entries = [(key, _copied(site, each, depth - 1)) for key, each in value.entries.items()]
-        table = containers.new_map(site, [*entries, *((str(key), each) for key, each in entries)])
-        return Map(site, table.entries, table.keys, list(value.rest), value.literal)
-    return value
