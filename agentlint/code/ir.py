@@ -14,7 +14,7 @@ from typing import NamedTuple
 from agentlint.syntax.source import Source, Span
 
 # Methods that a language calls by itself. A front end gives them these names.
-INIT, POST_INIT, INIT_SUBCLASS, CALL, ENTER = "<init>", "<post_init>", "<init_subclass>", "<call>", "<enter>"
+INIT, POST_INIT, CALL, ENTER = "<init>", "<post_init>", "<call>", "<enter>"
 ITERATE, NEXT, GET_ITEM, SET_ITEM = "<iterate>", "<next>", "<get_item>", "<set_item>"
 TRUTH, LENGTH = "<truth>", "<length>"
 SETTER = ".setter"

@@ -4,7 +4,9 @@ from textwrap import dedent
 
 import pytest
 
+from agentlint.model.facts import Unresolved
 from tests.python.harnesses import fired
+from tests.support import graph_of
 
 PRELUDE = """\
 import asyncio, collections, contextvars, copy, dataclasses, datetime, functools, heapq, json, os, re, threading, uuid
@@ -30,11 +32,6 @@ CARRIERS = {
         if st.session_state.is_ready: run(HOLE)
     """,
     "user session": "chainlit.user_session.set('step', HOLE)\nrun(chainlit.user_session.get('step'))",
-    "state of an app": """
-        app = fastapi.FastAPI()
-        def later(request: fastapi.Request): run(request.app.state.step)
-        def first(): app.state.step = HOLE
-    """,
     "context variable": """
         STEP = contextvars.ContextVar("step")
         def later(): run(STEP.get())
@@ -112,20 +109,6 @@ CARRIERS = {
                 return HOLE
         for each in Stream(): run(each)
     """,
-    "registry of subclasses": """
-        KINDS = []
-        class Base:
-            def __init_subclass__(cls): KINDS.append(cls)
-        class Shell(Base):
-            def act(self, line): run(line)
-        KINDS[0]().act(HOLE)
-    """,
-    "subclasses": """
-        class Base: pass
-        class Shell(Base):
-            def act(self, line): run(line)
-        for each in Base.__subclasses__(): each().act(HOLE)
-    """,
     "hooks of a model": """
         class Job(pydantic.BaseModel):
             said: str
@@ -172,6 +155,16 @@ def test_a_reply_picks_among_the_functions_of_a_module(tmp_path):
     main = PRELUDE.replace("def run(line): os.system(line)", "from shell import run") + "run('ls')\n"
     files = {"a.py": main + "globals()[ask()](ask())", "shell.py": "import os\ndef run(line): os.system(line)"}
     assert fired(tmp_path, files) == {"unsandboxed-execution"}
+
+
+def test_two_apps_do_not_share_a_session(tmp_path):
+    files = {"a.py": PRELUDE + "st.session_state.step = ask()", "b.py": PRELUDE + "run(st.session_state.step)"}
+    assert fired(tmp_path, files) == set()
+
+
+def test_a_lookup_of_subclasses_is_listed(tmp_path):
+    graph = graph_of(tmp_path, {"a.py": PRELUDE + "class Base: pass\nfor each in Base.__subclasses__(): each(ask())"})
+    assert [each.what for each in graph.facts(Unresolved)] == ["the subclasses that are looked up here"]
 
 
 @pytest.mark.parametrize(("wait", "rules"), [("await ", set()), ("task = ", {"unsandboxed-execution"})])

@@ -41,11 +41,6 @@ def define_class(state: State, node: ir.Class, decorators: tuple[Value, ...] = (
     cls.has_methods = any(isinstance(e, Function) for each in cls.lineage for e in each.attributes.values())
     cls.has_constructor = cls.find(ir.INIT) is not None
     state.observed.classes.append(cls)
-    hook = next(filter(None, (each.attributes.get(ir.INIT_SUBCLASS) for each in cls.lineage[1:])), None)
-    if isinstance(hook, Function):
-        start = state.here()
-        state.call(hook, Arguments(node.site, [cls], cls.keywords))
-        state.resume(start)
     return cls
 
 

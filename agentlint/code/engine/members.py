@@ -162,11 +162,11 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
 
 
 def _or_store(state: State, member: Opaque) -> Value:
-    """A library's store is one table, however it is reached."""
+    """A library's store is a table. Each file has its own, since one repository often holds many apps."""
     if not is_a(member, "session_stores"):
         return member
-    library = member.name.partition(".")[0]
-    return state.stores.setdefault(library, Map(member.site, {}, literal=False, born=0, lasts=True))
+    key = member.name, member.site.source.path
+    return state.stores.setdefault(key, Map(member.site, {}, literal=False, born=0, lasts=True))
 
 
 def initialise_base(state: State, owner: Super, arguments: Arguments) -> bool:

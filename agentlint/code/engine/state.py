@@ -71,8 +71,8 @@ class State(ABC):
         """The untrusted data that was last written to each file."""
         self.queues = Namespace({}, self.nowhere.module)
         """Stands for all queues, by where they are made, in `readers`."""
-        self.stores: dict[str, Map] = {}
-        """What each library keeps for the program."""
+        self.stores: dict[tuple[str, str], Map] = {}
+        """What a library keeps for the program, by its name and the file that uses it."""
         self.takers: set[tuple[Value, str]] = set()
         """The queues that are taken from, each with the function that does it."""
         self.calls: list[Call] = []

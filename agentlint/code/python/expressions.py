@@ -22,7 +22,6 @@ _SPECIAL_METHODS = {
     "__post_init__": ir.POST_INIT,
     "__attrs_post_init__": ir.POST_INIT,
     "model_post_init": ir.POST_INIT,
-    "__init_subclass__": ir.INIT_SUBCLASS,
     "__call__": ir.CALL,
     "__getitem__": ir.GET_ITEM,
     "__setitem__": ir.SET_ITEM,

@@ -10,8 +10,8 @@ context_types:
   [Context, RunContext, RunContextWrapper, ToolContext, ToolRuntime, RunnableConfig, InjectedState, InjectedToolArg,
    InjectedStore, InjectedToolCallId, Depends]
 
-# Objects in which a library keeps what the program assigns to them.
-session_stores: [streamlit.session_state, chainlit.user_session, flask.g, flask.session, "fastapi.*().state", "fastapi.*().app.state"]
+# Objects in which a UI library keeps what the program assigns to them.
+session_stores: [streamlit.session_state, chainlit.user_session]
 # The methods of a queue, or of another object that gives back what was put in it.
 queue_puts: ["*.put", "*.put_nowait", "*.set_result", contextvars.ContextVar*().set]
 queue_takes: ["*.get", "*.get_nowait", "*.result"]

@@ -127,8 +127,9 @@ def variables(use: Use) -> Value:
 
 @operation
 def subclasses(use: Use) -> Value:
-    found = [each for each in use.state.observed.classes if use.first in each.bases]
-    return Seq(use.site, [*found] or [use.unknown], exact=False)
+    """One call of them all, as a registry makes it, would mix the data of tools that are each judged alone."""
+    use.state.observed.unresolved(use.site.span, "the subclasses that are looked up here")
+    return Unknown(use.site, "?subclasses")
 
 
 @operation
