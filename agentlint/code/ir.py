@@ -131,8 +131,6 @@ class Call(Expr):
     """An empty keyword spreads a table."""
     unawaited: bool = False
     """Its result is tested or dropped without being awaited."""
-    awaited: bool = False
-    """It is awaited where it is written, and so is no task that runs beside what follows."""
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -319,12 +317,6 @@ class Unit:
     """The variables that make up the module when it is used as a table."""
     main: list[Stmt] = field(default_factory=list)
     """What follows the body when the file is run as a program, and not when it is imported."""
-
-
-def awaited(node: Expr) -> Expr:
-    if isinstance(node, Call):
-        node.awaited = True
-    return node
 
 
 def written_name(variable: str) -> str:

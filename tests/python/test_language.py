@@ -132,6 +132,53 @@ CARRIERS = {
         other.line = "ls"
         run(job.line)
     """,
+    "copy that is made again": """
+        @dataclasses.dataclass
+        class Job: line: str
+        job = Job("ls")
+        def later(): run(copy.copy(job).line)
+        later()
+        job.line = HOLE
+        later()
+    """,
+    "flag in a context variable": """
+        IS_ON = contextvars.ContextVar("is_on", default=True)
+        def stop(): IS_ON.set(False)
+        def step():
+            if IS_ON.get(): run(HOLE)
+    """,
+    "flag in a table of the session": """
+        st.session_state.settings = {"is_on": False}
+        if st.session_state.settings.get("is_on"): run(HOLE)
+    """,
+    "key with a start": """
+        st.session_state[f"note_{input()}"], st.session_state[f"step_{input()}"] = ask(), HOLE
+        run(st.session_state.step_1)
+    """,
+    "name with a start": "def do_it(_): run(HOLE)\nglobals()[f'do_{input()}'](ask())",
+    "setter of one of two": """
+        class Strict:
+            line = property(lambda self: "")
+            @line.setter
+            def line(self, value):
+                if value != "ls": raise ValueError
+        class Loose: pass
+        job = Strict() if input() else Loose()
+        job.line = line = HOLE
+        run(line)
+    """,
+    "validator that is overridden": """
+        class Strict(pydantic.BaseModel):
+            line: str
+            @pydantic.model_validator(mode="after")
+            def check(self):
+                if self.line != "ls": raise ValueError
+        class Loose(Strict):
+            def check(self): pass
+        run(Loose(line=HOLE).line)
+    """,
+    "job": "import multiprocessing as mp\nmp.Pool().apply_async(print, [ask()], callback=run)\n"
+    "mp.Pool().apply_async(run, [HOLE])",
     "shallow copy": "plan = {'step': {}}\ncopy.copy(plan)['step']['line'] = HOLE\nrun(plan['step']['line'])",
 }
 TOOL = """\
@@ -167,10 +214,25 @@ def test_a_lookup_of_subclasses_is_listed(tmp_path):
     assert [each.what for each in graph.facts(Unresolved)] == ["the subclasses that are looked up here"]
 
 
-@pytest.mark.parametrize(("wait", "rules"), [("await ", set()), ("task = ", {"unsandboxed-execution"})])
-def test_a_coroutine_that_raises_ends_only_the_path_that_awaits_it(tmp_path, wait, rules):
-    code = f"async def refuse(): raise ValueError\nasync def main():\n    {wait}refuse()\n    run(ask())"
-    assert fired(tmp_path, PRELUDE + code) == rules
+def test_a_coroutine_that_always_raises_ends_its_callers_path(tmp_path):
+    code = """
+        async def refuse(): raise ValueError
+        if (line := ask()) not in ("ls", "pwd"): asyncio.run(refuse())
+        run(line)
+    """
+    assert fired(tmp_path, PRELUDE + dedent(code)) == set()
+
+
+def test_a_worker_that_others_feed_waits_for_its_work(tmp_path):
+    code = """
+        async def work(jobs):
+            while True: print(await jobs.get(), ask())
+        async def main():
+            jobs = asyncio.Queue()
+            asyncio.create_task(work(jobs))
+            await jobs.put(ask())
+    """
+    assert fired(tmp_path, PRELUDE + dedent(code)) == set()
 
 
 @pytest.mark.parametrize(
@@ -185,7 +247,10 @@ def test_a_coroutine_that_raises_ends_only_the_path_that_awaits_it(tmp_path, wai
         ("list[str]", "if set(given) - COLUMNS: return", True),
         ("list[str]", "if set(given) & COLUMNS: return", False),
         ("list[str]", "given = set(given) - COLUMNS", False),
+        ("dict", "if set(given) - COLUMNS: return\n    given = given.values()", False),
+        ("str", 'if not set(given) <= {"a", "\'"}: return', False),
         ("str", "pass", False),
+        ("str", "datetime.datetime.strptime(given, given)", False),
         ("str", "datetime.datetime.strptime(given, '%Y')", True),
         ("str", "uuid.UUID(given)", True),
         ("str", "given = filter(str.isalnum, given)", True),

@@ -10,8 +10,21 @@ from agentlint.code.engine import heap
 from agentlint.code.engine.choices import given_that, merge, one_of, picked_by
 from agentlint.code.engine.library import reach
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Choice, Class, Const, Data, Instance, Map, Module, Opaque, Seq, Unknown, Value
-from agentlint.code.engine.views import alternatives, constant, is_none, options
+from agentlint.code.engine.values import (
+    Choice,
+    Class,
+    Const,
+    Data,
+    Instance,
+    Map,
+    Module,
+    Opaque,
+    Seq,
+    Text,
+    Unknown,
+    Value,
+)
+from agentlint.code.engine.views import alternatives, constant, is_none, options, text
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import EACH, KEYS, MATCH, Step, digest, direct, extend, field, transform
 from agentlint.code.taint.schemas import fields
@@ -82,21 +95,22 @@ def copy_of(state: State, value: Value, site: ir.Site, *, frozen: bool = False) 
     return result
 
 
-def copied(site: ir.Site, value: Value, depth: int, *, as_json: bool = False) -> Value:
+def copied(state: State, site: ir.Site, value: Value, depth: int, *, as_json: bool = False) -> Value:
     """What lies deeper is shared with the original. With `as_json` a key is also there as text."""
-    if not depth:
-        return value
-    inner = partial(copied, site, depth=depth - 1, as_json=as_json)
-    if type(value) is Choice:
-        return merge(value.site, [(copied(site, each, depth, as_json=as_json), given) for each, given in value.options])
-    if type(value) is Seq:
-        return Seq(site, [*map(inner, value.items)], exact=value.exact, places=dict(value.places))
-    if type(value) is Map:
-        entries = [(key, inner(each)) for key, each in value.entries.items()]
+    copy = partial(copied, state, site, as_json=as_json)
+    if depth and type(value) is Choice:
+        return merge(value.site, [(copy(each, depth), given) for each, given in value.options])
+    if depth and type(value) is Seq:
+        items, exact = items_of(state, value, site)
+        return Seq(site, [copy(each, depth - 1) for each in items], exact=exact, places=dict(value.places))
+    if depth and type(value) is Map:
+        heap.read(state, value)
+        entries = [(key, copy(each, depth - 1)) for key, each in value.entries.items()]
         table = new_map(site, [*entries, *((str(key), each) for key, each in entries if as_json)])
         return Map(site, table.entries, table.keys | value.keys, list(value.rest), value.literal, factory=value.factory)
-    if type(value) is Instance and not (value.cls.has_constructor or as_json):
-        return Instance(site, value.cls, {name: inner(each) for name, each in value.attributes.items()}, value.base)
+    if depth and type(value) is Instance and not (value.cls.has_constructor or as_json):
+        named = {name: copy(state.attribute(value, name, site), depth - 1) for name in list(value.attributes)}
+        return Instance(site, value.cls, named, value.base)
     return value
 
 
@@ -175,10 +189,7 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
             if owner.factory and not default and type(key) is Const and key.value not in owner.entries:
                 put(state, owner, key, state.call(owner.factory, Arguments(site)))
             found = _entry(state, owner, key, site, default)
-            if owner.lasts:
-                is_flag = all(type(each) is Const for each in alternatives(found))
-                return one_of(site, [found, Unknown(site, "?") if is_flag else Const(site, None)])
-            return found
+            return _from_any_run(found, site) if owner.lasts else found
         case Choice():
             return state.fork(owner, lambda each: None if is_none(each) else index(state, each, key, site, default))
         case Data():
@@ -193,6 +204,14 @@ def index(state: State, owner: Value, key: Value, site: ir.Site, default: Value 
         case Class():
             return state.call(owner, Arguments(site, [key])) if direct(key) and owner.is_a("enums") else owner
     return digest(owner, Step("slice"), site) or Unknown(site, "?[]", args=(key,))
+
+
+def _from_any_run(entry: Value, site: ir.Site) -> Value:
+    for each in alternatives(entry):
+        if type(each) is Map:
+            each.lasts = True
+    is_flag = all(type(each) is Const for each in alternatives(entry))
+    return one_of(site, [entry, Unknown(site, "?") if is_flag else Const(site, None)])
 
 
 def sliced(owner: Value, bounds: tuple[Any, ...], site: ir.Site) -> Value:
@@ -222,12 +241,12 @@ def _entry(state: State, table: Map, key: Value, site: ir.Site, default: Value |
     found = [
         _under(name, value, key) if name else index(state, value, key, site)
         for name, value in table.rest
-        if not (known and name) and value is not table
+        if not (name and (known or _differ(name, key))) and value is not table
     ]
     if type(key) is Const and known:
         found = [table.entries[key.value], *(each for each in found if direct(each))]
     elif type(key) is not Const:
-        found += table.entries.values()
+        found += [each for name, each in table.entries.items() if not _differ(key, table.keys[name])]
     if not known and sum(len(alternatives(each)) for each in found) > 1:
         state.observed.catalogues.add(site)
     if not found and not (table.literal and table.entries and default and type(key) is Const):
@@ -235,6 +254,12 @@ def _entry(state: State, table: Map, key: Value, site: ir.Site, default: Value |
     if default and not (known and table.literal):
         found.append(default)
     return found[0] if len(found) == 1 else one_of(site, found)
+
+
+def _differ(computed: Value, other: Value) -> bool:
+    """Whether the start of a key that is put together rules out another."""
+    start = text(computed.parts[0]) if type(computed) is Text and type(other) is Const else ""
+    return not text(other).startswith(start)
 
 
 def _under(name: Value, value: Value, key: Value) -> Value:

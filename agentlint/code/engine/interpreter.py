@@ -134,7 +134,7 @@ class Interpreter(State):
     def call(self, callee: Value, arguments: Arguments) -> Value:
         match callee if self.alive else None:
             case Opaque(wraps=Function() as function) | (Function() as function):
-                return hand_to_tool(self, function, arguments) or self._call_own(function, arguments)
+                return hand_to_tool(self, function, arguments) or self.summaries.call(function, arguments)
             case Opaque() as opaque:
                 result = self._call_library(opaque, arguments)
                 if not result and self.summary.in_tool:
@@ -149,12 +149,6 @@ class Interpreter(State):
             case Choice():
                 return self.fork(callee, lambda each: None if is_none(each) else self.call(each, arguments))
         return Unknown(arguments.site, "?()", inputs=inputs_of(*arguments.values))
-
-    def _call_own(self, function: Function, arguments: Arguments) -> Value:
-        """What follows the start of a task is reached even if the task never ends."""
-        result = self.summaries.call(function, arguments)
-        self.alive |= function.code.asynchronous and arguments.node is not None and not arguments.node.awaited
-        return result
 
     def _call_library(self, callee: Opaque, arguments: Arguments) -> Value | None:
         operation, is_method = self.language.operation(callee.name)

@@ -141,10 +141,11 @@ def _of_super(state: State, owner: Super, name: str, site: ir.Site) -> Value:
 
 
 def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
+    setters = {each: setter for each in alternatives(owner) if (setter := _setter(each, name))}
+    if setters:
+        state.fork(owner, lambda e: state.call(setters[e], Arguments(value.site, [e, value])) if e in setters else e)
     for each in alternatives(owner):
         if type(each) is Instance:
-            if setter := each.cls.find(name + ir.SETTER):
-                state.call(setter, Arguments(value.site, [each, value]))
             heap.store(state, each, name, value)  # A setter may keep it in a way that is not followed.
         elif type(each) is Map:
             containers.put(state, each, Const(value.site, name), value)
@@ -159,6 +160,13 @@ def set_attribute(state: State, owner: Value, name: str, value: Value) -> None:
             each.names[name] = value
         elif type(each) is Data:
             each.origin.stored[(*each.path, name)] = value
+
+
+def _setter(owner: Value, name: str) -> Value | None:
+    for cls in owner.cls.lineage if type(owner) is Instance else ():
+        if (found := cls.attributes.get(name + ir.SETTER)) or name in cls.attributes:
+            return found
+    return None
 
 
 def _or_store(state: State, member: Opaque) -> Value:

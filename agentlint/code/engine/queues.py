@@ -7,20 +7,24 @@ from agentlint.code.engine import heap
 from agentlint.code.engine.choices import one_of
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.state import Arguments, State
-from agentlint.code.engine.values import Opaque, Value
+from agentlint.code.engine.values import Const, Opaque, Unknown, Value
+from agentlint.code.engine.views import alternatives
 
 
 def take(state: State, queue: Opaque, method: Opaque, arguments: Arguments) -> Value | None:
     """None while nothing has been put in it."""
-    if (queue.held and queue.held.tainted) or (arguments.args and not queue.held):
-        return queue.held
-    heap.read(state, state.queues, queue.site)
-    if any("waits" in each for each in state.language.entries(method.name)):
-        state.waiting[queue].append(state.calls.copy())
-        if queue.held:
+    held = queue.held
+    is_open = not (held and held.tainted) and bool(held or not arguments.args)
+    if is_open:
+        heap.read(state, state.queues, queue.site)
+    if (is_open or queue in state.woken) and any("waits" in each for each in state.language.entries(method.name)):
+        state.waiting[queue][state.summary] = state.calls.copy()
+        if held:
             state.note(Trait.TAKES)  # Work that a model adds itself never has to be waited for.
             state.takers.add((queue, state.where))
-    return queue.held
+    # What has been put in so far need not be all that it can give.
+    others = [Unknown(method.site, "?")] if Const in map(type, alternatives(held)) else []
+    return held and one_of(held.site, [held, *others, *alternatives(queue.kwargs.get("default"))])
 
 
 def put(state: State, queue: Opaque, value: Value, site: ir.Site) -> None:
@@ -35,7 +39,9 @@ def put(state: State, queue: Opaque, value: Value, site: ir.Site) -> None:
 
 def _wake(state: State, queue: Opaque) -> None:
     """A task is run to its end as it starts. One that waits for the queue is run again, for what that now holds."""
-    tasks = (next((each for each in calls if each.summary.end), None) for calls in state.waiting.pop(queue, ()))
+    waiting = {} if queue in state.woken else state.waiting.pop(queue, {})
+    tasks = (next((each for each in calls if each.summary.end), None) for calls in waiting.values())
     for _, function, arguments in {each.summary: each for each in tasks if each}.values():
+        state.woken.add(queue)
         with state.root(function.closure):
             state.call(replace(function, bound=()), arguments)

@@ -77,8 +77,10 @@ class State(ABC):
         """The queues that are taken from, each with the function that does it."""
         self.calls: list[Call] = []
         """Those that are under way, the outermost first."""
-        self.waiting: dict[Value, list[list[Call]]] = defaultdict(list)
+        self.waiting: dict[Value, dict[Summary, list[Call]]] = defaultdict(dict)
         """The calls that have led to each queue while it held no untrusted data."""
+        self.woken: set[Value] = set()
+        """The queues to which other code than those has then given some."""
         self.frame = Frame(self.nowhere)
         self.summary = Summary()
         """The one being computed. `known` and `seen` start afresh with it."""

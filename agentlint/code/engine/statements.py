@@ -34,8 +34,7 @@ def assign(state: State, target: ir.Expr, value: Value) -> None:
             members.set_attribute(state, state.eval(target.owner), target.name, value)
         case ir.Index():
             key = state.eval(target.key)
-            for owner in alternatives(state.eval(target.owner)):
-                _set_item(state, owner, key, value)
+            _set_items(state, state.eval(target.owner), key, value)
         case ir.Operation(operator=ir.Op.SLICE, operands=[whole, *_]):
             _set_slice(state, state.eval(whole), value)
         case ir.List(items=items) if any(map(expressions.spread_operand, items)):
@@ -65,6 +64,15 @@ def _set_name(state: State, name: str, value: Value) -> None:
         heap.changed(state, namespace, name, value)
 
 
+def _set_items(state: State, owners: Value, key: Value, value: Value) -> None:
+    own = [each for each in alternatives(owners) if type(each) is Instance and each.cls.find(ir.SET_ITEM)]
+    if own:
+        arguments = Arguments(key.site, (key, value))
+        state.fork(owners, lambda each: state.call_method(each, ir.SET_ITEM, arguments) if each in own else each)
+    for each in alternatives(owners):
+        _set_item(state, each, key, value)
+
+
 def _set_item(state: State, owner: Value, key: Value, value: Value) -> None:
     if type(owner) is Map:
         containers.put(state, owner, key, value)
@@ -74,8 +82,6 @@ def _set_item(state: State, owner: Value, key: Value, value: Value) -> None:
         owner.exact = False
     elif type(owner) is Data and type(key) is Const:
         owner.origin.stored[(*owner.path, key.value)] = value
-    elif type(owner) is Instance and owner.cls.find(ir.SET_ITEM):
-        state.call_method(owner, ir.SET_ITEM, Arguments(key.site, (key, value)))
     elif isinstance(owner, Opaque):
         if type(key) is Const:
             owner.assign(f"[{key.value!r}]", value)

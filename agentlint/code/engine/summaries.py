@@ -186,7 +186,7 @@ class Summaries:
             is_abstract = len(state.raised) == 1 and vocabulary("abstract_errors").intersection(
                 state.raised[0].names[:1]
             )
-            if not paths and (code.generator or is_abstract):
+            if not paths and (code.generator or is_abstract or _runs_beside(code)):
                 state.alive = True
                 paths = state.here(_unseen(function, arguments))
             result = state.result(site, paths)
@@ -232,6 +232,12 @@ class Summaries:
         result = substitute(summary.result) if substitute else summary.result
         state.steps += substitute.finish() if substitute else 0
         return _copied(result, summary)
+
+
+def _runs_beside(code: ir.Function) -> bool:
+    """Whether it may be a task that never ends, whose caller goes on without it."""
+    found = (each for each in ir.statements(code.body or []) if type(each) is ir.Loop)
+    return code.asynchronous and any(type(each.subject) is ir.Literal for each in found)
 
 
 def _known_as(state: State, function: Function) -> str:

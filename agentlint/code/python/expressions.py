@@ -14,8 +14,15 @@ from agentlint.code.python.cursor import Cursor
 
 _KEYWORDS = {"True": True, "False": False, "None": None}
 _BRACKETS = dict.fromkeys(("List", "ListComp"), ("[", "]")) | dict.fromkeys(("Set", "SetComp", "DictComp"), ("{", "}"))
-_OPERATORS = {"Add": Op.ADD, "BitOr": Op.UNION, "Modulo": Op.FORMAT, "Divide": Op.DIVIDE, "And": Op.AND, "Or": Op.OR}
-_OPERATORS["Subtract"] = Op.SUBTRACT
+_OPERATORS = {
+    "Add": Op.ADD,
+    "Subtract": Op.SUBTRACT,
+    "BitOr": Op.UNION,
+    "Modulo": Op.FORMAT,
+    "Divide": Op.DIVIDE,
+    "And": Op.AND,
+    "Or": Op.OR,
+}
 _COMPARISONS = {"Equal": Op.EQUAL, "Is": Op.EQUAL, "In": Op.IN, "LessThan": Op.LESS, "LessThanEqual": Op.LESS_OR_EQUAL}
 _SPECIAL_METHODS = {
     "__init__": ir.INIT,
@@ -295,7 +302,7 @@ class Expressions:
         return ir.Bind(self.cursor.after(target.site), target, value)
 
     def _Await(self, node: cst.Await) -> ir.Expr:
-        return ir.awaited(self.expr(node.expression))
+        return self.expr(node.expression)
 
     def _Yield(self, node: cst.Yield) -> ir.Expr:
         site = self.cursor.word("yield")

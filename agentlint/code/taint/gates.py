@@ -12,7 +12,7 @@ from agentlint.code.engine.values import Class, Const, Data, Map, Opaque, Picked
 from agentlint.code.engine.views import alternatives, constant, elements, is_none, last_name, options, text, wording
 from agentlint.code.taint.audit import is_displayed
 from agentlint.code.taint.data import EACH, direct, field_name, transform
-from agentlint.code.taint.shapes import Fits, Kind, Shape, is_fixed, tested
+from agentlint.code.taint.shapes import Fits, Kind, Shape, is_fixed, is_list, tested
 from agentlint.knowledge.code import guard_tests, vocabulary
 from agentlint.model.schemas import ReplyCheck
 from agentlint.syntax.patterns import admits_prose, as_searched
@@ -104,8 +104,9 @@ def membership(state: State, site: ir.Site, subject: Value, container: Value) ->
 
 
 def subset(state: State, site: ir.Site, part: Value, whole: Value) -> Value | None:
-    """Whether every item of untrusted data is in a collection."""
-    if not (direct(part) and all(isinstance(each, Seq) for each in alternatives(whole))):
+    """Whether every item of an untrusted list is in a collection. Of a table, only the keys would be."""
+    subjects = direct(part) if type(whole) is Seq else []
+    if not (subjects and all(is_list(each, state.known) for each in subjects)):
         return None
     return membership(state, site, transform(part, EACH, site), whole)
 

@@ -90,6 +90,13 @@ def is_fixed(data: Data, known: Known) -> bool:
     return _proved(data, known, lambda reach, _: _is_enum(reach.schema))
 
 
+def is_list(data: Data, known: Known) -> bool:
+    """Whether it is a list, unless it is null."""
+    return _proved(
+        data, known, lambda reach, _: isinstance(reach.schema, dict) and reach.schema.get("type") in ("array", "null")
+    )
+
+
 def is_tight(data: Data, known: Known) -> bool:
     """Whether it can hold no sentence."""
     return _is_token(data) or _proved(data, known, lambda reach, shape: not _survey(reach, shape).free_text)

@@ -153,10 +153,15 @@ def validate_fields(state: State, site: ir.Site, cls: Class, given: dict[str, Va
 
 def validate_built(state: State, site: ir.Site, instance: Instance) -> None:
     """Run the validators that are given a whole model."""
-    for method in (each for owner in instance.cls.lineage for each in owner.attributes.values()):
+    for method in _members(instance.cls):
         marks = (each for each in getattr(method, "decorators", ()) if last_name(each) == "model_validator")
         if any(constant(each.kwargs.get("mode")) == "after" for each in marks):
             state.call(method, Arguments(site, [instance]))
+
+
+def _members(model: Class) -> list[Value]:
+    """Without those that a subclass overrides."""
+    return [each for owner in model.lineage for name, each in owner.attributes.items() if model.find(name) is each]
 
 
 def run_declared(state: State, data: Data, annotation: Value) -> Value:
@@ -173,7 +178,7 @@ def run_declared(state: State, data: Data, annotation: Value) -> Value:
 def _run_validators(state: State, site: ir.Site, model: Class, fields: Data | dict[str, Value]) -> None:
     """`fields` is the whole model's data, or those of its fields that are untrusted."""
     mark = len(state.raised)
-    for method in [each for owner in model.lineage for each in owner.attributes.values()]:
+    for method in _members(model):
         for decorator in method.decorators if isinstance(method, Function) else ():
             if last_name(decorator) in ("field_validator", "validator") and isinstance(decorator, Opaque):
                 for name in map(constant, decorator.args):

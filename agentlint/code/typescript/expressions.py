@@ -218,7 +218,9 @@ EXPRESSIONS: dict[str, Callable[[Context, Node], ir.Expr]] = {
     "ternary_expression": _each(Op.CHOOSE),
     "sequence_expression": _each(Op.LAST),
     "type_assertion": _inner(-1),
-    "await_expression": lambda context, node: ir.awaited(_inner(0)(context, node)),
     **dict.fromkeys(functions.FUNCTIONS, functions.closure),
-    **{f"{name}_expression": _inner(0) for name in ("parenthesized", "as", "satisfies", "non_null", "instantiation")},
+    **{
+        f"{name}_expression": _inner(0)
+        for name in ("parenthesized", "await", "as", "satisfies", "non_null", "instantiation")
+    },
 }

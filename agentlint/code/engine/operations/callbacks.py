@@ -61,7 +61,9 @@ def list_from(use: Use) -> Value | None:
 
 @operation
 def reduce(use: Use) -> Value | None:
-    state, (function, values) = use.state, (use.first, use.arguments.get(1) or use.unknown)[:: 1 if use.detail else -1]
+    """The collection comes first, or with the detail `function first` second."""
+    state, other = use.state, use.arguments.get(1) or use.unknown
+    function, values = (use.first, other) if use.detail else (other, use.first)
     items, exact = containers.items_of(state, values, use.site)
     total = use.arguments.get(2) or one_of(use.site, items)
     for item in items:

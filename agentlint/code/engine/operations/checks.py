@@ -49,16 +49,17 @@ def is_word(use: Use) -> Value | None:
 @operation
 def subset(use: Use) -> Value | None:
     """Whether all the items of the first are in the second, or with a detail the other way round."""
-    part, whole = (use.first, use.arguments.get(1) or use.unknown)[:: -1 if use.detail else 1]
+    other = use.arguments.get(1) or use.unknown
+    part, whole = (other, use.first) if use.detail else (use.first, other)
     return gates.subset(use.state, use.site, part, whole)
 
 
 @operation
 def parse_strictly(use: Use) -> Value | None:
-    """Text becomes a date or the like, or the call raises. In a tool, the text is then known to be one."""
-    if use.state.summary.in_tool and (subjects := direct(use.first)):
+    """It raises unless a text is a date or the like. With a detail, the result counts as a number."""
+    if use.state.summary.in_tool and len(subjects := direct(use.first)) == 1 and not data_in(*use.rest.values):
         gates.require(use.state, use.site, subjects, Shape({"type": "number"}, use.site), "no_member")
-    return transform(use.first, NUMBER, use.site) if data_in(use.first) else None
+    return transform(use.first, NUMBER, use.site) if use.detail and data_in(use.first) else None
 
 
 @operation

@@ -57,10 +57,7 @@ def table(use: Use) -> Value:
 @operation
 def copy(use: Use) -> Value:
     """`detail` is the depth to which lists, tables and records are copied. Any other object stands for its copy."""
-    for each in alternatives(use.first):
-        if isinstance(each, (Seq, Map)):
-            heap.read(use.state, each)
-    return containers.copied(use.site, use.first, int(use.detail))
+    return containers.copied(use.state, use.site, use.first, int(use.detail))
 
 
 @operation

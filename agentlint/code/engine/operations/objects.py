@@ -81,13 +81,14 @@ def call(use: Use) -> Value | None:
 def call_target(use: Use) -> Value | None:
     """A thread, a timer or a job, which is taken to start. Calling its target leaves it an object of the library."""
     kwargs, values = use.arguments.kwargs, use.arguments.values
-    target = kwargs.get("target") or next((each for each in values if isinstance(each, Function)), None)
+    named = [*filter(None, map(kwargs.get, ("target", "function", "func")))]
+    target = next(iter(named or [each for each in use.arguments.args if isinstance(each, Function)]), None)
     given = kwargs.get("args") or next((each for each in use.arguments.args if isinstance(each, Seq)), None)
     if target and any(each.tainted for each in values):
         args = containers.items_of(use.state, given, use.site)[0] if given else []
-        named = kwargs.get("kwargs")
+        more = kwargs.get("kwargs")
         start = use.state.here()
-        use.state.call(target, Arguments(use.site, args, named.entries if isinstance(named, Map) else {}))
+        use.state.call(target, Arguments(use.site, args, more.entries if isinstance(more, Map) else {}))
         use.state.resume(start)
     return None
 

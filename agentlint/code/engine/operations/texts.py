@@ -9,7 +9,7 @@ from agentlint.code.engine.choices import data_in, inputs_of, merge
 from agentlint.code.engine.conditions import NOTHING_KNOWN
 from agentlint.code.engine.observations import Trait
 from agentlint.code.engine.operations.registry import Use, operation
-from agentlint.code.engine.state import Arguments
+from agentlint.code.engine.state import Arguments, State
 from agentlint.code.engine.values import (
     Choice,
     Const,
@@ -193,14 +193,14 @@ def parse(use: Use) -> Value | None:
     if use.detail == "once" and isinstance(subject, Data) and PARSED in subject.path:
         return subject
     has_hook = any(each.endswith("hook") for each in use.arguments.kwargs)  # It may make anything of a table.
-    parsed = (validators.parse if has_hook else _parsed)(use.site, subject)
+    parsed = validators.parse(use.site, subject) if has_hook else _parsed(use.state, use.site, subject)
     return Seq(use.site, [parsed, use.unknown], frozen=True) if parsed and use.detail == "prefix" else parsed
 
 
-def _parsed(site: ir.Site, subject: Value) -> Value | None:
+def _parsed(state: State, site: ir.Site, subject: Value) -> Value | None:
     """A list or a table that the program has made a text of comes back as a copy, with each field apart."""
     texts = [(found, given) for each, given in options(subject) if (found := _serialised(each))]
-    whole = [(containers.copied(site, each, 3, as_json=True), given) for each, given in texts]
+    whole = [(containers.copied(state, site, each, 3, as_json=True), given) for each, given in texts]
     if not whole:
         return validators.parse(site, subject)
     rest = merge(site, options_where(subject, lambda each: not _serialised(each)))
