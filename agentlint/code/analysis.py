@@ -30,6 +30,7 @@ def analyse(loader: Loader, units: Units, paths: list[str]) -> None:
     entries.run_all(paths)
     program = Program(loader, state, entries)
     read_frameworks(program)
+    state.summaries.close()
     observed = state.observed
     graph = CallGraph(observed, observed.roots)
     judged = [

@@ -23,7 +23,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import alternatives, any_given, constant, is_none, options_where
+from agentlint.code.engine.views import alternatives, any_given, constant, is_none, options, options_where
 from agentlint.code.ir import Op
 from agentlint.code.taint import gates
 from agentlint.code.taint.data import EACH, concatenate, transform
@@ -66,7 +66,7 @@ def sequence(state: State, node: ir.List) -> Value:
             containers.spread(state, result, state.eval(operand))
         else:
             heap.append(state, result, value := state.eval(item))
-            result.places.update(dict.fromkeys(alternatives(value), item.site))
+            result.places.update({each: item.site for each, _ in options(value) if each.site is not item.site})
     return result
 
 

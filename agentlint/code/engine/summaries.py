@@ -42,6 +42,7 @@ from agentlint.code.taint.shapes import simplest
 from agentlint.knowledge.code import vocabulary
 
 _MAX_SEEN = 16
+_NO_DATA: dict[int, Value] = {}
 
 
 class Summaries:
@@ -125,6 +126,14 @@ class Summaries:
             with self.state.root(function.closure), self._contained(function.site):
                 self._update(general, table, function, arguments)
 
+    def close(self) -> None:
+        """Free what only further calls would need. Judging the sinks takes about as much memory."""
+        for alike in (each for table in self._tables.values() for each in table.general.values()):
+            for general in alike.values():
+                general.summary.postpone = None
+        self._tables.clear()
+        self.state.readers.clear()
+
     def _update(self, general: General, table: Table, function: Function, arguments: Arguments) -> None:
         """A recursive call only widens the arguments. The call that began the recursion then starts again."""
         self._waiting.pop(general, None)
@@ -206,7 +215,7 @@ class Summaries:
     ) -> Value:
         state, caller = self.state, self.state.summary
         data = {at: each for at, each in enumerate(arguments.values) if each.tainted}
-        edge = Application(caller, summary, state.known, data)
+        edge = Application(caller, summary, state.known, data or _NO_DATA)
         self._overrides.record(caller, summary, function, is_tainted=bool(data))
         caller.callees.append(edge)
         state.nears(summary.nearness - 1)
