@@ -52,6 +52,14 @@ CARRIERS = {
             asyncio.create_task(beat())
             run(HOLE)
     """,
+    "beside a task that checks it": """
+        async def watch(line):
+            if line != "ls": raise ValueError
+            while True: await asyncio.sleep(1)
+        async def main():
+            asyncio.create_task(watch(line := HOLE))
+            run(line)
+    """,
     "background task": "def serve(later: fastapi.BackgroundTasks): later.add_task(run, HOLE)",
     "timer": "threading.Timer(5, run, [HOLE]).start()",
     "reduce": "functools.reduce(lambda _, each: run(each), [HOLE], None)",

@@ -102,7 +102,9 @@ def copied(state: State, site: ir.Site, value: Value, depth: int, *, as_json: bo
         return merge(value.site, [(copy(each, depth), given) for each, given in value.options])
     if depth and type(value) is Seq:
         items, exact = items_of(state, value, site)
-        return Seq(site, [copy(each, depth - 1) for each in items], exact=exact, places=dict(value.places))
+        return Seq(
+            site, [copy(each, depth - 1) for each in items], exact=exact, cut=value.cut, places=dict(value.places)
+        )
     if depth and type(value) is Map:
         heap.read(state, value)
         entries = [(key, copy(each, depth - 1)) for key, each in value.entries.items()]

@@ -196,7 +196,7 @@ class Summaries:
                 state.raised[0].names[:1]
             )
             if not paths and (code.generator or is_abstract or _runs_beside(code)):
-                state.alive = True
+                state.alive, state.known = True, state.known if code.generator else NOTHING_KNOWN
                 paths = state.here(_unseen(function, arguments))
             result = state.result(site, paths)
             if code.generator:
