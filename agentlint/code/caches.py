@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., object])
+_MANY_RESULTS = 5_000
 _caches: list[Any] = []
 
 
@@ -18,9 +19,9 @@ def remembers(size: int) -> Callable[[F], F]:
 
 
 def free_earlier_analyses() -> None:
-    """Only before another one: it takes time, and the end of the process does the same at no cost."""
-    used = [each for each in _caches if each.cache_info().currsize]
-    for each in used:
+    """A collection scans the whole process, so it is only made before another analysis, and after a large one."""
+    is_large = sum(each.cache_info().currsize for each in _caches) > _MANY_RESULTS
+    for each in _caches:
         each.cache_clear()
-    if used:
+    if is_large:
         gc.collect()
