@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from agentlint.code.caches import free_earlier_analyses
 from agentlint.code.languages import open_code
 from agentlint.config.settings import Config
 from agentlint.loader import Loader
@@ -112,6 +113,7 @@ def seconds(files: dict[str, str], finding: type[Send | Execution], size: int) -
     with tempfile.TemporaryDirectory() as folder:
         for name, text in files.items():
             Path(folder, name).write_text(text)
+        free_earlier_analyses()  # Or a small run would pay for freeing the large one before it.
         start = time.process_time()
         loader = Loader(Workspace(Path(folder)), Config())
         loader.workers.count = 1
