@@ -16,7 +16,7 @@ from agentlint.code.engine.values import (
     Unknown,
     Value,
 )
-from agentlint.code.engine.views import elements, type_name
+from agentlint.code.engine.views import elements, options_where, type_name
 from agentlint.knowledge.code import vocabulary
 
 _FEW_CLASSES, _FEW_OPTIONS = 3, 6
@@ -39,7 +39,7 @@ def admitted(state: State, namespace: Namespace, annotation: ir.Expr | None, val
     ruled_out = [each for each, _ in value.options if types and not _fits(each, types)]
     if not ruled_out:
         return value
-    kept, inputs = [each for each in value.options if each[0] not in ruled_out], inputs_of(*ruled_out)
+    kept, inputs = options_where(value, lambda each: each not in ruled_out), inputs_of(*ruled_out)
     unknown = Unknown(value.site, "?", inputs=inputs), NOTHING_KNOWN
     return merge(value.site, [*kept, unknown] if inputs or not kept else kept)
 

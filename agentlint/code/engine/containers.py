@@ -56,11 +56,8 @@ def items_of(state: State, value: Value, site: ir.Site, step: Step = EACH) -> tu
         case Instance() if value.cls.find(ir.ITERATE):
             inner = state.call_method(value, ir.ITERATE, Arguments(site))
             if type(inner) is Instance and inner.cls.find(ir.NEXT):
-                start, raised = state.here(), len(state.raised)
-                item = state.call_method(inner, ir.NEXT, Arguments(site))
-                del state.raised[raised:]  # That is how it ends.
-                state.resume(start)
-                return [item], False
+                with state.aside():  # It ends by raising.
+                    return [state.call_method(inner, ir.NEXT, Arguments(site))], False
             return ([Unknown(site, "?")], False) if type(inner) is Instance else items_of(state, inner, site, step)
         case Const(value=None):
             return [], False

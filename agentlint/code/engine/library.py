@@ -164,11 +164,8 @@ def _call_back(state: State, call: Opaque, result: Value) -> Value:
         return result
     results = [result]
     for function in (each for value in call.args for each in alternatives(value) if type(each) is Function):
-        start, raised = state.here(), len(state.raised)
         given = reach(call, "[*]", call.site)
-        with state.conditionally():
+        with state.aside(), state.conditionally():
             results.append(state.call(function, Arguments(call.site, [given] * len(function.code.parameters))))
-        del state.raised[raised:]
-        state.resume(start)
     is_passed_on = not (call.entry or state.language.is_harmless(f"?.{last_name(call)}"))
     return one_of(call.site, [result, *(each for each in results[1:] if each.tainted and is_passed_on)])

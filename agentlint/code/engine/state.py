@@ -213,6 +213,14 @@ class State(ABC):
         finally:
             self.region = outer
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Run something that neither ends the current path nor raises on it."""
+        start, raised = self.here(), len(self.raised)
+        yield
+        del self.raised[raised:]
+        self.resume(start)
+
     def here(self, value: Value | None = None, *, names: bool = False) -> list[Path]:
         """The current path, if there is one."""
         if not self.alive:

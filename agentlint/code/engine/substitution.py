@@ -77,10 +77,9 @@ class Substitution:
     def outward(self, known: Known) -> Known:
         if known and known not in self._known:
             if self._speaks_of(known):
-                each_way = [renamed(known, [*self._keys, each]) for each in self._others] or [
-                    renamed(known, self._keys)
-                ]
-                self._known[known] = shared(self._with_own_picks(simplest(frozenset().union(*each_way))))
+                ways = [[*self._keys, each] for each in self._others] or [self._keys]
+                facts = NOTHING_KNOWN.union(*[renamed(known, each) for each in ways])
+                self._known[known] = shared(self._with_own_picks(simplest(facts)))
             else:
                 self._known[known] = _without_outcomes(known) if self._keys or self._others else simplest(known)
         return self._known.get(known, known)

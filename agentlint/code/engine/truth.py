@@ -17,6 +17,7 @@ from agentlint.code.engine.views import (
     is_none,
     last_name,
     options,
+    options_where,
     text,
     wording,
 )
@@ -260,6 +261,6 @@ def narrow(state: State, names: dict[str, Value], test: ir.Expr, outcome: bool) 
         keeps = lambda each: _equal(each, Const(other.site, other.value))  # noqa: E731
     elif operator:
         return
-    kept = [each for each in value.options if keeps(each[0]) in (outcome, None)]
+    kept = options_where(value, lambda each: keeps(each) in (outcome, None))
     if kept and len(kept) < len(value.options):
         names[subject.name] = merge(value.site, kept)

@@ -159,8 +159,8 @@ class Placements:
         groups: defaultdict[tuple[Hashable, ...], list[tuple[int, int]]] = defaultdict(list)
         for at, place in enumerate(found):
             data = place.data
-            argument, keeps_text = self._form(data)
-            group = place.is_distant or not keeps_text, argument, not place.before, data.origin in checked(place.known)
+            argument, _ = self._form(data)
+            group = self._is_doubtful(place), argument, not place.before, data.origin in checked(place.known)
             groups[group].append((len(data.path), at))
         limited = (sorted(each)[: _MAX_DOUBTFUL_FORMS if key[0] else _MAX_FORMS] for key, each in groups.items())
         return [found[at] for at in sorted(at for group in limited for _, at in group)]

@@ -122,11 +122,9 @@ def convert_with(use: Use) -> Value | None:
         )
     success = validators.validate_with_schema(state, site, subject, use.first, "boolean")
     true, false = truth.split(state, success)
-    null = Const(site, None)
+    null, failure = Const(site, None), Unknown(site, ERROR)
     data = merge(site, [(subject, given) for _, given in true] + [(null, given) for _, given in false])
-    error = merge(
-        site, [(each, given) for each, side in ((Unknown(site, ERROR), false), (null, true)) for _, given in side]
-    )
+    error = merge(site, [(failure, given) for _, given in false] + [(null, given) for _, given in true])
     return containers.new_map(site, [("success", success), ("data", data), ("error", error)])
 
 

@@ -69,8 +69,10 @@ def fill_argument_fields(state: State, method: Function, origin: Origin) -> None
         return
     for constructor in (each.attributes.get(ir.INIT) for each in owner.cls.lineage):
         taken = {each.name: each.site for each in constructor.code.parameters} if type(constructor) is Function else {}
-        for name in vocabulary("argument_fields").intersection(taken) if "name" in taken else ():
-            if "description" not in taken and isinstance(owner.attributes.get(name), Unknown):
+        if "name" not in taken or "description" in taken:
+            continue
+        for name in vocabulary("argument_fields").intersection(taken):
+            if isinstance(owner.attributes.get(name), Unknown):
                 data = Data(taken[name], origin, (STRUCTURED,), ((taken[name], f"the model chooses `{name}`"),))
                 with state.root(method.closure):
                     heap.store(state, owner, name, data)
